@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034 # the lab reads these
+KARCH=s390
+DEBARCH=s390x
+TRIPLET=s390x-linux-gnu
+IMAGE=arch/s390/boot/bzImage
+QEMU=qemu-system-s390x
+MACHINE=s390-ccw-virtio
+CPU=max
+VIRTIO=ccw
+CONSOLE=ttysclp0
+CONSOLE_DEVICE=sclpconsole
+FRAME_CFLAGS=-mbackchain

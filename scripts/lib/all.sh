@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash source-path=SCRIPTDIR
+# The whole lab as a library, with every option at its default.
+
+# shellcheck source=common.sh
+source "${BASH_SOURCE[0]%/*}/common.sh"
+source "$TOP/scripts/lib/options.sh"
+source "$TOP/scripts/lib/debian.sh"
+source "$TOP/scripts/lib/sysroot.sh"
+source "$TOP/scripts/lib/qemu.sh"
+source "$TOP/scripts/lib/kernel.sh"
+source "$TOP/scripts/lib/parts.sh"
+source "$TOP/scripts/lib/guest.sh"
+source "$TOP/scripts/lib/suites.sh"

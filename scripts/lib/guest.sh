@@ -1,0 +1,112 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154 # scripts/lab sets the options
+# One boot: the guest's disk, QEMU's command line, and the verdict.
+
+GUEST_FAILED=124
+KERNEL_TROUBLE='WARNING:|BUG:|Oops|Kernel panic|Call Trace:|rcu: INFO:|Unable to handle kernel'
+
+ktap_helpers() {
+	echo "${tree:-$(stock_tree)}/tools/testing/selftests/kselftest/ktap_helpers.sh"
+}
+
+# make_disk CMD...: everything this run adds to the root image, which mounts as /lab
+make_disk() {
+	local stage=$run/stage name
+	mkdir -p "$stage"/{opt,work,out}
+	cp "$TOP"/scripts/guest/* "$(ktap_helpers)" "$stage"
+	for name in "${parts[@]}"; do
+		get_part "$name" "$stage/opt/$name"
+	done
+	for name in "${inputs[@]}"; do
+		cp -RL --preserve=mode,timestamps -- "$name" "$stage/work"
+	done
+	(($# == 0)) || printf '%q ' exec -- "$@" >"$stage/command"
+	mke2fs -q -t ext2 -b 4096 -d "$stage" "$run/lab.img" \
+		$(($(du -smL --apparent-size "$stage" | cut -f1) + 2048))M >/dev/null
+	rm -rf "$stage"
+}
+
+add_port() {
+	qemu_args+=(-chardev "file,id=$1,path=$run/$1" -device "virtserialport,chardev=$1,name=$1")
+}
+
+add_disk() {
+	qemu_args+=(-drive "if=none,id=$1,format=raw,cache=unsafe,$2"
+		-device "virtio-blk-$VIRTIO,drive=$1")
+}
+
+# qemu_command CONSOLE-CHARDEV: sets the array $qemu_args
+qemu_command() {
+	local port root
+	root=$(root_image)
+	qemu_args=(-nodefaults -display none -no-reboot -accel tcg -M "$MACHINE" -cpu "${cpu:-$CPU}"
+		-smp "$cpus" -m "$memory" -kernel "${image:-$run/kernel/image}"
+		-append "console=$CONSOLE root=/dev/vda ro rootwait oops=panic panic_on_warn=1 panic=-1 \
+$append init=/bin/sh -- -c \"/bin/busybox mount -t ext2 /dev/vdb /lab && exec /lab/init\""
+		-chardev "$1,id=console,logfile=$run/console.log"
+		-device "$CONSOLE_DEVICE,chardev=console" -device "virtio-serial-$VIRTIO")
+	[[ $icount ]] && qemu_args+=(-icount "shift=3,sleep=off")
+	add_disk root "readonly=on,file=$root"
+	add_disk lab "file=$run/lab.img"
+	for port in stdout stderr results verdict; do
+		add_port "$port"
+	done
+}
+
+guest_failed() {
+	[[ -s $run/qemu.log ]] && cat "$run/qemu.log" >&2
+	say "$*; the log is $run/console.log"
+	exit "$GUEST_FAILED"
+}
+
+# judge QEMU-STATUS: ends with the command's status, if the guest stayed healthy
+judge() {
+	local trouble word status
+	trouble=$(grep -asE -m 1 "$KERNEL_TROUBLE" "$run/console.log" | tr -d '\r') || true
+	[[ $trouble ]] && guest_failed "the kernel reported: $trouble"
+	(($1 == 124 || $1 == 137)) && guest_failed "the guest hung: no end after $timeout s"
+	(($1 == 0)) || guest_failed "QEMU failed with status $1"
+	read -r word status <"$run/verdict" && [[ $word == exit ]] ||
+		guest_failed "the guest stopped without its end marker"
+	rm -rf "$run"
+	exit "$status"
+}
+
+copy_results() {
+	[[ $out && -s $run/verdict ]] || return 0
+	tar -C "$out" -xf "$run/results" --no-same-owner --backup=numbered ||
+		die "could not copy the results to $out; they are in the tar file $run/results"
+}
+
+# boot [CMD...]: with no command, gives a shell. Does not return.
+boot() {
+	local run emulator qemu_args pid status=0
+	need mke2fs:e2fsprogs
+	find_qemu
+	[[ ! $out ]] || mkdir -p -- "$out" || die "cannot make the --out directory $out"
+	mkdir -p "$CACHE/runs"
+	run=$(mktemp -d "$CACHE/runs/$arch.XXXXXX")
+	# Only the logs of a run that failed stay.
+	# shellcheck disable=SC2064
+	trap "kill \$(jobs -p) 2>/dev/null || :; rm -rf '$run'/{lab.img,kernel,stage}
+		rmdir '$run' 2>/dev/null || :" EXIT
+	[[ $image ]] || get_part kernel "$run/kernel"
+	make_disk "$@"
+	if (($#)); then
+		qemu_command null
+		touch "$run"/std{out,err}
+		timeout -k 5 "$timeout" "${emulator[@]}" "${qemu_args[@]}" \
+			</dev/null >"$run/qemu.log" 2>&1 &
+		pid=$!
+		tail -c +1 -f -s 0.1 --pid="$pid" "$run/stdout" &
+		tail -c +1 -f -s 0.1 --pid="$pid" "$run/stderr" >&2 &
+		wait "$pid" || status=$?
+		wait
+	else
+		append="quiet $append"
+		qemu_command stdio,signal=off
+		"${emulator[@]}" "${qemu_args[@]}" 2>"$run/qemu.log" || status=$?
+	fi
+	copy_results
+	judge "$status"
+}

@@ -1,0 +1,150 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Kernel sources and builds. Reads $version, $flavour, $tree and the architecture's settings.
+
+declare -A KERNEL_SUITE=([7.3]=trixie-backports)
+
+fetch_kernel() {
+	local dir=$1
+	apt_open all "${KERNEL_SUITE[$version]}"
+	private_apt download "linux-source-$version"
+	echo "unpacking"
+	dpkg-deb --fsys-tarfile "$APT"/archives/*.deb |
+		tar -xO "./usr/src/linux-source-$version.tar.xz" |
+		tar -C "$dir" -xJ --strip-components=1
+	echo "putting it under git"
+	cd "$dir" || return
+	export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_SYSTEM=/dev/null
+	git init -q -b stock
+	git config gc.auto 0
+	printf '%s\n' /.complete '/.lab-*' >>.git/info/exclude
+	# Debian's tarball ignores every top-level file, which would hide new work from git.
+	sed -i '/^# Debian packaging: ignore everything/,$d' .gitignore
+	# One pack instead of 90,000 loose objects.
+	git -c core.bigFileThreshold=1 -c pack.compression=1 add -f .
+	git -c user.name=linux-source -c user.email= commit -q -m \
+		"Debian's $(basename "$APT"/archives/*.deb .deb)"
+}
+
+# Prints the git tree that holds Debian's source, unpatched, on the branch "stock".
+stock_tree() {
+	local dir=$CACHE/linux/$version/stock
+	[[ ${KERNEL_SUITE[$version]:-} ]] ||
+		die "no kernel version '$version'; there is: ${!KERNEL_SUITE[*]}"
+	need git:git xz:xz-utils
+	cached "$dir" "fetching linux-source-$version (170 MB)" fetch_kernel
+	echo "$dir"
+}
+
+add_worktree() {
+	git -C "$1" worktree prune
+	git -C "$1" worktree add --force --detach "$2" stock
+}
+
+check_out() {
+	# Under the lab's lock, git's own can only be left from an interrupted run.
+	rm -f "$(git -C "$1" rev-parse --absolute-git-dir)/index.lock"
+	git -C "$1" checkout -q --force --detach "$("$TOP/scripts/series" commit "$version")"
+}
+
+# patched_tree NAME: prints a tree that follows the repository, uncommitted edits included
+patched_tree() {
+	local stock dir=$CACHE/linux/$version/$1
+	need python3:python3
+	stock=$(stock_tree)
+	"$TOP/scripts/series" commit "$version" >/dev/null || die "the series does not apply"
+	cached "$dir" "checking out Linux $version ($1)" add_worktree "$stock"
+	locked "tree-$version-$1" check_out "$dir"
+	echo "$dir"
+}
+
+# Prints the patched source, for reading and for quick builds. Long builds have a tree of
+# their own, which must hold still until they end.
+source_tree() {
+	if [[ $tree ]]; then echo "$tree"; else patched_tree source; fi
+}
+
+# Sets $src and $obj for kmake. Call it under long_build.
+open_kernel() {
+	need make:make gcc:gcc flex:flex bison:bison bc:bc perl:perl rsync:rsync \
+		/usr/include/gelf.h:libelf-dev
+	need_compiler
+	if [[ $tree ]]; then
+		src=$tree
+	elif [[ $flavour == stock ]]; then
+		src=$(stock_tree)
+	else
+		src=$(patched_tree patched)
+	fi
+	obj=$src/.lab-$arch${variant:+-$variant}
+	[[ $tree || $cross != "$TRIPLET-" ]] && obj=$(objects "kernel${variant:+-$variant}")
+	return 0
+}
+
+# objects NAME: prints where this choice of kernel and compiler keeps the objects of NAME
+objects() {
+	echo "$CACHE/objects/$1-$version-$arch-$(digest "$tree" "$cross" </dev/null)"
+}
+
+long_build() {
+	locked "build-$version" "$@"
+}
+
+# resumable DIR CMD...: run a build whose objects are in DIR
+resumable() {
+	local dir=$1 started=$1/.lab-started status=0
+	shift
+	mkdir -p "$dir"
+	# A build that was killed may have left half-written files that look up to date.
+	[[ -e $started ]] && find "$dir" -type f -newer "$started" -delete
+	touch "$started"
+	"$@" || status=$?
+	((status > 128)) || rm "$started"
+	return "$status"
+}
+
+need_compiler() {
+	if [[ $cross == "$TRIPLET-" ]]; then
+		need "${cross}gcc:gcc-$TRIPLET" "/usr/$TRIPLET/include/stdio.h:libc6-dev-$DEBARCH-cross"
+	else
+		command -v "${cross}gcc" >/dev/null || die "missing: ${cross}gcc"
+	fi
+}
+
+kmake() {
+	make -C "$src" O="$obj" ARCH="$KARCH" CROSS_COMPILE="$cross" LOCALVERSION= -j"$JOBS" \
+		KBUILD_BUILD_USER=lab KBUILD_BUILD_HOST=lab "$@"
+}
+
+configure_kernel() {
+	local wanted=$obj/.lab.config fragments=("$TOP"/scripts/config/{common,"$arch"}.config) line
+	[[ $variant ]] && fragments+=("$TOP/scripts/config/$variant.config")
+	# The last word on an option wins.
+	grep -h '^CONFIG_' "${fragments[@]}" | tac | sort -s -u -t= -k1,1 >"$wanted"
+	kmake KCONFIG_ALLCONFIG="$wanted" allnoconfig
+	# Kconfig drops an option in silence. Only a tree without our patches may lack some.
+	[[ $flavour == patched && ! $tree ]] || return 0
+	grep -v '=n$' "$wanted" | while read -r line; do
+		grep -qxF "$line" "$obj/.config" || die "Kconfig did not take $line"
+	done
+}
+
+compile_kernel() {
+	mkdir -p "$obj"
+	configure_kernel
+	resumable "$obj" kmake "${IMAGE##*/}" modules
+}
+
+# Brings $obj up to date. Asking Kbuild costs seconds even when there is nothing to do.
+update_kernel() {
+	local state=
+	open_kernel
+	[[ $tree ]] || state=$(cat "$TOP"/scripts/config/*.config |
+		digest "$("${cross}gcc" --version)" "$(git -C "$src" ls-tree HEAD |
+			grep -vE '\s(tools|Documentation)$')")
+	[[ $state && -e $obj/.lab-built-$state ]] && return
+	rm -f "$obj"/.lab-built-*
+	logged "building ${tree:-Linux $version $flavour} for $arch${variant:+ ($variant)}" \
+		compile_kernel
+	touch "$obj/.lab-built-$state"
+}

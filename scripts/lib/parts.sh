@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154 # scripts/lab sets the options
+# What a guest can be given. "make_PART DIR" builds PART and installs it into DIR.
+
+PARTS=(selftests stackcheck perf perf-stock modules lua)
+
+make_kernel() {
+	update_kernel
+	cp "$obj/$IMAGE" "$1/image"
+}
+
+# cross_make ARG...: make, for programs that link against the guest's libraries
+cross_make() {
+	local root
+	root=$(sysroot)
+	PKG_CONFIG_SYSROOT_DIR=$root \
+		PKG_CONFIG_LIBDIR=$root/usr/lib/$TRIPLET/pkgconfig:$root/usr/share/pkgconfig \
+		make -j"$JOBS" PKG_CONFIG=pkg-config EXTRA_CFLAGS="--sysroot=$root" \
+		LDFLAGS="--sysroot=$root" "$@"
+}
+
+make_modules() {
+	local out
+	require_plain_path "the checkout's path" "$TOP"
+	update_kernel
+	out=$obj/.lab-modules
+	mkdir -p "$out"
+	logged "building our modules for $arch" kmake M="$TOP" MO="$out" modules
+	sed 's/\.o$/.ko/' "$out/modules.order" | (cd "$out" && xargs -r cp -t "$1")
+}
+
+compile_perf() {
+	resumable "$out" cross_make -C "$src/tools/perf" -f Makefile.perf O="$out" ARCH="$KARCH" \
+		CROSS_COMPILE="$cross" prefix="/opt/$part" DESTDIR="$out/installed" WERROR=0 \
+		NO_RUST=1 NO_LIBPYTHON=1 NO_JEVENTS=1 NO_LIBLLVM=1 NO_SLANG=1 NO_CAPSTONE=1 \
+		NO_JVMTI=1 NO_SHELLCHECK=1 BUILD_BPF_SKEL=0 DEBUG=1 CFLAGS=-g0 install-bin
+}
+
+make_perf() {
+	local flavour=patched out state
+	[[ $part == perf-stock ]] && flavour=stock
+	need pkg-config:pkg-config
+	open_kernel
+	sysroot >/dev/null
+	out=$(objects "$part")
+	state=$([[ $tree ]] || git -C "$src" rev-parse HEAD:tools/{perf,lib,include,build})
+	if [[ $tree || $state != "$(cat "$out/.lab-built" 2>/dev/null)" ]]; then
+		rm -f "$out/.lab-built"
+		logged "building $part $version for $arch" compile_perf
+		echo "$state" >"$out/.lab-built"
+	fi
+	cp -a "$out/installed/opt/$part/." "$1"
+	rm -f "$1/bin/trace"
+}
+
+make_selftests() {
+	local src targets out
+	need make:make rsync:rsync
+	need_compiler
+	src=$(source_tree)
+	out=$(objects selftests)
+	targets=$(cd "$src/tools/testing/selftests" && dirname perf_events/*/Makefile | xargs)
+	logged "building the selftests for $arch" resumable "$out" \
+		make -C "$src/tools/testing/selftests" -j"$JOBS" O="$out" ARCH="$KARCH" \
+		CROSS_COMPILE="$cross" TARGETS="$targets" FORCE_TARGETS=1 \
+		USERCFLAGS=-Werror INSTALL_PATH="$1" install
+}
+
+make_stackcheck() {
+	local out
+	need make:make pkg-config:pkg-config rsync:rsync
+	need_compiler
+	sysroot >/dev/null
+	out=$(objects stackcheck)
+	mkdir -p "$out" "$1/bin"
+	# Checkouts share the objects, so make has to see a change of content as a newer file.
+	rsync -rc --delete "$TOP/tools/stackcheck/" "$out/src"
+	logged "building stackcheck for $arch" resumable "$out" \
+		cross_make -C "$out/src" O="$out/obj" CC="${cross}gcc"
+	cp "$out/obj/stackcheck" "$1/bin"
+}
+
+compile_lua() {
+	apt_open all bookworm/source
+	private_apt source --download-only lua5.4
+	tar -C "$1" -xf "$APT"/archives/*.orig.tar.gz --strip-components=1
+	make -C "$1/src" -j"$JOBS" lua CC="${cross}gcc" AR="${cross}ar rcu" RANLIB=true \
+		SYSCFLAGS="-DLUA_USE_POSIX $FRAME_CFLAGS"
+}
+
+# A real program that is not ours, built the way a distribution would for frame walking.
+make_lua() {
+	need make:make
+	need_compiler
+	cached "$(objects lua)" "building Debian's Lua 5.4 source for $arch" compile_lua
+	install -D "$(objects lua)/src/lua" "$1/bin/lua"
+}
+
+publish() {
+	rm -rf "$2"
+	mv "$1" "$2"
+}
+
+build_and_publish() {
+	rm -rf "$product.new"
+	mkdir -p "$product.new"
+	"make_${part%-stock}" "$product.new"
+	locked products publish "$product.new" "$product"
+}
+
+# get_part PART [DIR]: bring PART up to date, and copy it to DIR
+get_part() {
+	local part=$1 product
+	product=$(objects "$part").product
+	case $part in
+	kernel | modules) product=$(objects "$part-$flavour${variant:+-$variant}").product ;;&
+	kernel | modules | perf*) [[ $build == no ]] || long_build build_and_publish ;;
+	*) locked "$part-$arch" build_and_publish ;;
+	esac
+	[[ -d $product ]] || die "--no-build, but no $part has been built for $arch"
+	[[ ! ${2:-} ]] || locked products cp -a "$product" "$2"
+}
+
+# Everything that a boot with these options needs. "lab test" asks once for every suite.
+build_all() {
+	local name emulator mark
+	find_qemu
+	root_image >/dev/null
+	for name in kernel "${parts[@]}"; do
+		mark=${built:-/nonexistent}/$(digest "$name" "$arch" "$flavour" "$variant" </dev/null)
+		[[ -e $mark || ($name == kernel && $image) ]] && continue
+		get_part "$name"
+		[[ ! ${built:-} ]] || touch "$mark"
+	done
+}

@@ -1,0 +1,112 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154 # scripts/lab sets the options
+# Running the suites in scripts/suites, and reporting on them. docs/lab.md says how to write one.
+
+# load_suite DIR: read its settings over the defaults. Call it in a subshell.
+# shellcheck disable=SC2034,SC2317 # the suites use these
+load_suite() {
+	SUITE=$1
+	arches=("${ARCHES[@]}") tier=check options=() skips=()
+	prepare() { :; }
+	finish() { :; }
+	# shellcheck source=/dev/null
+	source "$SUITE/settings.sh"
+}
+
+# Prints "ARCH DIR" for each run of the suite that the command line asks for.
+list_runs() (
+	local named=$2
+	load_suite "$1"
+	[[ $named || " $tiers " == *" $tier "* ]] || return 0
+	for arch in "${arches[@]}"; do
+		[[ $chosen_arch && $chosen_arch != "$arch" ]] || echo "$arch $1"
+	done
+)
+
+open_suite() {
+	arch=$1
+	[[ $arch == host ]] || load_arch
+	load_suite "$2"
+	parse_options "${options[@]}" "${user_options[@]}"
+	arch=$1
+}
+
+build_for_suite() (
+	open_suite "$@"
+	[[ $arch == host ]] || build_all
+)
+
+# shellcheck disable=SC2034 # for prepare()
+run_suite() (
+	local dir=$1
+	open_suite "$2" "$3"
+	printf '%s\n' "${skips[@]}" >"$dir/skips"
+	cp -R "$SUITE" "$dir/work"
+	if [[ $arch == host ]]; then
+		CC=gcc
+	else
+		need_compiler
+		CC=${cross}gcc SYSROOT=$(sysroot)
+	fi
+	prepare "$dir/work" >&2
+	build=no out=$dir/out
+	mkdir "$out"
+	if [[ $arch == host ]]; then
+		mkdir "$dir/work/.ktap"
+		cp "$TOP/scripts/guest/ktap.sh" "$(ktap_helpers)" "$dir/work/.ktap"
+		(cd "$dir/work" && KTAP_HELPERS=$dir/work/.ktap/ktap.sh timeout "$timeout" bash run.sh)
+	else
+		inputs+=("$dir/work/.")
+		(boot bash run.sh)
+	fi
+	finish "$out" >&2
+)
+
+# record_run ARCH DIR: run the suite, and leave its results in a directory of $results
+record_run() {
+	local dir=$results/$1.${2##*/} start=$SECONDS status
+	mkdir -p "$dir"
+	set +e
+	(set -e; run_suite "$dir" "$@") >"$dir/ktap" 2>"$dir/log" </dev/null
+	status=$?
+	set -e
+	echo "$status $((SECONDS - start))" >"$dir/status"
+	rm -rf "$dir/work"
+	say "${dir##*/} ended after $((SECONDS - start)) s"
+}
+
+# test_suites [NAME-OR-DIRECTORY...]
+test_suites() {
+	local name dir runs=() run results kunit built dirs=()
+	need python3:python3
+	for name; do
+		dir=$TOP/scripts/suites/$name
+		[[ $name == */* ]] && dir=$(realpath -m -- "$name")
+		[[ -e $dir/settings.sh ]] || die "no suite '$name': $dir/settings.sh does not exist"
+		dirs+=("$dir")
+	done
+	(($#)) || dirs=("$TOP"/scripts/suites/*)
+	for dir in "${dirs[@]}"; do
+		mapfile -t -O "${#runs[@]}" runs <<<"$(list_runs "$dir" "${1:-}")"
+		[[ ${runs[-1]} ]] || unset 'runs[-1]'
+	done
+	((${#runs[@]})) || die "no suite matches, and an empty run is not a pass"
+
+	kunit=$(stock_tree)/tools/testing/kunit
+	built=$(mktemp -d)
+	for run in "${runs[@]}"; do
+		build_for_suite "${run%% *}" "${run#* }"
+	done
+	rm -r "$built"
+	results=$(realpath -m -- "${out:-$TOP/build/results}")
+	dirs=()
+	for run in "${runs[@]}"; do
+		dirs+=("$results/${run%% *}.${run##*/}")
+		rm -rf "${dirs[-1]}"
+		while (($(jobs -rp | wc -l) >= JOBS)); do wait -n; done
+		record_run "${run%% *}" "${run#* }" &
+	done
+	wait
+	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$kunit \
+		python3 "$TOP/scripts/lib/report.py" "$results" "${dirs[@]}"
+}

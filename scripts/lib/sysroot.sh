@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The guests' userland: Debian 12, unmodified. It is also the sysroot for cross builds.
+
+GUEST_PACKAGES=(
+	bash busybox coreutils dash diffutils findutils grep mawk sed tar util-linux
+	binutils linux-perf python3-minimal sqlite3 xz-utils
+	libc6-dev libcapstone-dev libdw-dev libelf-dev libtraceevent-dev libzstd-dev zlib1g-dev
+)
+
+fetch_sysroot() {
+	local dir=$1 name link
+	apt_open "$DEBARCH" bookworm
+	private_apt install --download-only "${GUEST_PACKAGES[@]}"
+	for name in bin sbin lib lib64; do
+		mkdir -p "$dir/usr/$name"
+		ln -s "usr/$name" "$dir/$name"
+	done
+	apt_unpack "$dir"
+	rm -rf "$dir"/usr/share/{doc,info,locale,man}
+	# On the host, an absolute link would lead out of the sysroot.
+	find "$dir" -type l -lname '/*' | while read -r link; do
+		ln -sfnr "$dir$(readlink "$link")" "$link"
+	done
+	ln -s mawk "$dir/usr/bin/awk"
+	mkdir -p "$dir"/{dev,proc,sys,tmp,lab,opt,root,run}
+	printf '%s\n' root:x:0:0::/root:/bin/bash nobody:x:65534:65534::/:/bin/sh >"$dir/etc/passwd"
+	printf '%s\n' root:x:0: nogroup:x:65534: >"$dir/etc/group"
+}
+
+sysroot() {
+	local dir
+	dir=$CACHE/sysroot/$arch-$(digest "${GUEST_PACKAGES[@]}" </dev/null)
+	cached "$dir" "fetching Debian's $DEBARCH userland" fetch_sysroot
+	echo "$dir"
+}
+
+make_root_image() {
+	mke2fs -q -t ext2 -b 4096 -d "$1" "$2/root.img" 1G
+}
+
+root_image() {
+	local from
+	need mke2fs:e2fsprogs
+	from=$(sysroot)
+	cached "$from.image" "making the $arch root image" make_root_image "$from"
+	echo "$from.image/root.img"
+}

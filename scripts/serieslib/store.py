@@ -1,0 +1,126 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The series as the repository stores it. docs/series.md describes the files."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .git import SeriesError, to_text
+
+TOP = Path(__file__).resolve().parents[2]
+MAINLINE = "7.3"
+SELFTESTS = "tools/testing/selftests/"
+KERNEL_DIRS = ("Documentation", "arch", "drivers", "include", "kernel", "lib", "tools")
+NAME = re.compile(r"[a-z][a-z0-9-]*/[a-z0-9][a-z0-9-]*")
+
+
+@dataclass(frozen=True)
+class File:
+    text: str
+    mode: str = "100644"
+
+
+Files = dict[str, File]
+
+
+@dataclass
+class Patch:
+    name: str  # topic/slug
+    message: str
+    adds: list[str]
+    diff: str
+
+    @property
+    def topic(self) -> str:
+        return self.name.split("/")[0]
+
+    def text(self) -> str:
+        adds = "".join(f"Adds: {path}\n" for path in self.adds)
+        return f"{self.message}---\n{adds}" + (f"\n{self.diff}" if self.diff else "")
+
+
+def versions() -> list[str]:
+    return sorted(path.stem for path in TOP.glob("patches/*.series"))
+
+
+def order_path(version: str) -> str:
+    return f"patches/{version}.series"
+
+
+def patch_path(name: str, version: str = MAINLINE) -> str:
+    return f"patches/{name}.patch" if version == MAINLINE else f"patches/{version}/{name}.patch"
+
+
+def repository_path(kernel_path: str) -> str:
+    parts = kernel_path.split("/")
+    if parts[0] not in KERNEL_DIRS or ".." in parts:
+        raise SeriesError(f"{kernel_path}: new files belong below {', '.join(KERNEL_DIRS)}")
+    if kernel_path.startswith(SELFTESTS):
+        return "selftests/" + kernel_path.removeprefix(SELFTESTS)
+    return kernel_path
+
+
+def same(path: str, one: File | None, other: File | None) -> bool:
+    """Compare two states of a file. A hunk's line numbers move with every point release."""
+    if one and other and path.endswith(".patch"):
+        numbers = re.compile(r"^@@ -\S+ \+\S+ @@", re.MULTILINE)
+        return numbers.sub("@@", one.text) == numbers.sub("@@", other.text)
+    return one == other
+
+
+@dataclass
+class Store:
+    version: str
+    # Changes that are not on disk yet. None deletes.
+    pending: dict[str, File | None] = field(default_factory=dict)
+
+    def get(self, path: str) -> File | None:
+        if path in self.pending:
+            return self.pending[path]
+        place = TOP / path
+        if place.is_symlink():
+            return File(str(place.readlink()), "120000")
+        if not place.is_file():
+            return None
+        if path.startswith("patches/"):
+            return File(place.read_text(encoding="utf-8-sig", errors="surrogateescape"))
+        executable = place.stat().st_mode & 0o100
+        return File(to_text(place.read_bytes()), "100755" if executable else "100644")
+
+    def require(self, path: str, named_by: str) -> File:
+        file = self.get(path)
+        if not file:
+            raise SeriesError(f"{path} does not exist, but {named_by} needs it")
+        return file
+
+    def patch(self, name: str) -> Patch:
+        path = patch_path(name, self.version)
+        if not self.get(path):
+            path = patch_path(name)
+        text = self.require(path, order_path(self.version)).text.rstrip("\n") + "\n"
+        message, rule, rest = text.partition("\n---\n")
+        if not rule:
+            raise SeriesError(f"{path}: no '---' line ends the message")
+        head, start, diff = rest.partition("diff --git ")
+        adds = []
+        for line in filter(None, map(str.strip, head.splitlines())):
+            if not line.startswith("Adds: "):
+                raise SeriesError(f"{path}: expected 'Adds: FILE' or a diff, found '{line}'")
+            adds.append(line.removeprefix("Adds: "))
+        # Blank context lines at the very end are part of the last hunk.
+        blank = len(self.require(path, name).text) - len(text)
+        return Patch(name, message + "\n", adds, start + diff + "\n" * (blank if diff else 0))
+
+    def patches(self) -> list[Patch]:
+        path = order_path(self.version)
+        names: list[str] = []
+        for number, line in enumerate(self.require(path, "this version").text.splitlines(), 1):
+            name = line.strip()
+            if not name:
+                continue
+            if not NAME.fullmatch(name):
+                raise SeriesError(f"{path}:{number}: expected topic/name, found '{name}'")
+            if name in names:
+                raise SeriesError(f"{path}:{number}: {name} is listed twice")
+            names.append(name)
+        return [self.patch(name) for name in names]
