@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Judges an entry of a branch stack. */
+#include <linux/perf_event.h>
+#include <string.h>
+
+#include "flow.h"
+#include "judge.h"
+
+#define CALLS	(BIT(TYPE_CALL) | BIT(TYPE_IND_CALL) | BIT(TYPE_COND_CALL))
+#define RETURNS	(BIT(TYPE_RET) | BIT(TYPE_COND_RET))
+
+static void wrong(struct verdict *verdict, const struct place *place, const char *why)
+{
+	verdict_note(verdict, IS_WRONG, place, 0, why);
+}
+
+static bool follows_call(const struct place *place)
+{
+	struct insn call;
+
+	return place->image &&
+	       (flow_call_before(place->image, place->addr, &call) || flow_is_sigreturn(place));
+}
+
+static u64 jump_types(const struct insn *insn)
+{
+	u64 plain = insn->indirect ? BIT(TYPE_IND) : BIT(TYPE_UNCOND);
+
+	if (!insn->conditional)
+		return plain;
+	return BIT(TYPE_COND) | (insn->indirect || insn->always ? plain : 0);
+}
+
+/* The types that may fairly be given to this branch: perf's do not always leave just one. */
+static u64 fair_types(const struct insn *insn, const struct place *from, const struct place *to)
+{
+	u64 types;
+
+	if (insn->kind == INSN_CALL) {
+		types = insn->indirect ? BIT(TYPE_IND_CALL) : BIT(TYPE_CALL);
+		types |= insn->conditional ? BIT(TYPE_COND_CALL) : 0;
+		return types | (insn->odd_link ? jump_types(insn) : 0);
+	}
+	/* s390 has no return instruction: %r14 may hold a jump's target, or another a return's. */
+	if (insn->kind == INSN_RETURN) {
+		types = BIT(TYPE_RET) | (insn->conditional ? BIT(TYPE_COND_RET) : 0);
+		return types | (to->image && !follows_call(to) ? jump_types(insn) : 0);
+	}
+	if (insn->indirect && from->image->arch->machine == EM_S390 && follows_call(to))
+		return jump_types(insn) | BIT(TYPE_RET);
+	return jump_types(insn);
+}
+
+static bool passes_filter(const struct insn *insn, u64 types, u64 filter)
+{
+	return !filter || filter & PERF_SAMPLE_BRANCH_ANY ||
+	       (filter & PERF_SAMPLE_BRANCH_ANY_CALL && types & CALLS) ||
+	       (filter & PERF_SAMPLE_BRANCH_ANY_RETURN && types & RETURNS) ||
+	       (filter & PERF_SAMPLE_BRANCH_IND_CALL && types & BIT(TYPE_IND_CALL)) ||
+	       (filter & PERF_SAMPLE_BRANCH_IND_JUMP && types & BIT(TYPE_IND)) ||
+	       (filter & PERF_SAMPLE_BRANCH_CALL && types & BIT(TYPE_CALL)) ||
+	       (filter & PERF_SAMPLE_BRANCH_COND && insn->conditional);
+}
+
+static bool in_same_function(const struct place *a, const struct place *b)
+{
+	return a->image == b->image &&
+	       image_function(a->image, a->addr) == image_function(b->image, b->addr);
+}
+
+static bool can_be_called(const struct place *place)
+{
+	struct image *image = place->image;
+	u64 slot;
+
+	return image_is_entry(image, place->addr) ||
+	       image->arch->plt_stub(image_code(image, place->addr), place->addr, 0, &slot);
+}
+
+static void judge_return(struct verdict *verdict, const struct place *from, const struct place *to)
+{
+	const struct symbol *symbol;
+
+	/* A jump table through %r14, or setcontext() starting a function */
+	if (follows_call(to) || can_be_called(to) ||
+	    (from->image->arch->machine == EM_S390 && in_same_function(from, to)))
+		return;
+	symbol = image_symbol(from->image, from->addr);
+	if (symbol && !strncmp(symbol->name, "_Unwind_", 8))
+		verdict_note(verdict, IS_UNJUDGED, from, 0, "an exception lands where it may");
+	else
+		wrong(verdict, from, "the return's target follows no call");
+}
+
+static void judge_target(struct verdict *verdict, const struct process *process,
+			 const struct insn *insn, const struct place *from, const struct place *to)
+{
+	if (!insn->indirect) {
+		if (to->ip - from->ip != insn->target - from->addr)
+			wrong(verdict, from, "the target is not the instruction's");
+		return;
+	}
+	if (!verdict_need_code(verdict, process, to, from, 0, "the target is not in any code"))
+		return;
+	if (to->addr % to->image->arch->min_len)
+		wrong(verdict, from, "the target is misaligned");
+	else if (insn->kind == INSN_RETURN)
+		judge_return(verdict, from, to);
+	else if (insn->kind != INSN_CALL || insn->odd_link || can_be_called(to))
+		return;
+	else if (image_function(to->image, to->addr))
+		wrong(verdict, from, "the call's target is in the middle of a function");
+	else
+		verdict_note(verdict, IS_UNJUDGED, to, 0, "no symbol or unwind entry covers this");
+}
+
+static bool in_trampoline(const struct place *place, u64 addr)
+{
+	struct sigframe unused;
+
+	return image_sigframe(place->image, addr, &unused);
+}
+
+/* With no taken branch in between, control must have run straight from @start to @end. */
+static void judge_run(struct verdict *verdict, const struct place *start, const struct place *end)
+{
+	const struct code *code = image_code(start->image, start->addr);
+	bool ahead = start->image == end->image && start->addr <= end->addr;
+	bool opaque = false;
+	struct insn insn;
+
+	for (u64 at = start->addr; !ahead || at <= end->addr; at += insn.len) {
+		if (ahead && at == end->addr)
+			return;
+		if (!start->image->arch->decode(code, at, &insn) || insn.kind == INSN_STOP)
+			break;
+		/* Hardware records on through a signal's return and, below, its delivery. */
+		if (insn.kind == INSN_SYSCALL && in_trampoline(start, at))
+			return;
+		if (insn.always && (insn.indirect || insn.target != at + insn.len))
+			break;
+		opaque |= insn.kind == INSN_OPAQUE;
+	}
+	if (in_trampoline(end, end->addr))
+		return;
+	if (opaque)
+		verdict_note(verdict, IS_UNJUDGED, end, 0,
+			     "an instruction on the way here may have branched");
+	else
+		wrong(verdict, end, "no straight-line code leads here from the previous target");
+}
+
+static bool read_source(struct verdict *verdict, const struct process *process,
+			const struct place *from, struct insn *insn)
+{
+	if (!verdict_need_code(verdict, process, from, from, 0, "the source is not in any code"))
+		return false;
+	if (!image_decode(from->image, from->addr, insn))
+		wrong(verdict, from, "the source is not an instruction");
+	else if (insn->kind == INSN_OPAQUE)
+		verdict_note(verdict, IS_UNJUDGED, from, 0,
+			     "the file does not say what this instruction does");
+	else if (!insn_is_branch(insn))
+		wrong(verdict, from, "the source is not a branch");
+	return verdict->truth == IS_TRUE;
+}
+
+/* @older is the entry before this one in time, if there is one. */
+struct verdict judge_branch(const struct process *process, const struct branch *branch,
+			    const struct branch *older, u64 filter)
+{
+	struct place from = process_place(process, branch->from);
+	struct place to = process_place(process, branch->to), start;
+	struct verdict verdict = {};
+	struct insn insn;
+	u64 types;
+
+	if (!read_source(&verdict, process, &from, &insn))
+		return verdict;
+	judge_target(&verdict, process, &insn, &from, &to);
+	types = fair_types(&insn, &from, &to);
+	if (branch->type != TYPE_NONE && !(types & BIT(branch->type)))
+		wrong(&verdict, &from, "the type is not the instruction's");
+	if (!passes_filter(&insn, types, filter))
+		wrong(&verdict, &from, "the filter excludes this kind of branch");
+	if (!older || !(filter & PERF_SAMPLE_BRANCH_ANY))
+		return verdict;
+	/* If that is no code, the older entry answers for it. */
+	start = process_place(process, older->to);
+	if (start.image)
+		judge_run(&verdict, &start, &from);
+	return verdict;
+}
+
+/* An entry in call-stack mode. @callee is an address in the function it led to, if known. */
+struct verdict judge_call(const struct process *process, const struct branch *branch, u64 callee)
+{
+	struct place from = process_place(process, branch->from);
+	struct place to = process_place(process, branch->to);
+	struct place inner = process_place(process, callee), ret;
+	struct verdict verdict = {};
+	struct insn insn;
+
+	if (!read_source(&verdict, process, &from, &insn))
+		return verdict;
+	if (insn.kind != INSN_CALL) {
+		wrong(&verdict, &from, "the source is not a call");
+		return verdict;
+	}
+	/* A stack does not keep where a call through a pointer went: any code will do, or 0. */
+	if (!insn.indirect)
+		judge_target(&verdict, process, &insn, &from, &to);
+	else if (branch->to)
+		verdict_need_code(&verdict, process, &to, &from, 0, "the target is not in any code");
+	if (branch->type != TYPE_NONE && !(fair_types(&insn, &from, &to) & BIT(branch->type)))
+		wrong(&verdict, &from, "the type is not the instruction's");
+
+	/* Nothing called a signal trampoline. An inner source that is no code has its own entry. */
+	if (place_is_unreadable(&inner))
+		verdict_note(&verdict, IS_UNJUDGED, &inner, 0, inner.file->error);
+	if (!inner.image || in_trampoline(&inner, inner.addr))
+		return verdict;
+	ret = from;
+	ret.ip += insn.len;
+	ret.addr += insn.len;
+	verdict_link(&verdict, process, &ret, &inner, inner.addr, 0);
+	return verdict;
+}

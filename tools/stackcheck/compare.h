@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Compares a kernel's call chain with the oracle's stack. */
+#ifndef STACKCHECK_COMPARE_H
+#define STACKCHECK_COMPARE_H
+
+#include "unwind.h"
+
+enum match { MATCH_EXACT, MATCH_SHORT, MATCH_WRONG, NR_MATCHES };
+
+struct chain {
+	const u64 *ips;		/* user addresses, without context marks */
+	size_t count;
+	bool at_limit;		/* the kernel was allowed no more */
+};
+
+enum match compare(const struct snapshot *snapshot, struct stack *stack, const struct chain *chain);
+
+#endif

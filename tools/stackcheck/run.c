@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: GPL-2.0
+/* stackcheck run: the kernel's call chain against DWARF's, from one and the same sample. */
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "compare.h"
+#include "files.h"
+#include "options.h"
+#include "report.h"
+#include "sampler.h"
+
+#define MAX_STACK_SIZE 65528
+
+static struct limits limits = { .max_wrong = 0.1, .max_unjudged = 10, .min_samples = 1 };
+static double min_exact = 95;
+static bool ignore_status;
+
+static struct perf_event_attr attr = {
+	.size = sizeof(attr),
+	.type = PERF_TYPE_SOFTWARE,
+	.config = PERF_COUNT_SW_CPU_CLOCK,
+	.sample_period = 1000000000 / 499,
+	.sample_type = PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
+	.sample_stack_user = MAX_STACK_SIZE,
+	.exclude_callchain_kernel = 1,
+	.exclude_hv = 1,
+	.mmap = 1,
+	.comm = 1,
+	.comm_exec = 1,
+	.task = 1,
+};
+
+static struct {
+	u64 finished[NR_MATCHES], unfinished[NR_MATCHES];
+	u64 in_kernel, in_vdso, in_handler, at_limit, final_zero, no_user, lost;
+} tally;
+
+static struct stack stack;
+static u64 *user_ips;
+static size_t max_depth;
+
+static void read_chain(const u64 *ips, u64 nr, struct chain *chain)
+{
+	*chain = (struct chain){ .ips = user_ips };
+	for (u64 i = 0; i < nr && chain->count < max_depth; i++) {
+		if (ips[i] < (u64)PERF_CONTEXT_MAX)
+			user_ips[chain->count++] = ips[i];
+	}
+	chain->at_limit = chain->count == max_depth;
+	if (chain->count > 1 && !user_ips[chain->count - 1]) {
+		chain->count--;
+		tally.final_zero++;
+	}
+}
+
+/* Reads the registers and the stack; false if the thread had no user side any more. */
+static bool read_snapshot(const u64 *p, struct snapshot *snapshot)
+{
+	const struct arch *arch = snapshot->arch;
+
+	if (*p++ != PERF_SAMPLE_REGS_ABI_64)
+		return false;
+	memcpy(snapshot->regs, p, arch->nr_gprs * sizeof(*p));
+	snapshot->regs[arch->link] = p[arch->perf_link];
+	snapshot->pc = p[arch->perf_pc];
+	p += __builtin_popcountll(arch->perf_regs);
+	if (!*p)
+		return false;
+	snapshot->stack = (const u8 *)(p + 1);
+	snapshot->stack_size = p[1 + *p / sizeof(*p)];
+	return true;
+}
+
+static void note_coverage(const struct perf_event_header *header, const struct chain *chain)
+{
+	bool vdso = false, handler = false;
+
+	for (size_t i = 0; i < stack.count; i++) {
+		const struct frame *frame = &stack.frames[i];
+
+		if (frame->is_signal)
+			handler = true;
+		else if (!i && frame->place.file)
+			vdso = !strcmp(frame->place.file->path, "[vdso]");
+	}
+	tally.in_kernel += (header->misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER;
+	tally.in_vdso += vdso;
+	tally.in_handler += handler;
+	tally.at_limit += chain->at_limit;
+}
+
+static void handle_sample(const struct perf_event_header *header)
+{
+	const struct {
+		u32 pid, tid;
+		u64 time, nr, ips[];
+	} *sample = (const void *)(header + 1);
+	struct snapshot snapshot = { .arch = NATIVE_ARCH, .process = process_find(sample->pid) };
+	struct chain chain;
+	enum match match;
+
+	/* In exec, the registers are for a time those of a program that is gone. */
+	if (!read_snapshot(sample->ips + sample->nr, &snapshot) ||
+	    (!snapshot.stack_size && !process_mapping(snapshot.process, snapshot.pc))) {
+		tally.no_user++;
+		return;
+	}
+	read_chain(sample->ips, sample->nr, &chain);
+	unwind(&snapshot, &stack);
+	/* Frames beyond the kernel's limit are not asked for. */
+	if (stack.count > max_depth)
+		stack.unfinished = NULL;
+	match = compare(&snapshot, &stack, &chain);
+	if (stack.unfinished) {
+		tally.unfinished[match]++;
+	} else {
+		tally.finished[match]++;
+		note_coverage(header, &chain);
+	}
+}
+
+static void handle_record(const struct perf_event_header *header)
+{
+	const u32 *ids = (const void *)(header + 1);
+	const u64 *words = (const void *)(header + 1);
+
+	switch (header->type) {
+	case PERF_RECORD_SAMPLE:
+		handle_sample(header);
+		break;
+	case PERF_RECORD_MMAP:
+		process_map(ids[0], words[1], words[2], words[3],
+			    files_image((const char *)&words[4], ""));
+		break;
+	case PERF_RECORD_COMM:
+		if (header->misc & PERF_RECORD_MISC_COMM_EXEC)
+			process_exec(ids[0]);
+		break;
+	case PERF_RECORD_FORK:
+		process_fork(ids[0], ids[1]);
+		break;
+	case PERF_RECORD_EXIT:
+		process_exit(ids[0]);
+		break;
+	case PERF_RECORD_LOST:
+		tally.lost += words[1];
+		break;
+	}
+}
+
+static u64 sum(const u64 *matches)
+{
+	return matches[MATCH_EXACT] + matches[MATCH_SHORT] + matches[MATCH_WRONG];
+}
+
+/*
+ * Shares are of the samples that the oracle finished. To add only the faults among the others
+ * would make its limit count against the kernel, so those are held to the limit over all samples.
+ */
+static void report_tally(int status)
+{
+	u64 judged = sum(tally.finished), unjudged = sum(tally.unfinished), all = judged + unjudged;
+	u64 exact = tally.finished[MATCH_EXACT], wrong = tally.finished[MATCH_WRONG];
+	double all_wrong = percent(wrong + tally.unfinished[MATCH_WRONG], all);
+
+	report_count("samples", "taken", all);
+	report_share("samples", "judged", judged, all);
+	report_share("samples", "unjudged", unjudged, all);
+	report_count("samples", "unjudged_but_already_short", tally.unfinished[MATCH_SHORT]);
+	report_count("samples", "unjudged_but_already_wrong", tally.unfinished[MATCH_WRONG]);
+	report_count("samples", "ending_in_zero", tally.final_zero);
+	report_count("samples", "more_without_a_user_stack", tally.no_user);
+	report_count("samples", "more_lost", tally.lost);
+	report_share("stacks", "exact", exact, judged);
+	report_share("stacks", "short", tally.finished[MATCH_SHORT], judged);
+	report_share("stacks", "wrong", wrong, judged);
+	report_count("stacks", "in_the_kernel", tally.in_kernel);
+	report_count("stacks", "in_the_vdso", tally.in_vdso);
+	report_count("stacks", "in_a_signal_handler", tally.in_handler);
+	report_count("stacks", "at_the_depth_limit", tally.at_limit);
+
+	report_criterion(judged >= limits.min_samples, STATUS_CANNOT_JUDGE,
+			 "at least %llu samples judged", limits.min_samples);
+	report_criterion(percent(unjudged, all) <= limits.max_unjudged, STATUS_CANNOT_JUDGE,
+			 "at most %g%% of samples unjudged", limits.max_unjudged);
+	report_criterion(judged && percent(exact, judged) >= min_exact,
+			 judged ? STATUS_FAILS : STATUS_CANNOT_JUDGE,
+			 "at least %g%% of stacks exact", min_exact);
+	report_criterion(percent(wrong, judged) <= limits.max_wrong && all_wrong <= limits.max_wrong,
+			 STATUS_FAILS, "at most %g%% of stacks wrong", limits.max_wrong);
+	if (!ignore_status)
+		report_criterion(!status || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT),
+				 STATUS_CANNOT_JUDGE, "the command succeeds");
+}
+
+static size_t kernel_max_depth(void)
+{
+	static const char path[] = "/proc/sys/kernel/perf_event_max_stack";
+	FILE *file = fopen(path, "re");
+	size_t depth;
+
+	if (!file || fscanf(file, "%zu", &depth) != 1)
+		die("%s: %m", path);
+	fclose(file);
+	return depth;
+}
+
+static void parse_options(int argc, char **argv)
+{
+	enum { OPT_STACK_SIZE = OPT_OWN, OPT_USER_ONLY, OPT_IGNORE_STATUS, OPT_MIN_EXACT };
+	static const struct option options[] = {
+		SHARED_OPTIONS,
+		{ "frequency", required_argument, NULL, 'F' },
+		{ "stack-size", required_argument, NULL, OPT_STACK_SIZE },
+		{ "user-only", no_argument, NULL, OPT_USER_ONLY },
+		{ "ignore-status", no_argument, NULL, OPT_IGNORE_STATUS },
+		{ "min-exact", required_argument, NULL, OPT_MIN_EXACT },
+		{}
+	};
+	int option;
+
+	while ((option = getopt_long(argc, argv, "+ho:F:", options, NULL)) != -1) {
+		switch (option) {
+		case 'F':
+			attr.sample_period = 1000000000 / option_number("frequency", 1, 100000);
+			break;
+		case OPT_STACK_SIZE:
+			attr.sample_stack_user = option_number("stack-size", 8, MAX_STACK_SIZE) & ~7;
+			break;
+		case OPT_USER_ONLY:
+			attr.exclude_kernel = 1;
+			break;
+		case OPT_IGNORE_STATUS:
+			ignore_status = true;
+			break;
+		case OPT_MIN_EXACT:
+			min_exact = option_percent("min-exact");
+			break;
+		default:
+			option_shared(option, &limits);
+		}
+	}
+	if (optind == argc)
+		die("run takes a command to sample");
+}
+
+enum status command_run(int argc, char **argv)
+{
+	const struct arch *arch = NATIVE_ARCH;
+	bool user_only;
+	int status;
+
+	parse_options(argc, argv);
+	if (!arch)
+		die("run works on s390x and ppc64le only; check works on any machine");
+	search_path.own_vdso = true;
+	attr.sample_regs_user = arch->perf_regs;
+	max_depth = kernel_max_depth();
+	user_ips = zalloc(max_depth * sizeof(*user_ips));
+	stack.max = max_depth + 1;
+	stack.frames = zalloc(stack.max * sizeof(*stack.frames));
+
+	user_only = attr.exclude_kernel;
+	status = sample_command(&attr, argv + optind, handle_record);
+	if (attr.exclude_kernel && !user_only)
+		fputs("stackcheck: perf_event_paranoid allowed no samples in system calls\n", stderr);
+	report_tally(status);
+	return report_print();
+}
