@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0
+# Host tools around the kernel's s390 code scanner. See docs/s390-scanner.md.
+
+O ?= ../../build/scancheck
+KERNEL := ../../arch/s390/kernel
+
+CFLAGS ?= -O2 -g
+FLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Iinclude -I$(KERNEL)
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+SCANNER := $(KERNEL)/unwind_user_scan.c $(KERNEL)/unwind_user_insn.c
+HEADERS := $(wildcard *.h include/linux/*.h) $(SCANNER:.c=.h)
+
+all: $(O)/scancheck
+
+$(O)/scancheck: scancheck.c truth.c $(SCANNER) $(HEADERS) | $(O)
+	$(CC) $(FLAGS) $(CFLAGS) -o $@ $(filter %.c,$^) -ldw -lelf
+
+$(O)/fuzz: fuzz.c $(SCANNER) $(HEADERS) | $(O)
+	clang $(FLAGS) -O1 -g $(SANITIZE) -fsanitize=fuzzer -o $@ $(filter %.c,$^)
+
+# Runs on s390x: give a cross compiler as CC.
+$(O)/opcodes: opcodes.c opcodes-run.S $(KERNEL)/unwind_user_insn.c $(HEADERS) | $(O)
+	$(CC) $(FLAGS) $(CFLAGS) -o $@ $(filter %.c %.S,$^)
+
+$(O):
+	mkdir -p $@
+
+.PHONY: all

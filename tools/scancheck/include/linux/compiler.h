@@ -1,0 +1,6 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#include <sys/cdefs.h>
+
+#define likely(x)	__builtin_expect(!!(x), 1)
+#define noinline	__attribute__((__noinline__))
+#define fallthrough	__attribute__((__fallthrough__))

@@ -1,0 +1,6 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#include <sys/param.h>
+
+#define min(a, b)		MIN(a, b)
+#define max(a, b)		MAX(a, b)
+#define min_t(type, a, b)	MIN((type)(a), (type)(b))
