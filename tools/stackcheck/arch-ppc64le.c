@@ -119,11 +119,14 @@ static bool sigframe(const struct code *code, u64 addr, struct sigframe *frame)
 }
 
 /* [std r2,24(r1);] a load of r12 relative to the TOC or to itself; mtctr r12; bctr */
-static bool plt_stub(const struct code *code, u64 addr, u64 toc, u64 *slot)
+static unsigned int plt_stub(const struct code *code, u64 start, u64 toc, u64 *slot)
 {
+	u64 addr = start;
 	u32 first, second;
 
-	while (word(code, addr) == SAVE_TOC || word(code, addr) == NOP)
+	if (word(code, addr) == SAVE_TOC)
+		addr += 4;
+	if (word(code, addr) == NOP)
 		addr += 4;
 	first = word(code, addr);
 	second = word(code, addr + 4);
@@ -137,9 +140,9 @@ static bool plt_stub(const struct code *code, u64 addr, u64 toc, u64 *slot)
 		*slot = toc ? toc + sign_extend(first, 16) : 0;
 		addr += 4;
 	} else {
-		return false;
+		return 0;
 	}
-	return word(code, addr) == MTCTR_R12 && word(code, addr + 4) == BCTR;
+	return word(code, addr) == MTCTR_R12 && word(code, addr + 4) == BCTR ? addr + 8 - start : 0;
 }
 
 const struct arch arch_ppc64le = {
@@ -152,7 +155,7 @@ const struct arch arch_ppc64le = {
 	.link = REG_LINK,
 	.dwarf_link = 65,
 	.link_slot = true,
-	.null_back_chain = true,
+	.back_chain = true,
 	.kernel_start = 0xc000000000000000,
 	.perf_regs = 0xffffffff | BIT(32) | BIT(36),
 	.perf_pc = 32,

@@ -224,14 +224,14 @@ static bool sigframe(const struct code *code, u64 addr, struct sigframe *frame)
 }
 
 /* larl %r1,slot; lg %r1,0(%r1); br %r1 */
-static bool plt_stub(const struct code *code, u64 addr, u64 toc, u64 *slot)
+static unsigned int plt_stub(const struct code *code, u64 addr, u64 toc, u64 *slot)
 {
 	const u8 *p = code_at(code, addr, 14);
 
 	if (!p || load(p, 2, true) != 0xc010 || load(p + 6, 8, true) != 0xe3101000000407f1)
-		return false;
+		return 0;
 	*slot = relative(p, addr, 4);
-	return true;
+	return 14;
 }
 
 const struct arch arch_s390x = {

@@ -62,7 +62,7 @@ struct arch {
 	unsigned int nr_gprs, sp, link, dwarf_link;
 	unsigned int cfa_bias;		/* the CFA less the stack pointer, at a function's entry */
 	bool link_slot;			/* chains hold the link register after an interrupted ip */
-	bool null_back_chain;		/* the ABI marks the outermost frame with one */
+	bool back_chain;		/* the ABI demands one, null in the outermost frame */
 	u64 kernel_start;		/* 0 if the kernel has an address space of its own */
 	u64 perf_regs;			/* sample_regs_user: the general registers, then these */
 	unsigned int perf_pc, perf_link;
@@ -70,8 +70,8 @@ struct arch {
 	bool (*decode)(const struct code *code, u64 addr, struct insn *insn);
 	/* Is @addr in a signal trampoline? */
 	bool (*sigframe)(const struct code *code, u64 addr, struct sigframe *frame);
-	/* Is @addr a PLT stub? *@slot is the word it jumps through, if @toc lets us tell. */
-	bool (*plt_stub)(const struct code *code, u64 addr, u64 toc, u64 *slot);
+	/* The length of a PLT stub at @addr, or 0. It jumps through *@slot, if @toc lets us tell. */
+	unsigned int (*plt_stub)(const struct code *code, u64 addr, u64 toc, u64 *slot);
 };
 
 extern const struct arch arch_s390x, arch_ppc64le;

@@ -81,6 +81,7 @@ static Dwarf_CFI *debug_frame(Elf *elf)
 static bool find_rules(struct image *image, u64 addr, struct frame_rules *rules)
 {
 	const struct arch *arch = image->arch;
+	u64 stub;
 
 	if (!image->cfi_read) {
 		image->cfi_read = true;
@@ -90,9 +91,9 @@ static bool find_rules(struct image *image, u64 addr, struct frame_rules *rules)
 	if (read_rules(arch, image->eh_frame, addr, rules) ||
 	    read_rules(arch, image->debug_frame, addr, rules))
 		return true;
-	if (addr < image->plt_start || addr >= image->plt_end)
+	if ((addr < image->plt_start || addr >= image->plt_end) && !image_stub(image, addr, &stub))
 		return false;
-	/* The s390 linker writes no rules for the PLT, which leaves the frame as it was called. */
+	/* The PLT leaves the frame as it was called. */
 	rules->cfa_reg = arch->sp;
 	rules->cfa_offset = arch->cfa_bias;
 	for (int i = 0; i < NR_REGS; i++)

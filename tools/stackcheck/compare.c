@@ -31,7 +31,8 @@ static void print_example(FILE *out, const struct snapshot *snapshot, const stru
 	struct place link = process_place(snapshot->process, snapshot->regs[arch->link]);
 	size_t stale = 0, i = 0;
 
-	fprintf(out, "ip %#llx, sp %#llx, ", snapshot->pc, snapshot->regs[arch->sp]);
+	fprintf(out, "ip %#llx, sp %#llx, %llu bytes of stack, ", snapshot->pc,
+		snapshot->regs[arch->sp], snapshot->stack_size);
 	print_place(out, "link register ", &link, 0);
 	fprintf(out, "\n  %-50s %s\n", "kernel", "DWARF");
 	for (size_t at = 0; at < chain->count || i < stack->count; at++) {

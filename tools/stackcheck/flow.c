@@ -20,6 +20,7 @@ struct search {
 	const struct process *process;
 	struct image *image;		/* the goal */
 	const struct function *function;
+	u64 stub;			/* the goal instead, if it is in no function */
 	const void *visited[MAX_VISITS];
 	unsigned int nr_visited;
 	enum link best;
@@ -193,7 +194,7 @@ static void follow_stub(struct search *search, struct image *image, u64 slot)
 
 	/* The first call goes by way of the loader. */
 	if (!name || search->image->is_loader ||
-	    (search->image == image && search->function == image_function(image, image->lazy_stubs)))
+	    (search->function && search->function == image_function(image, image->lazy_stubs)))
 		found(search, LINK_POINTER);
 	if (name && first_visit(search, name))
 		follow_import(search, name);
@@ -206,7 +207,8 @@ static void follow(struct search *search, struct image *image, u64 addr)
 	const struct exits *exits;
 	u64 slot;
 
-	if (function == search->function)
+	if (search->function ? function == search->function :
+			       image == search->image && addr == search->stub)
 		found(search, LINK_PROVEN);
 	if (search->best == LINK_PROVEN)
 		return;
@@ -222,7 +224,7 @@ static void follow(struct search *search, struct image *image, u64 addr)
 		return;
 	exits = exits_of(image, function);
 	/* A jump table can lead to a part split off the function, which starts with a frame. */
-	if (exits->tail_pointer || (exits->table && image == search->image &&
+	if (exits->tail_pointer || (exits->table && image == search->image && search->function &&
 				    has_frame_at(image, search->function->start)))
 		found(search, LINK_POINTER);
 	for (size_t i = 0; i < exits->nr_targets; i++)
@@ -236,13 +238,15 @@ enum link flow_link(const struct process *process, const struct place *ret, stru
 	static struct cached_link {
 		const struct image *image;
 		u64 addr;
-		const struct function *function;
+		const void *goal;
 		enum link link;
 	} cache[CACHE_SIZE];
 	const struct function *function;
 	struct cached_link *slot;
 	struct search search;
 	struct insn call;
+	const void *goal;
+	u64 stub = 0;
 
 	if (!flow_call_before(ret->image, ret->addr, &call))
 		return LINK_NO_CALL;
@@ -251,21 +255,26 @@ enum link flow_link(const struct process *process, const struct place *ret, stru
 	if (call.indirect)
 		return LINK_POINTER;
 	function = image ? image_function(image, callee) : NULL;
-	if (!function)
+	if (function)
+		goal = function;
+	else if (image && image_stub(image, callee, &stub))
+		goal = code_at(image_code(image, callee), stub, 1);
+	else
 		return LINK_UNKNOWN;
 
-	slot = &cache[mix((uintptr_t)function, ret->addr) % CACHE_SIZE];
-	if (slot->image == ret->image && slot->addr == ret->addr && slot->function == function)
+	slot = &cache[mix((uintptr_t)goal, ret->addr) % CACHE_SIZE];
+	if (slot->image == ret->image && slot->addr == ret->addr && slot->goal == goal)
 		return slot->link;
 	search = (struct search){
 		.process = process,
 		.image = image,
 		.function = function,
+		.stub = stub,
 		.best = LINK_ELSEWHERE,
 	};
 	follow(&search, ret->image, call.target);
 	/* A failure may be this process's alone, for want of a library. */
 	if (search.best <= LINK_POINTER)
-		*slot = (struct cached_link){ ret->image, ret->addr, function, search.best };
+		*slot = (struct cached_link){ ret->image, ret->addr, goal, search.best };
 	return search.best;
 }

@@ -13,6 +13,7 @@
 
 #define TOC_BIAS	0x8000
 #define GLINK_BIAS	32
+#define MAX_STUB_SIZE	24
 
 Elf *elf_from_file(const char *file, char **error)
 {
@@ -237,6 +238,22 @@ bool image_decode(const struct image *image, u64 addr, struct insn *insn)
 	const struct code *code = image_code(image, addr);
 
 	return code && image->arch->decode(code, addr, insn);
+}
+
+/* Is @addr in a PLT stub? Linkers often give those neither a symbol nor unwind rules. */
+bool image_stub(const struct image *image, u64 addr, u64 *start)
+{
+	const struct code *code = image_code(image, addr);
+	unsigned int step = image->arch->min_len;
+	u64 slot;
+
+	for (unsigned int back = MAX_STUB_SIZE; code && back;) {
+		back -= step;
+		*start = addr - back;
+		if (image->arch->plt_stub(code, *start, 0, &slot) > back)
+			return true;
+	}
+	return false;
 }
 
 bool image_sigframe(const struct image *image, u64 addr, struct sigframe *frame)

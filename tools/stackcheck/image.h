@@ -68,6 +68,7 @@ void elf_build_id(Elf *elf, char *id);
 Elf_Scn *elf_section(Elf *elf, const char *name, GElf_Shdr *header);
 const struct code *image_code(const struct image *image, u64 addr);
 bool image_decode(const struct image *image, u64 addr, struct insn *insn);
+bool image_stub(const struct image *image, u64 addr, u64 *start);
 bool image_sigframe(const struct image *image, u64 addr, struct sigframe *frame);
 
 /* symbols.c */

@@ -48,11 +48,12 @@ static size_t count_kernel_frames(const struct process *process, const struct sa
 {
 	size_t n;
 
+	/* After the first, anything up to a user address is the kernel's: ppc64's has stale slots. */
 	for (n = 0; n < sample->nr_frames; n++) {
 		const struct chain_entry *frame = &sample->frames[n];
 
 		if (!is_kernel_frame(process, frame) &&
-		    (sample->mode != MODE_KERNEL ||
+		    ((!n && sample->mode != MODE_KERNEL) ||
 		     process_mapping(process, frame_address(process, frame))))
 			break;
 	}

@@ -75,7 +75,9 @@ static const char *step_rules(struct state *state, const struct frame_rules *rul
 		state->outermost = true;
 		return NULL;
 	}
-	if (!(state->known & BIT(rules->cfa_reg)))
+	/* A callee may have saved it below the stack pointer, but ppc64 always has a back chain. */
+	if (!(state->known & BIT(rules->cfa_reg)) &&
+	    !(arch->back_chain && read_stack(state->snapshot, state->regs[arch->sp], &cfa)))
 		return "the frame pointer was saved where the sample does not reach";
 	if (!recover(state, link, arch->link, cfa, &state->pc))
 		return link->kind == RULE_SAVED ? copy_ends :
@@ -101,7 +103,7 @@ static bool is_start_code(const struct state *state, const struct frame *frame)
 	struct image *image = frame->place.image;
 	u64 back_chain;
 
-	if (arch->null_back_chain && !frame->interrupted)
+	if (arch->back_chain && !frame->interrupted)
 		return read_stack(state->snapshot, state->regs[arch->sp], &back_chain) &&
 		       !back_chain;
 	return image->is_loader && frame->place.addr - image->entry < ENTRY_CODE_SIZE;
