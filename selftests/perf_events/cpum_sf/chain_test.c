@@ -1,0 +1,328 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Every sample of cpum_sf has exactly the chain, and the task, that the
+ * hardware knew
+ */
+#include <errno.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <asm/ptrace.h>
+
+#include "kselftest_harness.h"
+#include "bpf_stacks.h"
+#include "model.h"
+#include "recording.h"
+#include "sf_event.h"
+#include "workload.h"
+
+/* Each test runs until it has seen this many samples of each kind it is about. */
+#define ENOUGH		20
+#define TIMEOUT		120
+
+#define RING_PAGES	128
+
+/* The addresses of the entries that the model injects */
+#define GUEST_ADDRESS	0x10
+#define IDLE_ADDRESS	0x20
+#define INVALID_ADDRESS	0x30
+
+static struct perf_event_attr chain_attr(__u32 type, __u64 config)
+{
+	struct perf_event_attr attr = sf_attr(type, config);
+
+	attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
+	attr.exclude_callchain_user = 1;
+	return attr;
+}
+
+static struct perf_event_attr cycles_attr(void)
+{
+	return chain_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
+}
+
+/* Samples seen, by PERF_RECORD_MISC_CPUMODE_MASK */
+struct tally {
+	int modes[PERF_RECORD_MISC_CPUMODE_MASK + 1];
+	int workers[NR_WORKERS];
+};
+
+static void check_chain(struct __test_metadata *_metadata, const struct perf_event_attr *attr,
+			const struct sf_sample *sample)
+{
+	ASSERT_TRUE(sample->size_is_right);
+	if (sample->mode == PERF_RECORD_MISC_KERNEL && !attr->exclude_callchain_kernel &&
+	    attr->sample_type & PERF_SAMPLE_CALLCHAIN) {
+		ASSERT_EQ(2, sample->depth);
+		ASSERT_EQ(PERF_CONTEXT_KERNEL, sample->chain[0]);
+		ASSERT_EQ(sample->ip, sample->chain[1]);
+	} else {
+		ASSERT_EQ(0, sample->depth);
+	}
+}
+
+/* Checks and counts the samples that have arrived. @pids are the workers'. */
+static void drain(struct __test_metadata *_metadata, struct recording *recording,
+		  const pid_t *pids, struct tally *tally)
+{
+	struct sf_sample sample;
+
+	while (recording_next(recording, &sample)) {
+		int worker = sample.mode == PERF_RECORD_MISC_USER ? worker_at(sample.ip) : -1;
+
+		check_chain(_metadata, &recording->attr, &sample);
+		ASSERT_NE(IDLE_ADDRESS, sample.ip);
+		ASSERT_NE(INVALID_ADDRESS, sample.ip);
+		if (sample.ip == GUEST_ADDRESS) {
+			ASSERT_TRUE(sample.mode == PERF_RECORD_MISC_GUEST_KERNEL ||
+				    sample.mode == PERF_RECORD_MISC_GUEST_USER);
+		}
+		if (worker >= 0) {
+			ASSERT_EQ(pids[worker], sample.pid);
+			ASSERT_EQ(pids[worker], sample.tid);
+			tally->workers[worker]++;
+		}
+		tally->modes[sample.mode]++;
+	}
+}
+
+static bool saw_enough_host(const struct perf_event_attr *attr, const struct tally *tally)
+{
+	return (attr->exclude_user || tally->workers[0] >= ENOUGH) &&
+	       (attr->exclude_kernel || tally->modes[PERF_RECORD_MISC_KERNEL] >= ENOUGH);
+}
+
+/* Works in this process until the event has shown enough of user space and the kernel. */
+static void sample_self(struct __test_metadata *_metadata, struct recording *recording,
+			struct tally *tally)
+{
+	pid_t pids[NR_WORKERS] = { getpid() };
+
+	do {
+		work(0);
+		drain(_metadata, recording, pids, tally);
+	} while (!saw_enough_host(&recording->attr, tally));
+}
+
+#define START(recording, attr, pid, cpu, pages) \
+	ASSERT_EQ(0, recording_start(recording, attr, pid, cpu, pages)) \
+		TH_LOG("cannot start the event: %m")
+
+FIXTURE(chain) {};
+
+FIXTURE_VARIANT(chain) {
+	bool raw, no_user, no_kernel, no_kernel_chain;
+	__u16 max_stack;
+};
+
+FIXTURE_VARIANT_ADD(chain, all) {};
+FIXTURE_VARIANT_ADD(chain, user) { .no_kernel = true };
+FIXTURE_VARIANT_ADD(chain, kernel) { .no_user = true };
+FIXTURE_VARIANT_ADD(chain, all_excluded) { .no_kernel_chain = true };
+FIXTURE_VARIANT_ADD(chain, user_excluded) { .no_kernel = true, .no_kernel_chain = true };
+FIXTURE_VARIANT_ADD(chain, kernel_excluded) { .no_user = true, .no_kernel_chain = true };
+FIXTURE_VARIANT_ADD(chain, raw_event) { .raw = true };
+FIXTURE_VARIANT_ADD(chain, depth_one) { .max_stack = 1 };
+
+FIXTURE_SETUP(chain)
+{
+	REQUIRE_SAMPLER();
+}
+
+FIXTURE_TEARDOWN(chain) {}
+
+TEST_F_TIMEOUT(chain, is_exact, TIMEOUT)
+{
+	struct perf_event_attr attr = variant->raw ? chain_attr(PERF_TYPE_RAW, SF_BASIC) :
+						     cycles_attr();
+	struct recording recording;
+	struct tally tally = {};
+
+	attr.exclude_user = variant->no_user;
+	attr.exclude_kernel = variant->no_kernel;
+	attr.exclude_callchain_kernel = variant->no_kernel_chain;
+	attr.sample_max_stack = variant->max_stack;
+	START(&recording, &attr, 0, -1, RING_PAGES);
+	sample_self(_metadata, &recording, &tally);
+
+	if (variant->no_user)
+		EXPECT_EQ(0, tally.modes[PERF_RECORD_MISC_USER]);
+	if (variant->no_kernel)
+		EXPECT_EQ(0, tally.modes[PERF_RECORD_MISC_KERNEL]);
+}
+
+/*
+ * Two tasks take turns on one CPU, so each block has entries of both. The model
+ * also holds each alert back until the other task runs.
+ */
+FIXTURE(two_tasks) {
+	pid_t pids[NR_WORKERS];
+	int cpu;
+};
+
+FIXTURE_VARIANT(two_tasks) {
+	bool inherit, bpf, no_chain, no_kernel_chain, lose_records;
+};
+
+FIXTURE_VARIANT_ADD(two_tasks, per_cpu) {};
+FIXTURE_VARIANT_ADD(two_tasks, inherited) { .inherit = true };
+FIXTURE_VARIANT_ADD(two_tasks, lost_records) { .lose_records = true };
+FIXTURE_VARIANT_ADD(two_tasks, bpf) { .bpf = true };
+FIXTURE_VARIANT_ADD(two_tasks, bpf_excluded) { .bpf = true, .no_kernel_chain = true };
+FIXTURE_VARIANT_ADD(two_tasks, bpf_unrecorded) { .bpf = true, .no_chain = true };
+
+FIXTURE_SETUP(two_tasks)
+{
+	REQUIRE_SAMPLER();
+	self->cpu = pin_to_first_cpu();
+	ASSERT_LE(0, self->cpu);
+	if (model_present())
+		ASSERT_EQ(0, model_set("delay_alerts", true));
+}
+
+FIXTURE_TEARDOWN_PARENT(two_tasks)
+{
+	model_reset();
+}
+
+/* Returns how many of the program's reports were of the kernel. */
+static int check_bpf_stacks(struct __test_metadata *_metadata, int queue,
+			    const struct perf_event_attr *attr)
+{
+	int marks = !!(attr->sample_type & PERF_SAMPLE_CALLCHAIN), in_kernel = 0;
+	struct bpf_stacks stacks;
+
+	while (bpf_stacks_next(queue, &stacks)) {
+		bool kernel = !(stacks.psw_mask & PSW_MASK_PSTATE);
+
+		ASSERT_EQ(0, stacks.user_size);
+		ASSERT_EQ(-EFAULT, stacks.user_id);
+		if (kernel && !attr->exclude_callchain_kernel) {
+			ASSERT_EQ((marks + 1) * sizeof(__u64), stacks.kernel_size);
+			if (marks)
+				ASSERT_EQ(PERF_CONTEXT_KERNEL, stacks.kernel[0]);
+			ASSERT_EQ(stacks.psw_addr, stacks.kernel[marks]);
+			ASSERT_LE(0, stacks.kernel_id);
+		} else {
+			ASSERT_EQ(0, stacks.kernel_size);
+			ASSERT_EQ(-EFAULT, stacks.kernel_id);
+		}
+		in_kernel += kernel;
+	}
+	return in_kernel;
+}
+
+TEST_F_TIMEOUT(two_tasks, stay_apart, TIMEOUT)
+{
+	struct perf_event_attr attr = cycles_attr();
+	long delayed = model_count("delayed_alerts");
+	int queue = -1, bpf_reports = 0;
+	struct recording recording;
+	struct tally tally = {};
+	bool done;
+
+	if (variant->no_chain)
+		attr.sample_type &= ~PERF_SAMPLE_CALLCHAIN;
+	attr.exclude_callchain_kernel = variant->no_kernel_chain;
+	attr.inherit = variant->inherit;
+	attr.sample_id_all = 1;
+	/* A BPF program cannot tell a guest's samples from the host's. */
+	attr.exclude_guest = variant->bpf;
+
+	/* One page does not hold the samples of one block. */
+	START(&recording, &attr, variant->inherit ? 0 : -1, self->cpu,
+	      variant->lose_records ? 1 : RING_PAGES);
+	if (variant->bpf) {
+		queue = bpf_stacks_attach(recording.fd);
+		ASSERT_LE(0, queue)
+			TH_LOG("cannot attach the BPF program: %m");
+	}
+	for (int i = 0; i < NR_WORKERS; i++) {
+		self->pids[i] = start_worker(i);
+		ASSERT_LT(0, self->pids[i]);
+	}
+
+	do {
+		usleep(50000);
+		if (variant->bpf)
+			bpf_reports += check_bpf_stacks(_metadata, queue, &attr);
+		drain(_metadata, &recording, self->pids, &tally);
+
+		done = saw_enough_host(&attr, &tally) && tally.workers[1] >= ENOUGH;
+		if (variant->bpf)
+			done &= bpf_reports >= ENOUGH;
+		if (variant->lose_records)
+			done &= recording.lost_records >= 10;
+		if (model_present())
+			done &= model_count("delayed_alerts") >= delayed + 3;
+	} while (!done);
+
+	for (int i = 0; i < NR_WORKERS; i++) {
+		kill(self->pids[i], SIGKILL);
+		waitpid(self->pids[i], NULL, 0);
+	}
+}
+
+/* What hardware does only now and then, the model does on demand. */
+FIXTURE(model) {};
+
+FIXTURE_SETUP(model)
+{
+	REQUIRE_SAMPLER();
+	if (!model_present())
+		SKIP(return, "Needs the model's switches in debugfs");
+}
+
+FIXTURE_TEARDOWN_PARENT(model)
+{
+	model_reset();
+}
+
+TEST_F_TIMEOUT(model, guest_idle_and_invalid_entries, TIMEOUT)
+{
+	struct perf_event_attr attr = cycles_attr();
+	struct recording recording;
+	struct tally tally = {};
+
+	ASSERT_EQ(0, model_set("inject", true));
+	START(&recording, &attr, 0, -1, RING_PAGES);
+	do {
+		sample_self(_metadata, &recording, &tally);
+	} while (tally.modes[PERF_RECORD_MISC_GUEST_KERNEL] < ENOUGH ||
+		 tally.modes[PERF_RECORD_MISC_GUEST_USER] < ENOUGH);
+}
+
+TEST_F_TIMEOUT(model, excluded_guest, TIMEOUT)
+{
+	struct perf_event_attr attr = cycles_attr();
+	struct recording recording;
+	struct tally tally = {};
+
+	attr.exclude_guest = 1;
+	ASSERT_EQ(0, model_set("inject", true));
+	START(&recording, &attr, 0, -1, RING_PAGES);
+	sample_self(_metadata, &recording, &tally);
+	EXPECT_EQ(0, tally.modes[PERF_RECORD_MISC_GUEST_KERNEL]);
+	EXPECT_EQ(0, tally.modes[PERF_RECORD_MISC_GUEST_USER]);
+}
+
+TEST_F_TIMEOUT(model, buffer_overflow, TIMEOUT)
+{
+	struct perf_event_attr attr = cycles_attr();
+	struct tally backlog = {}, afterwards = {};
+	long lost = model_count("lost");
+	int cpu = pin_to_first_cpu();
+	struct recording recording;
+
+	/* A task's event would be drained at each context switch. */
+	ASSERT_LE(0, cpu);
+	ASSERT_EQ(0, model_set("hold_alerts", true));
+	START(&recording, &attr, -1, cpu, RING_PAGES);
+	while (model_count("lost") < lost + ENOUGH)
+		work(0);
+
+	ASSERT_EQ(0, model_set("hold_alerts", false));
+	sample_self(_metadata, &recording, &backlog);
+	sample_self(_metadata, &recording, &afterwards);
+}
+
+TEST_HARNESS_MAIN
