@@ -60,6 +60,7 @@ bool truth_at(Dwarf_CFI *cfi, const struct function *function, uint64_t pc,
 	struct place cfa;
 	Dwarf_Op *ops;
 	size_t count;
+	bool stored;
 
 	if (dwarf_cfi_addrframe(cfi, pc, &frame))
 		return false;
@@ -71,6 +72,8 @@ bool truth_at(Dwarf_CFI *cfi, const struct function *function, uint64_t pc,
 	if (!same_place(cfa, recent->cfa))
 		recent->popped = false;
 	recent->cfa = cfa;
+
+	stored = register_place(frame, 15, cfa).kind == IN_MEMORY || cfa.offset > CFA_ABOVE_SP;
 
 	memset(truth, 0, sizeof(*truth));
 	for (int i = 0; i < 3; i++) {
@@ -84,11 +87,23 @@ bool truth_at(Dwarf_CFI *cfi, const struct function *function, uint64_t pc,
 			/* The default rule says "unchanged" even when the CFA says otherwise. */
 			if (at[0].kind == IN_GPR)
 				at[0] = at[1];
+			/* A frame pointer with no frame, as at -O0. */
+			if (cfa.reg == 11 && cfa.offset == CFA_ABOVE_SP)
+				at[2] = itself;
 		} else if (recent->reloaded & 1U << gpr || (gpr == 11 && function->keeps_r11)) {
 			at[1] = itself;
 		}
-		if (same_place(at[0], itself))
+		if (gpr != 15 && same_place(at[0], itself)) {
 			at[2] = recent->copy[gpr];
+			/* Tables leave out a register that is stored but never changed. */
+			if (stored && gpr >= function->first_stored) {
+				at[2] = (struct place){ IN_MEMORY, cfa.reg, cfa.offset };
+				at[2].offset += function->stored_at - CFA_ABOVE_SP +
+						8 * (gpr - function->first_stored);
+			}
+		} else if (same_place(at[0], itself)) {
+			at[2] = recent->copy[gpr];
+		}
 		if (recent->popped) {
 			truth->corrected |= cfa.reg != 15 || cfa.offset != CFA_ABOVE_SP;
 			if (truth->corrected)
@@ -151,6 +166,7 @@ void truth_survey(struct function *function, const uint8_t *code)
 	uint64_t pc = function->start;
 
 	function->templates = function->end;
+	function->first_stored = 16;
 	for (; pc + truth_length(code) <= function->end; pc += truth_length(code),
 							 code += truth_length(code)) {
 		if (code[0] == 0xc6 && !(code[1] & 15)) {			/* exrl */
@@ -167,6 +183,10 @@ void truth_survey(struct function *function, const uint8_t *code)
 		} else if (code[0] == 0xeb && code[5] == 0x04) {		/* lmg */
 			returns |= (code[1] & 15) == 15;
 			reloads_r11 |= code[1] >> 4 <= 11 && (code[1] & 15) >= 11;
+		} else if (code[0] == 0xeb && code[5] == 0x24 && (code[1] & 15) == 15 &&
+			   code[2] == 0xf0 && function->first_stored == 16) {	/* stmg */
+			function->first_stored = code[1] >> 4;
+			function->stored_at = code[3];
 		} else if (code[0] == 0xe3 && code[5] == 0x04) {		/* lg */
 			reloads_r11 |= code[1] >> 4 == 11;
 		}

@@ -36,6 +36,8 @@ struct recent {
 struct function {
 	uint64_t start, end;
 	uint64_t templates;		/* from here on, only targets of exrl: never a PC */
+	int first_stored;		/* its prologue stores this register up to %r15 */
+	long stored_at;			/* this far above the caller's stack pointer */
 	bool keeps_r11;			/* stored, as by varargs code, but not changed */
 };
 

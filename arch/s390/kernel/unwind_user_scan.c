@@ -240,12 +240,16 @@ static void move(struct uscan_path *path, unsigned int op, u64 bits)
  */
 static enum outcome leave(struct uscan_path *path)
 {
-	struct uscan_value ra = path->now.reg[USCAN_RA], sp = path->now.reg[USCAN_SP];
+	struct uscan_value sp = path->now.reg[USCAN_SP];
+	enum uscan_reg reg;
 
 	if (path->dirty & TRACKED)
 		return DEAD_END;
-	if (ra.how == USCAN_SUM && ra.base != USCAN_RA)
-		return DEAD_END;
+	for (reg = USCAN_FP; reg <= USCAN_RA; reg++) {
+		if (path->now.reg[reg].how == USCAN_SUM &&
+		    !same(path->now.reg[reg], first_path.now.reg[reg]))
+			return DEAD_END;
+	}
 	if (sp.how == USCAN_SUM && sp.base == USCAN_SP && sp.offset < 0)
 		return DEAD_END;
 	return FOUND;
@@ -344,6 +348,8 @@ static __always_inline enum outcome branch(struct uscan *scan, struct uscan_path
 	if (seen_before(scan, pc))
 		return DEAD_END;
 	if (always) {
+		scan->came_from = pc;
+		scan->came_to = target;
 		path->pc = target;
 	} else if (halfwords > 0 && halfwords < SHORT_SKIP) {
 		/* Skip a few instructions, but do not loop or leave for cold code. */
@@ -365,7 +371,9 @@ static enum outcome branch_indirect(struct uscan *scan, struct uscan_path *path,
 		return GO_ON;
 	if (!scan->jump.pc && !(gpr == 14 && path->called)) {
 		scan->jump = *path;
-		scan->jump.pc = pc;
+		/* An expoline is shared, so look at the code that went there. */
+		scan->jump.pc = gpr && pc == scan->came_to ? scan->came_from : pc;
+		scan->jump_gpr = gpr;
 	}
 	return DEAD_END;
 }
@@ -384,7 +392,7 @@ static enum outcome call(struct uscan *scan, struct uscan_path *path)
 	if (!scan->has_prologue &&
 	    (path->saved.reg[USCAN_RA].how == USCAN_LOST || path->saved_lost & (1U << USCAN_RA))) {
 		scan->has_prologue = true;
-		scan->sp_moves = !same(get(path, 15), first_path.now.reg[USCAN_SP]);
+		scan->sp_moves |= !same(get(path, 15), first_path.now.reg[USCAN_SP]);
 	}
 	path->dirty |= R(14);
 	path->called = true;
@@ -472,7 +480,7 @@ static __always_inline enum outcome step(struct uscan *scan, struct uscan_path *
 	case UINSN_STMG:
 		/* Ahead of its prologue, a function has the registers as it got them. */
 		if (is_prologue(bits))
-			return leave(path);
+			return scan->in_body ? DEAD_END : leave(path);
 		store_multiple(path, bits);
 		return GO_ON;
 	case UINSN_LA ... UINSN_LAST_MOVE:
@@ -538,6 +546,8 @@ static bool search(struct uscan *scan, struct uscan_path *path)
 	do {
 		if (follow(scan, path) == FOUND)
 			return true;
+		if (path->dirty & R(15))
+			scan->sp_moves = true;
 		if (scan->budget <= 0)
 			break;
 	} while (pop_fork(scan, path));
@@ -546,16 +556,49 @@ static bool search(struct uscan *scan, struct uscan_path *path)
 
 /* Branches to unknown addresses */
 
-/* What the straight-line code that leads to such a branch says about it. */
+/*
+ * What the straight-line code that leads to such a branch says about it. The
+ * u16 members are sets of registers.
+ */
 struct lead_in {
 	unsigned long fork;	/* its last conditional branch */
-	bool epilogue;		/* it gives the caller its registers back */
-	u16 dirty;		/* registers it has changed and not reloaded */
+	unsigned long label;	/* what its last larl loaded */
+	unsigned long table;	/* the last such label that it indexed */
+	bool epilogue;		/* it gives the caller its stack pointer back */
+	u16 dirty;		/* changed, and not reloaded */
 	u16 reloaded;
-	u16 constant;		/* the register that holds @label */
-	unsigned long label;
-	u16 indexed;		/* registers it has set from a table, or by adding two */
+	u16 bases;		/* loaded through, and not reloaded */
+	u16 indexed;		/* set from any table, or by adding two registers */
+	u16 is_label;
+	u16 is_entry;		/* a doubleword of @table */
+	u16 is_relative;	/* @table plus a word of it */
 };
+
+static void note_tables(struct lead_in *lead, unsigned long pc, unsigned int writes, u64 bits)
+{
+	unsigned int index = uinsn_field(bits, 12), base = uinsn_field(bits, 16);
+	unsigned int opcode = bits >> 48, rxy_opcode = (bits >> 16) & 0xff;
+	unsigned int labels = lead->is_label;
+
+	lead->indexed &= ~writes;
+	lead->is_label &= ~writes;
+	lead->is_entry &= ~writes;
+	lead->is_relative &= ~writes;
+
+	if ((opcode & 0xff0f) == 0xc000) {					/* larl */
+		lead->label = pc + 2 * uinsn_imm32(bits);
+		lead->is_label = writes;
+	} else if (opcode == 0xb908 || opcode == 0xb918 || opcode == 0xb9e8) {	/* agr agfr agrk */
+		lead->indexed |= writes;
+	} else if (opcode >> 8 == 0xe3 && index && base) {
+		lead->indexed |= writes;
+		if (!(labels & (R(index) | R(base))) || uinsn_disp20(bits))
+			return;
+		lead->table = lead->label;
+		lead->is_entry = rxy_opcode == 0x04 ? writes : 0;		/* lg */
+		lead->is_relative = rxy_opcode == 0x18 ? writes & labels : 0;	/* agf */
+	}
+}
 
 static void note_lead_in(struct lead_in *lead, unsigned long pc, unsigned int op, u64 bits)
 {
@@ -591,6 +634,9 @@ static void note_lead_in(struct lead_in *lead, unsigned long pc, unsigned int op
 		return;
 	case UINSN_LG:
 		reload = !index && base == 15;
+		/* %r6 may be an argument. Any other has been set up by this function. */
+		if (r1 < 6 && base > 6)
+			lead->bases |= R(base);
 		break;
 	case UINSN_LMG:
 	case UINSN_LGDR:
@@ -606,17 +652,9 @@ static void note_lead_in(struct lead_in *lead, unsigned long pc, unsigned int op
 	if (writes & R(15))
 		lead->epilogue = reload;
 	lead->dirty = reload ? lead->dirty & ~writes : lead->dirty | writes;
+	lead->bases &= reload ? ~writes : ~0U;
 	lead->reloaded = reload ? lead->reloaded | writes : lead->reloaded & ~writes;
-	lead->indexed &= ~writes;
-	lead->constant &= ~writes;
-	if ((bits >> 48 & 0xff0f) == 0xc000) {		/* larl */
-		lead->constant = writes;
-		lead->label = pc + 2 * uinsn_imm32(bits);
-	}
-	/* Any RXY instruction with an index, and agr, agfr and agrk. */
-	if ((bits >> 56 == 0xe3 && index && base) ||
-	    bits >> 48 == 0xb908 || bits >> 48 == 0xb918 || bits >> 48 == 0xb9e8)
-		lead->indexed |= writes;
+	note_tables(lead, pc, writes, bits);
 }
 
 /*
@@ -646,13 +684,35 @@ static bool read_lead_in(struct uscan *scan, unsigned long pc, struct lead_in *l
 	return false;
 }
 
+/* One of the places that the branch @bits can go to, or 0. A table's first entry will do. */
+static unsigned long some_target(struct uscan *scan, const struct lead_in *lead, u64 bits)
+{
+	unsigned int gpr = R(scan->jump_gpr);
+	unsigned int operands = R(uinsn_field(bits, 12)) | R(uinsn_field(bits, 16));
+	unsigned long base = 0;
+
+	if (scan->jump_gpr && lead->is_label & gpr)
+		return lead->label;
+	if (scan->jump_gpr && lead->is_relative & gpr)		/* clang's switch */
+		return load_window(scan, lead->table, 4) ?
+		       lead->table + (s32)(uinsn_bits(scan->text) >> 32) : 0;
+	if (bits >> 56 == 0x47 && !uinsn_disp12(bits) &&	/* GCC's, with -fPIC */
+	    lead->is_label & operands && lead->is_entry & operands)
+		base = lead->label;
+	else if (!scan->jump_gpr || !(lead->is_entry & gpr))
+		return 0;
+	return load_window(scan, lead->table, 8) ? base + uinsn_bits(scan->text) : 0;
+}
+
 /* The branch is either a tail call, or a jump within the function as for a switch. */
 static bool search_past_jump(struct uscan *scan, struct uscan_path *path)
 {
 	struct uscan_path jump = scan->jump;
+	unsigned long target, next;
 	struct lead_in lead;
-	bool table, inside;
+	unsigned int in_use;
 	const u8 *insn;
+	bool computed;
 	u64 bits;
 
 	if (scan->budget <= 0 || !read_lead_in(scan, jump.pc, &lead))
@@ -667,31 +727,25 @@ static bool search_past_jump(struct uscan *scan, struct uscan_path *path)
 		*path = jump;
 	}
 
-	insn = fetch(scan, jump.pc);
+	insn = scan->budget > 0 ? fetch(scan, jump.pc) : NULL;
 	if (!insn)
 		return false;
 	bits = uinsn_bits(insn);
-	switch (uinsn_kind(uinsn_op(insn))) {
-	case UINSN_BCR:
-		if (lead.constant & R(uinsn_field(bits, 12))) {
-			path->pc = lead.label;
-			scan->jump.pc = 0;
-			return search(scan, path);
-		}
-		table = lead.indexed & R(uinsn_field(bits, 12));
-		break;
-	case UINSN_EXRL:
+	next = jump.pc + uinsn_length(insn);
+	computed = scan->jump_gpr ? lead.indexed & R(scan->jump_gpr) :
+				    uinsn_field(bits, 12) && uinsn_field(bits, 16);
+	in_use = (jump.dirty & ~lead.reloaded) | lead.dirty | lead.bases;
+	target = some_target(scan, &lead, bits);
+	if (target && !(target & 1)) {
+		path->pc = target;
+	} else if (computed || in_use & CALLEE_SAVED) {
+		/* Not a tail call, so what follows is of the same function, unless that ends here. */
+		path->pc = next;
+		scan->in_body |= !!(in_use & CALLEE_SAVED);
+		path->dirty |= lead.dirty & (R(11) | R(14));
+	} else {
 		return leave(path) == FOUND;
-	default:
-		table = uinsn_field(bits, 12) && uinsn_field(bits, 16);
-		break;
 	}
-	inside = ((jump.dirty & ~lead.reloaded) | lead.dirty) & CALLEE_SAVED;
-	if (!table && !inside)
-		return leave(path) == FOUND;
-
-	path->pc += uinsn_length(insn);
-	path->dirty |= lead.dirty & (R(11) | R(14));
 	scan->jump.pc = 0;
 	return search(scan, path);
 }
@@ -736,7 +790,7 @@ static unsigned long find_prologue(struct uscan *scan, unsigned long pc)
 static bool read_prologue(struct uscan *scan, unsigned long pc, struct uscan_rule *rule)
 {
 	struct uscan_path path = first_path;
-	unsigned long start = find_prologue(scan, pc);
+	unsigned long start = find_prologue(scan, pc), sp_moved = 0;
 	struct uscan_value frame = lost;
 	enum uscan_reg reg, base;
 
@@ -753,8 +807,14 @@ static bool read_prologue(struct uscan *scan, unsigned long pc, struct uscan_rul
 		bits = uinsn_bits(insn);
 		if (path.pc == start && !is_prologue(bits))
 			return false;
+		/* A loop that probes a large frame moves %r15 more than once. */
+		if ((uinsn_kind(op) == UINSN_BRC || uinsn_kind(op) == UINSN_COND_REL) &&
+		    path.pc + 2 * uinsn_imm16(bits) <= sp_moved)
+			return false;
 		if (uinsn_kind(op) == UINSN_UNKNOWN || uinsn_kind(op) >= UINSN_BRC)
 			break;
+		if (uinsn_writes(op, bits) & R(15))
+			sp_moved = path.pc;
 		scan->budget -= COST_INSN;
 		path.pc += uinsn_length(insn);
 		if (uinsn_kind(op) == UINSN_STMG)
@@ -831,6 +891,8 @@ bool uscan_frame(struct uscan *scan, unsigned long pc, bool after_call, struct u
 	path.pc = pc;
 	scan->has_prologue = false;
 	scan->sp_moves = false;
+	scan->in_body = false;
+	scan->came_to = 0;
 	scan->jump.pc = 0;
 	memset(scan->seen, 0, sizeof(scan->seen));
 	if (after_call)

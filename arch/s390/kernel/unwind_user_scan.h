@@ -71,8 +71,11 @@ struct uscan {
 	unsigned int forks_top, forks_count;
 	struct uscan_path forks[USCAN_FORKS];
 	struct uscan_path jump;		/* stopped at a branch to an unknown address */
+	unsigned long came_from, came_to;	/* the last unconditional branch */
+	u8 jump_gpr;			/* the register that @jump goes to, or 0 */
 	bool has_prologue;		/* one has run, to judge by what lies ahead */
-	bool sp_moves;			/* on the way to the call that shows it */
+	bool sp_moves;			/* %r15 changes other than in an epilogue */
+	bool in_body;			/* a prologue ahead is another function's */
 };
 
 static inline void uscan_init(struct uscan *scan, int budget)

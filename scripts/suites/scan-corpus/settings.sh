@@ -22,25 +22,25 @@ declare -A configurations=(
 # Kconfig and dtc are plain C with many switches, and with die() everywhere.
 compile_corpus() {
 	local cc=(s390x-linux-gnu-gcc) flags
-	[[ $name == clang* ]] && cc=(clang --target=s390x-linux-gnu)
-	read -ra flags <<<"${configurations[$name]}"
-	"${cc[@]}" "${flags[@]}" -w -shared -fPIC -fasynchronous-unwind-tables -o "$1/$name" \
+	[[ $setup == clang* ]] && cc=(clang --target=s390x-linux-gnu)
+	read -ra flags <<<"${configurations[$setup]}"
+	"${cc[@]}" "${flags[@]}" -w -shared -fPIC -fasynchronous-unwind-tables -o "$1/$setup" \
 		-Wl,--allow-multiple-definition -I"$src"/{include,dtc/libfdt} -DNO_YAML \
 		"$src"/kconfig/{confdata,expr,menu,preprocess,symbol}.c \
 		"$src"/dtc/{checks,flattree,livetree,treesource}.c "$SUITE"/{awkward.c,exceptions.cc}
 }
 
 prepare() {
-	local name src dir
+	local setup src dir
 	need gcc:gcc make:make clang:clang s390x-linux-gnu-g++:g++-s390x-linux-gnu \
 		/usr/include/elfutils/libdw.h:libdw-dev
 	make -s -C "$TOP/tools/scancheck" CC=gcc O="$1"
 	ln -s "$(arch=s390x && load_arch && sysroot)" "$1/debian"
 	src=$(source_tree)/scripts
 	mkdir "$1/compiled"
-	for name in "${!configurations[@]}"; do
-		dir=$CACHE/scan-corpus/$name-$(cat "$SUITE"/*.{c,cc} | digest "${configurations[$name]}")
-		cached "$dir" "compiling the scanner's corpus: $name" compile_corpus
-		cp "$dir/$name" "$1/compiled"
+	for setup in "${!configurations[@]}"; do
+		dir=$CACHE/scan-corpus/$setup-$(cat "$SUITE"/*.{c,cc} | digest "${configurations[$setup]}")
+		cached "$dir" "compiling the scanner's corpus: $setup" compile_corpus
+		cp "$dir/$setup" "$1/compiled"
 	done
 }

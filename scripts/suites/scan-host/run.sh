@@ -24,7 +24,7 @@ fuzz() {
 	for ((i = 0; i < 200; i++)); do
 		dd if="$lib/libc.so.6" of="seeds/$i" bs=512 skip=$((400 + i * 11)) count=1 status=none
 	done
-	./fuzz -seed=1 -runs=20000 -max_len=1024 -verbosity=0 seeds
+	./fuzz -seed=1 -runs=20000 -max_len=1024 -verbosity=0 seeds 2>&1 | sed "/^######/,/^######/d"
 }
 
 ktap_print_header

@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034 # the lab reads the settings
+# The kernel's user stacks against libdw's, on live samples of real programs.
+
+arches=(s390x)
+options=(--with "stackcheck,lua")
+
+prepare() {
+	"$CC" -O2 -Wall -Wextra -Werror -mbackchain -o "$1/mixed" "$1/mixed.c"
+}
