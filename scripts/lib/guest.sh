@@ -4,6 +4,8 @@
 
 GUEST_FAILED=124
 KERNEL_TROUBLE='WARNING:|BUG:|Oops|Kernel panic|Call Trace:|rcu: INFO:|Unable to handle kernel'
+# Not the kernel's fault: pseries boots here without the firmware that formats it.
+BLANK_NVRAM='WARNING: nvram corruption detected'
 
 ktap_helpers() {
 	echo "${tree:-$(stock_tree)}/tools/testing/selftests/kselftest/ktap_helpers.sh"
@@ -62,7 +64,8 @@ guest_failed() {
 # judge QEMU-STATUS: ends with the command's status, if the guest stayed healthy
 judge() {
 	local trouble word status
-	trouble=$(grep -asE -m 1 "$KERNEL_TROUBLE" "$run/console.log" | tr -d '\r') || true
+	trouble=$(grep -asE "$KERNEL_TROUBLE" "$run/console.log" | grep -avF -m 1 "$BLANK_NVRAM" |
+		tr -d '\r') || true
 	[[ $trouble ]] && guest_failed "the kernel reported: $trouble"
 	(($1 == 124 || $1 == 137)) && guest_failed "the guest hung: no end after $timeout s"
 	(($1 == 0)) || guest_failed "QEMU failed with status $1"
