@@ -67,7 +67,7 @@ static const char *circumstance(const struct frame *frame)
 		return " in the vDSO";
 	if (frame->frameless)
 		return " where there is no frame (a leaf, prologue or epilogue)";
-	return frame->interrupted ? " in the interrupted function" : "";
+	return frame->interrupted ? " at the interrupted function" : "";
 }
 
 static const char *fault(const struct stack *stack, size_t i, const struct chain *chain, size_t at)

@@ -119,8 +119,9 @@ static bool eat_branch(char **p, struct branch *branch)
 		return false;
 	if (*s == '(') {
 		s = strstr(s, ")/0x");
-		if (!s++)
+		if (!s)
 			return false;
+		s++;
 	}
 	if (!eat(&s, "/0x") || !eat_hex(&s, &branch->to))
 		return false;
@@ -458,6 +459,7 @@ const char *script_feed(struct script *script, const char *bytes, size_t len)
 static bool looks_whole(char *line, size_t len)
 {
 	char *branches, *end = line + len;
+	int depth = 0;
 	u64 ip;
 
 	*end = '\0';
@@ -468,7 +470,11 @@ static bool looks_whole(char *line, size_t len)
 	branches = find_branches(line);
 	if (branches)
 		return end[-1] == ' ';
-	return end[-1] == ')' || (*line == '\t' && len == ADDRESS_WIDTH && padded_address(line, &ip));
+	for (char *p = line; p < end; p++)
+		depth += (*p == '(') - (*p == ')');
+	if (end[-1] == ')')
+		return !depth;
+	return *line == '\t' && len == ADDRESS_WIDTH && padded_address(line, &ip);
 }
 
 const char *script_end(struct script *script)

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# For the suites' settings: the host's builds of stackcheck, and what its tests work on.
+
+STACKCHECK=$TOP/tools/stackcheck
+
+build_fixtures() {
+	local cc=$2-linux-gnu-gcc dir=$3/$1 source=$STACKCHECK/tests/fixture-$1.S
+	local flags=(-nostdlib)
+	# The linker takes PC-relative code for a second TOC, behind which PLT stubs go unresolved.
+	[[ $1 == ppc64le ]] && flags+=("-Wl,--no-multi-toc")
+	mkdir "$dir"
+	"$cc" -O2 -shared -fPIC -nostdlib -o "$dir/library.so" "$STACKCHECK/tests/library.c"
+	"$cc" -pie "${flags[@]}" -o "$dir/program" "$source" "$dir/library.so"
+	"$cc" -no-pie "${flags[@]}" -o "$dir/fixed" "$source" "$dir/library.so"
+}
+
+build_sanitized() {
+	local flags=("-fsanitize=address,undefined" -fno-sanitize-recover=all)
+	make -C "$STACKCHECK" O="$1" CFLAGS="-O1 -g ${flags[*]}" \
+		"$1"/{stackcheck,test-compare,test-decode,test-parse}
+	clang -O1 -g -D_GNU_SOURCE -fsanitize=fuzzer "${flags[@]}" -o "$1/fuzz-script" \
+		"$STACKCHECK"/{script.c,tests/fuzz-script.c}
+	build_fixtures s390x s390x "$1"
+	build_fixtures ppc64le powerpc64le "$1"
+}
+
+build_optimized() {
+	make -C "$STACKCHECK" O="$1"
+}
+
+# stackcheck_build sanitized|optimized: prints the directory
+stackcheck_build() {
+	local dir
+	need gcc:gcc clang:clang /usr/lib/llvm-14/lib/clang/14.0.6/lib/linux:libclang-rt-14-dev \
+		/usr/include/elfutils/libdw.h:libdw-dev /usr/include/zlib.h:zlib1g-dev \
+		s390x-linux-gnu-gcc:gcc-s390x-linux-gnu \
+		powerpc64le-linux-gnu-gcc:gcc-powerpc64le-linux-gnu \
+		python3:python3 perf:linux-perf
+	dir=$CACHE/stackcheck/$1-$(cat "$STACKCHECK"/{Makefile,*.[ch],tests/*.{c,S,sh}} | digest)
+	cached "$dir" "building stackcheck for the host, $1" "build_$1"
+	echo "$dir"
+}

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0
+/* test-decode ARCH FILE: what the decoder makes of the start of each 16 bytes of FILE */
+#include <stdio.h>
+#include <string.h>
+
+#include "../arch.h"
+
+int main(int argc, char **argv)
+{
+	static const char * const kinds[] = {
+		[INSN_PLAIN] = "plain", [INSN_FILLER] = "plain", [INSN_STOP] = "plain",
+		[INSN_JUMP] = "jump", [INSN_RETURN] = "jump", [INSN_CALL] = "call",
+		[INSN_SYSCALL] = "syscall", [INSN_OPAQUE] = "opaque",
+	};
+	FILE *file = argc == 3 ? fopen(argv[2], "r") : NULL;
+	u8 bytes[16];
+	struct code code = { .size = sizeof(bytes), .bytes = bytes };
+	const struct arch *arch;
+	struct insn insn;
+
+	if (!file)
+		die("usage: test-decode ARCH FILE");
+	arch = strcmp(argv[1], arch_s390x.name) ? &arch_ppc64le : &arch_s390x;
+	for (; fread(bytes, sizeof(bytes), 1, file); code.start += sizeof(bytes)) {
+		if (!arch->decode(&code, code.start, &insn))
+			die("nothing decoded at %#llx", code.start);
+		printf("%s %u %d %d %llx\n", kinds[insn.kind], insn.len, insn.always, insn.indirect,
+		       insn.target);
+	}
+	return fclose(file);
+}

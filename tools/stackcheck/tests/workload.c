@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A program whose stacks are known: "workload faults", or a place to spend time in. */
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define OPAQUE		__attribute__((__noipa__))
+#define KEEP_FRAME()	__asm__ __volatile__("" ::: "memory")
+
+static void (*work)(void);
+
+static OPAQUE char *fresh_page(void)
+{
+	return mmap(NULL, 1, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+/* One page fault, in a function with a frame */
+static OPAQUE void probe(void)
+{
+	char *page = fresh_page();
+
+	*page = 1;
+	munmap(page, 1);
+	KEEP_FRAME();
+}
+
+static OPAQUE int time_is_up(void)
+{
+	return clock() > CLOCKS_PER_SEC * 3 / 10;
+}
+
+static OPAQUE void spin(void)
+{
+	while (!time_is_up()) {
+		for (int i = 0; i < 3000000; i++)
+			KEEP_FRAME();
+	}
+}
+
+static OPAQUE void in_vdso(void)
+{
+	struct timespec now;
+
+	while (!time_is_up()) {
+		for (int i = 0; i < 10000; i++)
+			clock_gettime(CLOCK_MONOTONIC, &now);
+	}
+}
+
+static OPAQUE void in_kernel(void)
+{
+	while (!time_is_up())
+		getppid();
+}
+
+/* Its unwind rules deny that it has a caller, so any kernel seems to invent one. */
+static OPAQUE void misdescribed(void)
+{
+	while (!time_is_up()) {
+#ifdef __s390x__
+		__asm__ __volatile__(".cfi_remember_state; .cfi_undefined 14");
+#else
+		__asm__ __volatile__(".cfi_remember_state; .cfi_undefined 65");
+#endif
+		for (int i = 0; i < 3000000; i++)
+			KEEP_FRAME();
+		__asm__ __volatile__(".cfi_restore_state");
+	}
+}
+
+static OPAQUE void inner(void)
+{
+	work();
+	KEEP_FRAME();
+}
+
+static OPAQUE void tail_caller(void)
+{
+	inner();
+}
+
+static OPAQUE void middle(void)
+{
+	tail_caller();
+	KEEP_FRAME();
+}
+
+static OPAQUE void outer(void)
+{
+	middle();
+	KEEP_FRAME();
+}
+
+static OPAQUE void top(void)
+{
+	outer();
+	KEEP_FRAME();
+}
+
+static OPAQUE void handler(int signal)
+{
+	top();
+	KEEP_FRAME();
+}
+
+static OPAQUE void *thread(void *unused)
+{
+	top();
+	return NULL;
+}
+
+static OPAQUE void recurse(int depth)
+{
+	if (depth)
+		recurse(depth - 1);
+	else
+		top();
+	KEEP_FRAME();
+}
+
+static void in_child_thread(void)
+{
+	pthread_t id;
+
+	if (fork()) {
+		wait(NULL);
+	} else {
+		pthread_create(&id, NULL, thread, NULL);
+		pthread_join(id, NULL);
+	}
+}
+
+static void in_handler(int flags)
+{
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = handler, .sa_flags = flags }, NULL);
+	raise(SIGUSR1);
+}
+
+int main(int argc, char **argv)
+{
+	const char *mode = argc > 1 ? argv[1] : "";
+
+	work = !strcmp(mode, "faults") ? probe : !strcmp(mode, "vdso") ? in_vdso :
+	       !strcmp(mode, "kernel") ? in_kernel : !strcmp(mode, "lie") ? misdescribed : spin;
+	if (!strcmp(mode, "signal"))
+		in_handler(0);
+	else if (!strcmp(mode, "rt-signal"))
+		in_handler(SA_SIGINFO);
+	else if (!strcmp(mode, "thread"))
+		in_child_thread();
+	else if (!strcmp(mode, "deep"))
+		recurse(200);
+	else
+		for (int i = 0; i < 20; i++)
+			top();
+	return 0;
+}
