@@ -5,10 +5,9 @@ ifneq ($(filter s390%,$(ARCH)),)
 TEST_GEN_PROGS := open_test chain_test diag_test
 endif
 
-CFLAGS += -O2 -Wall $(KHDR_INCLUDES) -idirafter $(top_srcdir)/tools/include
-LOCAL_HDRS := $(wildcard *.h)
+CFLAGS += -O2 -idirafter $(top_srcdir)/tools/include
 
-include ../../lib.mk
+include ../lib/sampler.mk
 
-$(OUTPUT)/chain_test: bpf_stacks.c model.c recording.c workload.c
+$(OUTPUT)/chain_test: bpf_stacks.c model.c workload.c
 $(OUTPUT)/diag_test: workload.c

@@ -5,26 +5,26 @@
  */
 #include <errno.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <asm/ptrace.h>
 
 #include "kselftest_harness.h"
 #include "bpf_stacks.h"
 #include "model.h"
-#include "recording.h"
+#include "sampler.h"
 #include "sf_event.h"
 #include "workload.h"
 
 /* Each test runs until it has seen this many samples of each kind it is about. */
 #define ENOUGH		20
 #define TIMEOUT		120
-
-#define RING_PAGES	128
+#define NAP_US		50000
 
 /* The addresses of the entries that the model injects */
-#define GUEST_ADDRESS	0x10
-#define IDLE_ADDRESS	0x20
-#define INVALID_ADDRESS	0x30
+#define GUEST_ADDRESS	0x10U
+#define IDLE_ADDRESS	0x20U
+#define INVALID_ADDRESS	0x30U
 
 static struct perf_event_attr chain_attr(__u32 type, __u64 config)
 {
@@ -46,42 +46,47 @@ struct tally {
 	int workers[NR_WORKERS];
 };
 
-static void check_chain(struct __test_metadata *_metadata, const struct perf_event_attr *attr,
-			const struct sf_sample *sample)
+static int mode_of(const struct sample *sample)
 {
-	ASSERT_TRUE(sample->size_is_right);
-	if (sample->mode == PERF_RECORD_MISC_KERNEL && !attr->exclude_callchain_kernel &&
+	return sample->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+}
+
+static void check_chain(struct __test_metadata *_metadata, const struct perf_event_attr *attr,
+			const struct sample *sample)
+{
+	if (mode_of(sample) == PERF_RECORD_MISC_KERNEL && !attr->exclude_callchain_kernel &&
 	    attr->sample_type & PERF_SAMPLE_CALLCHAIN) {
-		ASSERT_EQ(2, sample->depth);
-		ASSERT_EQ(PERF_CONTEXT_KERNEL, sample->chain[0]);
-		ASSERT_EQ(sample->ip, sample->chain[1]);
+		ASSERT_EQ(2U, sample->nr_ips);
+		ASSERT_EQ(PERF_CONTEXT_KERNEL, sample->ips[0]);
+		ASSERT_EQ(sample->ip, sample->ips[1]);
 	} else {
-		ASSERT_EQ(0, sample->depth);
+		ASSERT_EQ(0U, sample->nr_ips);
 	}
 }
 
 /* Checks and counts the samples that have arrived. @pids are the workers'. */
-static void drain(struct __test_metadata *_metadata, struct recording *recording,
+static void drain(struct __test_metadata *_metadata, struct sampler *sampler,
 		  const pid_t *pids, struct tally *tally)
 {
-	struct sf_sample sample;
+	struct sample sample;
 
-	while (recording_next(recording, &sample)) {
-		int worker = sample.mode == PERF_RECORD_MISC_USER ? worker_at(sample.ip) : -1;
+	while (sampler_next(sampler, &sample)) {
+		int mode = mode_of(&sample);
+		int worker = mode == PERF_RECORD_MISC_USER ? worker_at(sample.ip) : -1;
 
-		check_chain(_metadata, &recording->attr, &sample);
+		check_chain(_metadata, &sampler->attr, &sample);
 		ASSERT_NE(IDLE_ADDRESS, sample.ip);
 		ASSERT_NE(INVALID_ADDRESS, sample.ip);
 		if (sample.ip == GUEST_ADDRESS) {
-			ASSERT_TRUE(sample.mode == PERF_RECORD_MISC_GUEST_KERNEL ||
-				    sample.mode == PERF_RECORD_MISC_GUEST_USER);
+			ASSERT_TRUE(mode == PERF_RECORD_MISC_GUEST_KERNEL ||
+				    mode == PERF_RECORD_MISC_GUEST_USER);
 		}
 		if (worker >= 0) {
-			ASSERT_EQ(pids[worker], sample.pid);
-			ASSERT_EQ(pids[worker], sample.tid);
+			ASSERT_EQ(pids[worker], (pid_t)sample.pid);
+			ASSERT_EQ(pids[worker], (pid_t)sample.tid);
 			tally->workers[worker]++;
 		}
-		tally->modes[sample.mode]++;
+		tally->modes[mode]++;
 	}
 }
 
@@ -92,20 +97,23 @@ static bool saw_enough_host(const struct perf_event_attr *attr, const struct tal
 }
 
 /* Works in this process until the event has shown enough of user space and the kernel. */
-static void sample_self(struct __test_metadata *_metadata, struct recording *recording,
+static void sample_self(struct __test_metadata *_metadata, struct sampler *sampler,
 			struct tally *tally)
 {
 	pid_t pids[NR_WORKERS] = { getpid() };
 
 	do {
 		work(0);
-		drain(_metadata, recording, pids, tally);
-	} while (!saw_enough_host(&recording->attr, tally));
+		drain(_metadata, sampler, pids, tally);
+	} while (!saw_enough_host(&sampler->attr, tally));
 }
 
-#define START(recording, attr, pid, cpu, pages) \
-	ASSERT_EQ(0, recording_start(recording, attr, pid, cpu, pages)) \
-		TH_LOG("cannot start the event: %m")
+static void start(struct __test_metadata *_metadata, struct sampler *sampler,
+		  const struct perf_event_attr *attr, pid_t pid, int cpu)
+{
+	ASSERT_EQ(0, sampler_open(sampler, attr, pid, cpu, -1));
+	ASSERT_EQ(0, ioctl(sampler->fd, PERF_EVENT_IOC_ENABLE, 0));
+}
 
 FIXTURE(chain) {};
 
@@ -134,15 +142,15 @@ TEST_F_TIMEOUT(chain, is_exact, TIMEOUT)
 {
 	struct perf_event_attr attr = variant->raw ? chain_attr(PERF_TYPE_RAW, SF_BASIC) :
 						     cycles_attr();
-	struct recording recording;
+	struct sampler sampler;
 	struct tally tally = {};
 
 	attr.exclude_user = variant->no_user;
 	attr.exclude_kernel = variant->no_kernel;
 	attr.exclude_callchain_kernel = variant->no_kernel_chain;
 	attr.sample_max_stack = variant->max_stack;
-	START(&recording, &attr, 0, -1, RING_PAGES);
-	sample_self(_metadata, &recording, &tally);
+	start(_metadata, &sampler, &attr, 0, -1);
+	sample_self(_metadata, &sampler, &tally);
 
 	if (variant->no_user)
 		EXPECT_EQ(0, tally.modes[PERF_RECORD_MISC_USER]);
@@ -197,7 +205,7 @@ static int check_bpf_stacks(struct __test_metadata *_metadata, int queue,
 		ASSERT_EQ(0, stacks.user_size);
 		ASSERT_EQ(-EFAULT, stacks.user_id);
 		if (kernel && !attr->exclude_callchain_kernel) {
-			ASSERT_EQ((marks + 1) * sizeof(__u64), stacks.kernel_size);
+			ASSERT_EQ((marks + 1) * (int)sizeof(__u64), stacks.kernel_size);
 			if (marks)
 				ASSERT_EQ(PERF_CONTEXT_KERNEL, stacks.kernel[0]);
 			ASSERT_EQ(stacks.psw_addr, stacks.kernel[marks]);
@@ -211,12 +219,25 @@ static int check_bpf_stacks(struct __test_metadata *_metadata, int queue,
 	return in_kernel;
 }
 
+/* Returns true if samples were lost, so that the next follows a PERF_RECORD_LOST. */
+static bool lose_records(struct __test_metadata *_metadata, int fd)
+{
+	struct { __u64 count, lost; } before, after;
+
+	ASSERT_LT(0, read(fd, &before, sizeof(before)));
+	ASSERT_EQ(0, ioctl(fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 1));
+	usleep(NAP_US);
+	ASSERT_EQ(0, ioctl(fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 0));
+	ASSERT_LT(0, read(fd, &after, sizeof(after)));
+	return after.lost > before.lost;
+}
+
 TEST_F_TIMEOUT(two_tasks, stay_apart, TIMEOUT)
 {
 	struct perf_event_attr attr = cycles_attr();
 	long delayed = model_count("delayed_alerts");
-	int queue = -1, bpf_reports = 0;
-	struct recording recording;
+	int queue = -1, bpf_reports = 0, losses = 0;
+	struct sampler sampler;
 	struct tally tally = {};
 	bool done;
 
@@ -225,14 +246,13 @@ TEST_F_TIMEOUT(two_tasks, stay_apart, TIMEOUT)
 	attr.exclude_callchain_kernel = variant->no_kernel_chain;
 	attr.inherit = variant->inherit;
 	attr.sample_id_all = 1;
+	attr.read_format = PERF_FORMAT_LOST;
 	/* A BPF program cannot tell a guest's samples from the host's. */
 	attr.exclude_guest = variant->bpf;
 
-	/* One page does not hold the samples of one block. */
-	START(&recording, &attr, variant->inherit ? 0 : -1, self->cpu,
-	      variant->lose_records ? 1 : RING_PAGES);
+	start(_metadata, &sampler, &attr, variant->inherit ? 0 : -1, self->cpu);
 	if (variant->bpf) {
-		queue = bpf_stacks_attach(recording.fd);
+		queue = bpf_stacks_attach(sampler.fd);
 		ASSERT_LE(0, queue)
 			TH_LOG("cannot attach the BPF program: %m");
 	}
@@ -242,16 +262,18 @@ TEST_F_TIMEOUT(two_tasks, stay_apart, TIMEOUT)
 	}
 
 	do {
-		usleep(50000);
+		if (variant->lose_records)
+			losses += lose_records(_metadata, sampler.fd);
+		usleep(NAP_US);
 		if (variant->bpf)
 			bpf_reports += check_bpf_stacks(_metadata, queue, &attr);
-		drain(_metadata, &recording, self->pids, &tally);
+		drain(_metadata, &sampler, self->pids, &tally);
 
 		done = saw_enough_host(&attr, &tally) && tally.workers[1] >= ENOUGH;
 		if (variant->bpf)
 			done &= bpf_reports >= ENOUGH;
 		if (variant->lose_records)
-			done &= recording.lost_records >= 10;
+			done &= losses >= ENOUGH / 2;
 		if (model_present())
 			done &= model_count("delayed_alerts") >= delayed + 3;
 	} while (!done);
@@ -280,13 +302,13 @@ FIXTURE_TEARDOWN_PARENT(model)
 TEST_F_TIMEOUT(model, guest_idle_and_invalid_entries, TIMEOUT)
 {
 	struct perf_event_attr attr = cycles_attr();
-	struct recording recording;
+	struct sampler sampler;
 	struct tally tally = {};
 
 	ASSERT_EQ(0, model_set("inject", true));
-	START(&recording, &attr, 0, -1, RING_PAGES);
+	start(_metadata, &sampler, &attr, 0, -1);
 	do {
-		sample_self(_metadata, &recording, &tally);
+		sample_self(_metadata, &sampler, &tally);
 	} while (tally.modes[PERF_RECORD_MISC_GUEST_KERNEL] < ENOUGH ||
 		 tally.modes[PERF_RECORD_MISC_GUEST_USER] < ENOUGH);
 }
@@ -294,13 +316,13 @@ TEST_F_TIMEOUT(model, guest_idle_and_invalid_entries, TIMEOUT)
 TEST_F_TIMEOUT(model, excluded_guest, TIMEOUT)
 {
 	struct perf_event_attr attr = cycles_attr();
-	struct recording recording;
+	struct sampler sampler;
 	struct tally tally = {};
 
 	attr.exclude_guest = 1;
 	ASSERT_EQ(0, model_set("inject", true));
-	START(&recording, &attr, 0, -1, RING_PAGES);
-	sample_self(_metadata, &recording, &tally);
+	start(_metadata, &sampler, &attr, 0, -1);
+	sample_self(_metadata, &sampler, &tally);
 	EXPECT_EQ(0, tally.modes[PERF_RECORD_MISC_GUEST_KERNEL]);
 	EXPECT_EQ(0, tally.modes[PERF_RECORD_MISC_GUEST_USER]);
 }
@@ -311,18 +333,18 @@ TEST_F_TIMEOUT(model, buffer_overflow, TIMEOUT)
 	struct tally backlog = {}, afterwards = {};
 	long lost = model_count("lost");
 	int cpu = pin_to_first_cpu();
-	struct recording recording;
+	struct sampler sampler;
 
 	/* A task's event would be drained at each context switch. */
 	ASSERT_LE(0, cpu);
 	ASSERT_EQ(0, model_set("hold_alerts", true));
-	START(&recording, &attr, -1, cpu, RING_PAGES);
+	start(_metadata, &sampler, &attr, -1, cpu);
 	while (model_count("lost") < lost + ENOUGH)
 		work(0);
 
 	ASSERT_EQ(0, model_set("hold_alerts", false));
-	sample_self(_metadata, &recording, &backlog);
-	sample_self(_metadata, &recording, &afterwards);
+	sample_self(_metadata, &sampler, &backlog);
+	sample_self(_metadata, &sampler, &afterwards);
 }
 
 TEST_HARNESS_MAIN

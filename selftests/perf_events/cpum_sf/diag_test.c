@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 #include "kselftest_harness.h"
+#include "sampler.h"
 #include "sf_event.h"
 #include "workload.h"
 
@@ -43,7 +44,7 @@ static int check_block(struct __test_metadata *_metadata, const struct block *bl
 	size_t size = block->basic_size + block->diag_size;
 	int in_loop = 0;
 
-	ASSERT_TRUE(block->flags & BLOCK_FULL);
+	ASSERT_NE(0U, block->flags & BLOCK_FULL);
 	ASSERT_EQ(offsetof(struct entry, diag_format), block->basic_size);
 	ASSERT_NE(0, block->diag_size);
 
@@ -53,7 +54,7 @@ static int check_block(struct __test_metadata *_metadata, const struct block *bl
 		ASSERT_EQ(BASIC_FORMAT, entry->format);
 		ASSERT_LE(FIRST_DIAG_FORMAT, entry->diag_format);
 		if (worker_at(entry->address) == 0) {
-			ASSERT_EQ(getpid(), entry->pid);
+			ASSERT_EQ(getpid(), (pid_t)entry->pid);
 			in_loop++;
 		}
 	}
@@ -70,7 +71,7 @@ TEST(blocks_and_no_samples)
 
 	REQUIRE_DIAGNOSTICS();
 	attr.exclude_callchain_user = 1;
-	fd = sf_open(&attr);
+	fd = event_open(&attr, 0, -1, -1);
 	ASSERT_LE(0, fd);
 
 	page = mmap(NULL, (1 + DATA_PAGES) * PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
@@ -91,10 +92,10 @@ TEST(blocks_and_no_samples)
 	EXPECT_LT(0, in_loop);
 
 	/* Nothing was consumed, so the records start at the start and do not wrap. */
-	ASSERT_NE(0, page->data_head);
+	ASSERT_NE(0U, page->data_head);
 	for (__u64 at = 0; at < page->data_head; at += record->size) {
 		record = (void *)page + page->data_offset + at;
-		ASSERT_NE(PERF_RECORD_SAMPLE, record->type);
+		ASSERT_NE(PERF_RECORD_SAMPLE, (int)record->type);
 	}
 }
 

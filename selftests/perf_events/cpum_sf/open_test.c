@@ -5,6 +5,7 @@
 #include <errno.h>
 
 #include "kselftest_harness.h"
+#include "sampler.h"
 #include "sf_event.h"
 
 /* A request is any set of these. */
@@ -49,9 +50,9 @@ static int try_request(struct perf_event_attr attr, int request)
 	attr.exclude_user = !!(request & NO_USER);
 	attr.exclude_kernel = !!(request & NO_KERNEL);
 
-	fd = sf_open(&attr);
+	fd = event_open(&attr, 0, -1, -1);
 	if (fd < 0)
-		return errno;
+		return -fd;
 	close(fd);
 	return 0;
 }

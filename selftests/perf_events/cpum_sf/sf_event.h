@@ -3,7 +3,6 @@
 #ifndef CPUM_SF_EVENT_H
 #define CPUM_SF_EVENT_H
 
-#include <sys/syscall.h>
 #include <unistd.h>
 #include <linux/perf_event.h>
 
@@ -26,7 +25,6 @@
 static inline struct perf_event_attr sf_attr(__u32 type, __u64 config)
 {
 	return (struct perf_event_attr) {
-		.size = sizeof(struct perf_event_attr),
 		.type = type,
 		.config = config,
 		.disabled = 1,
@@ -34,12 +32,6 @@ static inline struct perf_event_attr sf_attr(__u32 type, __u64 config)
 		.sample_freq = SF_FREQUENCY,
 		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID,
 	};
-}
-
-/* Opens an event on the calling thread. */
-static inline int sf_open(struct perf_event_attr *attr)
-{
-	return syscall(__NR_perf_event_open, attr, 0, -1, -1, 0);
 }
 
 #endif
