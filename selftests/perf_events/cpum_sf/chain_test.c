@@ -133,7 +133,8 @@ FIXTURE_VARIANT_ADD(chain, depth_one) { .max_stack = 1 };
 
 FIXTURE_SETUP(chain)
 {
-	REQUIRE_SAMPLER();
+	if (sf_obstacle(false))
+		SKIP(return, "%s", sf_obstacle(false));
 }
 
 FIXTURE_TEARDOWN(chain) {}
@@ -180,7 +181,8 @@ FIXTURE_VARIANT_ADD(two_tasks, bpf_unrecorded) { .bpf = true, .no_chain = true }
 
 FIXTURE_SETUP(two_tasks)
 {
-	REQUIRE_SAMPLER();
+	if (sf_obstacle(false))
+		SKIP(return, "%s", sf_obstacle(false));
 	self->cpu = pin_to_first_cpu();
 	ASSERT_LE(0, self->cpu);
 	if (model_present())
@@ -289,7 +291,8 @@ FIXTURE(model) {};
 
 FIXTURE_SETUP(model)
 {
-	REQUIRE_SAMPLER();
+	if (sf_obstacle(false))
+		SKIP(return, "%s", sf_obstacle(false));
 	if (!model_present())
 		SKIP(return, "Needs the model's switches in debugfs");
 }

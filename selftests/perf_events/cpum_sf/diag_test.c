@@ -3,6 +3,7 @@
  * Diagnostic mode delivers raw blocks, and no sample that could carry a chain
  */
 #include <stddef.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 
@@ -34,7 +35,7 @@ struct entry {
 	__u32 magic;
 	__u32 pid;
 	__u16 diag_format;
-} __attribute__((__packed__));
+};
 
 #define BASIC_FORMAT		0x0001
 #define FIRST_DIAG_FORMAT	0x8001
@@ -49,12 +50,14 @@ static int check_block(struct __test_metadata *_metadata, const struct block *bl
 	ASSERT_NE(0, block->diag_size);
 
 	for (size_t at = 0; at + size <= sizeof(block->entries); at += size) {
-		const struct entry *entry = (const void *)&block->entries[at];
+		struct entry entry;
 
-		ASSERT_EQ(BASIC_FORMAT, entry->format);
-		ASSERT_LE(FIRST_DIAG_FORMAT, entry->diag_format);
-		if (worker_at(entry->address) == 0) {
-			ASSERT_EQ(getpid(), (pid_t)entry->pid);
+		/* Diagnostic entries may be of an odd size. */
+		memcpy(&entry, &block->entries[at], sizeof(entry));
+		ASSERT_EQ(BASIC_FORMAT, entry.format);
+		ASSERT_LE(FIRST_DIAG_FORMAT, entry.diag_format);
+		if (worker_at(entry.address) == 0) {
+			ASSERT_EQ(getpid(), (pid_t)entry.pid);
 			in_loop++;
 		}
 	}
@@ -69,7 +72,8 @@ TEST(blocks_and_no_samples)
 	struct block *blocks;
 	int fd, in_loop = 0;
 
-	REQUIRE_DIAGNOSTICS();
+	if (sf_obstacle(true))
+		SKIP(return, "%s", sf_obstacle(true));
 	attr.exclude_callchain_user = 1;
 	fd = event_open(&attr, 0, -1, -1);
 	ASSERT_LE(0, fd);

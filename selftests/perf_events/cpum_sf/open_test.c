@@ -22,7 +22,7 @@ enum {
 	NR_REQUESTS	= 1 << 9,
 };
 
-/* Returns the error from opening the event with this request, or 0. */
+/* Returns the negative errno from opening the event with this request, or 0. */
 static int try_request(struct perf_event_attr attr, int request)
 {
 	int fd;
@@ -52,7 +52,7 @@ static int try_request(struct perf_event_attr attr, int request)
 
 	fd = event_open(&attr, 0, -1, -1);
 	if (fd < 0)
-		return -fd;
+		return fd;
 	close(fd);
 	return 0;
 }
@@ -77,9 +77,8 @@ FIXTURE_VARIANT_ADD(event, other_raw) { PERF_TYPE_RAW, SF_BASIC + 1, FOREIGN };
 
 FIXTURE_SETUP(event)
 {
-	REQUIRE_SAMPLER();
-	if (variant->kind == DIAGNOSTIC)
-		REQUIRE_DIAGNOSTICS();
+	if (sf_obstacle(variant->kind == DIAGNOSTIC))
+		SKIP(return, "%s", sf_obstacle(variant->kind == DIAGNOSTIC));
 }
 
 FIXTURE_TEARDOWN(event) {}
@@ -87,11 +86,11 @@ FIXTURE_TEARDOWN(event) {}
 static int expected_error(int kind, int request)
 {
 	if (kind == FOREIGN)
-		return ENOENT;
+		return -ENOENT;
 	if (request & (REGS_USER | REGS_INTR | STACK_USER | BRANCHES))
-		return EOPNOTSUPP;
+		return -EOPNOTSUPP;
 	if (request & CHAIN && (kind == DIAGNOSTIC || !(request & NO_USER_CHAIN)))
-		return EOPNOTSUPP;
+		return -EOPNOTSUPP;
 	return 0;
 }
 
@@ -111,11 +110,12 @@ TEST(counting_is_left_alone)
 	struct perf_event_attr attr = sf_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
 	int plain;
 
-	REQUIRE_SAMPLER();
+	if (sf_obstacle(false))
+		SKIP(return, "%s", sf_obstacle(false));
 	attr.freq = 0;
 	attr.sample_period = 0;
 	plain = try_request(attr, 0);
-	ASSERT_TRUE(plain == 0 || plain == ENOENT)
+	ASSERT_TRUE(plain == 0 || plain == -ENOENT)
 		TH_LOG("error %d", plain);
 	EXPECT_EQ(plain, try_request(attr, CHAIN));
 	EXPECT_EQ(plain, try_request(attr, REGS_USER | REGS_INTR | STACK_USER));

@@ -3,6 +3,7 @@
 #ifndef CPUM_SF_EVENT_H
 #define CPUM_SF_EVENT_H
 
+#include <stdbool.h>
 #include <unistd.h>
 #include <linux/perf_event.h>
 
@@ -12,15 +13,15 @@
 
 #define SF_EVENTS	"/sys/bus/event_source/devices/cpum_sf/events/"
 
-#define REQUIRE_EVENT(name) do {						\
-	if (access(SF_EVENTS name, F_OK))					\
-		SKIP(return, "No " name ": needs an LPAR or cpum_sf_model=on");	\
-	if (geteuid())								\
-		SKIP(return, "Needs root");					\
-} while (0)
-
-#define REQUIRE_SAMPLER()	REQUIRE_EVENT("SF_CYCLES_BASIC")
-#define REQUIRE_DIAGNOSTICS()	REQUIRE_EVENT("SF_CYCLES_BASIC_DIAG")
+/* The reason why a test cannot run here, or NULL */
+static inline const char *sf_obstacle(bool diagnostic)
+{
+	if (access(SF_EVENTS "SF_CYCLES_BASIC", F_OK))
+		return "No sampling facility: needs an LPAR, or cpum_sf_model=on";
+	if (diagnostic && access(SF_EVENTS "SF_CYCLES_BASIC_DIAG", F_OK))
+		return "Diagnostic sampling is not authorized";
+	return geteuid() ? "Needs root" : NULL;
+}
 
 static inline struct perf_event_attr sf_attr(__u32 type, __u64 config)
 {

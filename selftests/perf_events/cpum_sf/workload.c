@@ -12,7 +12,6 @@
 #define LOOP_SIZE	8
 
 /* One loop for each worker, LOOP_SIZE bytes apart */
-void worker_loops(unsigned long count);
 asm(".pushsection .text\n"
 	".balign 8\n"
 	".type worker_loops, @function\n"

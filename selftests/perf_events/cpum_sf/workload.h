@@ -8,6 +8,9 @@
 
 #define NR_WORKERS 2
 
+/* In assembly, so that the addresses are known */
+void worker_loops(unsigned long count);
+
 /* A short while in the worker's own loop, and about as long in the kernel */
 void work(int worker);
 
