@@ -33,7 +33,8 @@ compile_perf() {
 	resumable "$out" cross_make -C "$src/tools/perf" -f Makefile.perf O="$out" ARCH="$KARCH" \
 		CROSS_COMPILE="$cross" prefix="/opt/$part" DESTDIR="$out/installed" WERROR=0 \
 		NO_RUST=1 NO_LIBPYTHON=1 NO_JEVENTS=1 NO_LIBLLVM=1 NO_SLANG=1 NO_CAPSTONE=1 \
-		NO_JVMTI=1 NO_SHELLCHECK=1 BUILD_BPF_SKEL=0 DEBUG=1 CFLAGS=-g0 install-bin
+		NO_JVMTI=1 NO_SHELLCHECK=1 BUILD_BPF_SKEL=0 DEBUG=1 EXTRA_CFLAGS="--sysroot=$(sysroot) -Og" \
+		install-bin
 }
 
 make_perf() {
@@ -51,6 +52,7 @@ make_perf() {
 	fi
 	cp -a "$out/installed/opt/$part/." "$1"
 	rm -f "$1/bin/trace"
+	"${cross}strip" --strip-debug "$1/bin/perf"
 }
 
 make_selftests() {

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0
+# make -C <patched tree> M=$PWD
+#
+# Builds our test modules, and compiles our other kernel files against that tree's
+# configuration. Add W=1 or C=2 to check them.
+
+obj-$(CONFIG_PPC64) += scripts/suites/entry-kprobes/module/
+obj-m				+= scripts/suites/lab/module/
+ifdef CONFIG_PPC64
+obj-m				+= scripts/suites/entry-kprobes/module/
+endif
+ifdef CONFIG_KUNIT
+obj-m				+= kernel/events/sw_branch_test.o
+endif
+
+ours = $(patsubst $(src)/%.c,%.o,$(wildcard $(addprefix $(src)/,$(1))))
+
+# Each file is compiled if the tree's own Makefile would compile it.
+always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= kernel/events/sw_branch.o \
+					   $(call ours,arch/$(SRCARCH)/*/sw_branch*.c)
+always-$(CONFIG_S390)			+= arch/s390/kernel/unwind_user.o
+always-$(CONFIG_S390_UNWIND_USER_SCAN)	+= $(call ours,arch/s390/kernel/unwind_user_*.c)
+always-$(CONFIG_S390_CPUM_SF_MODEL)	+= arch/s390/kernel/perf_cpum_sf_model.o
+
+# Their private headers that are not ours
+ccflags-y += -I$(srctree)/arch/$(SRCARCH)/kernel -I$(srctree)/arch/$(SRCARCH)/perf

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Decoding of user-space branch instructions, for the software branch stack
+ */
+
+#include <linux/perf_event.h>
+#include <linux/uaccess.h>
+#include <linux/unaligned.h>
+#include <asm/dis.h>
+#include <asm/sw_branch.h>
+
+#define MAX_INSN_SIZE	6
+#define MASK_ALWAYS	15
+#define RETURN_REG	14
+
+/* The two register or mask fields in the second byte */
+#define FIELD1(insn)	((insn)[1] >> 4)
+#define FIELD2(insn)	((insn)[1] & 15)
+
+static bool read_halfword(u8 *to, unsigned long addr)
+{
+	u16 val;
+
+	if (__get_user(val, (u16 __user *)addr))
+		return false;
+	put_unaligned_be16(val, to);
+	return true;
+}
+
+/* Reads no further than the instruction, which may be the last in its page. */
+static bool read_insn(u8 *insn, unsigned long addr)
+{
+	int i;
+
+	if (!read_halfword(insn, addr))
+		return false;
+	for (i = 2; i < insn_length(insn[0]); i += 2) {
+		if (!read_halfword(insn + i, addr + i))
+			return false;
+	}
+	return true;
+}
+
+static unsigned long long_target(const u8 *insn, unsigned long addr)
+{
+	return addr + 2L * (s32)get_unaligned_be32(insn + 2);
+}
+
+static unsigned long address_part(const struct pt_regs *regs, unsigned int reg)
+{
+	return reg ? regs->gprs[reg] : 0;
+}
+
+/* If @insn is EX or EXRL, replace it with the instruction that it ran. */
+static bool resolve_execute(u8 *insn, const struct pt_regs *regs, unsigned long addr)
+{
+	u8 modifier = address_part(regs, FIELD1(insn));
+
+	if (insn[0] == 0x44)
+		addr = address_part(regs, FIELD2(insn)) + address_part(regs, insn[2] >> 4) +
+		       (get_unaligned_be16(insn + 2) & 0xfff);
+	else if (insn[0] == 0xc6 && FIELD2(insn) == 0)
+		addr = long_target(insn, addr);
+	else
+		return true;
+
+	if (!read_insn(insn, addr))
+		return false;
+	insn[1] |= modifier;
+	return true;
+}
+
+static unsigned int by_mask(const u8 *insn, unsigned int always, unsigned int sometimes)
+{
+	return FIELD1(insn) == MASK_ALWAYS ? always : sometimes;
+}
+
+static unsigned int classify(const u8 *insn)
+{
+	switch (insn[0]) {
+	case 0x07:				/* BCR */
+		if (FIELD2(insn) == RETURN_REG)
+			return by_mask(insn, PERF_BR_RET, PERF_BR_COND_RET);
+		fallthrough;
+	case 0x47:				/* BC */
+		return by_mask(insn, PERF_BR_IND, PERF_BR_COND);
+	case 0x0b:				/* BSM */
+		return PERF_BR_IND;
+	case 0x05: case 0x0c: case 0x0d:	/* BALR, BASSM, BASR */
+	case 0x45: case 0x4d:			/* BAL, BAS */
+		return PERF_BR_IND_CALL;
+	case 0x06: case 0x46:			/* BCTR, BCT */
+	case 0x84 ... 0x87:			/* BRXH, BRXLE, BXH, BXLE */
+		return PERF_BR_COND;
+	case 0xa7:
+		if (FIELD2(insn) == 6 || FIELD2(insn) == 7)	/* BRCT, BRCTG */
+			return PERF_BR_COND;
+		fallthrough;
+	case 0xc0:
+		if (FIELD2(insn) == 4)		/* BRC, BRCL */
+			return by_mask(insn, PERF_BR_UNCOND, PERF_BR_COND);
+		if (FIELD2(insn) == 5)		/* BRAS, BRASL */
+			return PERF_BR_CALL;
+		break;
+	case 0xb9:
+		if (insn[1] == 0x46)		/* BCTGR */
+			return PERF_BR_COND;
+		break;
+	case 0xcc:
+		if (FIELD2(insn) == 6)		/* BRCTH */
+			return PERF_BR_COND;
+		break;
+	case 0xe3:
+		if (insn[5] == 0x46)		/* BCTG */
+			return PERF_BR_COND;
+		if (insn[5] == 0x47)		/* BIC */
+			return by_mask(insn, PERF_BR_IND, PERF_BR_COND);
+		break;
+	case 0xeb:
+		if (insn[5] == 0x44 || insn[5] == 0x45)		/* BXHG, BXLEG */
+			return PERF_BR_COND;
+		break;
+	case 0xec:
+		switch (insn[5]) {
+		case 0x44: case 0x45:		/* BRXHG, BRXLG */
+		case 0x64: case 0x65:		/* compare and branch relative */
+		case 0x76: case 0x77:
+		case 0x7c ... 0x7f:
+			return PERF_BR_COND;
+		case 0xe4: case 0xe5:		/* compare and branch */
+		case 0xf6: case 0xf7:
+		case 0xfc ... 0xff:
+			if (get_unaligned_be16(insn + 2) == RETURN_REG << 12)
+				return PERF_BR_COND_RET;
+			return PERF_BR_COND;
+		}
+		break;
+	}
+	return PERF_BR_UNKNOWN;
+}
+
+/* The PERF_BR_* type of the branch at @addr, which has just been taken */
+unsigned int sw_branch_type(const struct pt_regs *regs, unsigned long addr)
+{
+	u8 insn[MAX_INSN_SIZE] = {};
+	bool known;
+
+	pagefault_disable();
+	known = read_insn(insn, addr) && resolve_execute(insn, regs, addr);
+	pagefault_enable();
+	return known ? classify(insn) : PERF_BR_UNKNOWN;
+}
+
+/*
+ * Code cannot be decoded backwards for sure. Take only the forms that the ABI
+ * uses, which link through %r14, and try the longest pattern first.
+ */
+bool arch_sw_branch_call_site(unsigned long ret, struct perf_branch_entry *call)
+{
+	u8 code[MAX_INSN_SIZE];
+
+	if (__copy_from_user_inatomic(code, (void __user *)ret - sizeof(code), sizeof(code)))
+		return false;
+
+	call->type = PERF_BR_CALL;
+	if (get_unaligned_be16(code) == 0xc0e5) {		/* BRASL */
+		call->from = ret - 6;
+		call->to = long_target(code, call->from);
+	} else if (get_unaligned_be16(code + 2) == 0xa7e5) {	/* BRAS */
+		call->from = ret - 4;
+		call->to = call->from + 2L * (s16)get_unaligned_be16(code + 4);
+	} else if (code[4] == 0x0d && FIELD1(code + 4) == RETURN_REG && FIELD2(code + 4)) {
+		call->from = ret - 2;				/* BASR */
+		call->type = PERF_BR_IND_CALL;
+	} else {
+		return false;
+	}
+	return true;
+}
