@@ -10,7 +10,7 @@
 #include "unwind_user_scan.h"
 
 /* What one step can overspend: a look-back, a prologue, and a few faults. */
-#define OVERDRAFT	1024
+#define OVERDRAFT	2048
 #define HEADER		4
 
 static const uint8_t *code;

@@ -24,10 +24,12 @@ static sigjmp_buf back;
 static mcontext_t after;
 static int caught;
 static u8 *page;
+static void *thread_pointer;	/* in access registers, which some instructions change */
 
 static void trap(int signo, siginfo_t *info, void *context)
 {
 	(void)info;
+	asm volatile("lam 0,1,%0" : : "Q" (thread_pointer) : "memory");
 	after = ((ucontext_t *)context)->uc_mcontext;
 	caught = signo;
 	siglongjmp(back, 1);
@@ -71,6 +73,9 @@ static void make_insn(u8 *insn, unsigned int first, unsigned int rest, int round
 		insn[3] &= 0xf0;
 		insn[4] = 0;
 	}
+	/* A relative operand is in the page before. */
+	if (first == 0xc4 || first == 0xc6)
+		memcpy(insn + 2, "\xff\xff\xfc\x01", 4);
 	insn[0] = first;
 	insn[group->byte] = (insn[group->byte] & ~group->mask) | rest;
 }
@@ -126,7 +131,7 @@ int main(void)
 	stack_t stack = { .ss_sp = room, .ss_size = sizeof(room) };
 	int tried = 0, ran = 0, faults = 0;
 
-	/* Relative operands then point to nothing that matters. */
+	thread_pointer = __builtin_thread_pointer();
 	page = (u8 *)map(0, 3 * 4096) + 4096;
 	memset(map(DATA, DATA_SIZE), 0x1c, DATA_SIZE);
 	memset(map(2 * DATA, DATA_SIZE), 0x1c, DATA_SIZE);

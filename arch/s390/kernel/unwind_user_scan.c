@@ -27,6 +27,7 @@
 #define TEXT_PAGE		4096UL
 
 #define COST_INSN		4	/* one that needs more than a table look-up */
+#define COST_DEAR		8	/* in addition, for the few that need much more */
 #define COST_READ		4
 #define COST_FAULT		128
 
@@ -476,11 +477,13 @@ static __always_inline enum outcome step(struct uscan *scan, struct uscan_path *
 	case UINSN_SVC:
 		return system_call(bits);
 	case UINSN_LMG:
+		scan->budget -= COST_DEAR;
 		return load_multiple(path, bits);
 	case UINSN_STMG:
 		/* Ahead of its prologue, a function has the registers as it got them. */
 		if (is_prologue(bits))
 			return scan->in_body ? DEAD_END : leave(path);
+		scan->budget -= COST_DEAR;
 		store_multiple(path, bits);
 		return GO_ON;
 	case UINSN_LA ... UINSN_LAST_MOVE:
@@ -673,7 +676,7 @@ static bool read_lead_in(struct uscan *scan, unsigned long pc, struct lead_in *l
 	for (start = 0; start < UINSN_MAX_LENGTH; start += 2) {
 		*lead = (struct lead_in){};
 		for (at = start; at < size; at += uinsn_length(scan->text + at)) {
-			scan->budget -= COST_INSN;
+			scan->budget -= COST_DEAR;
 			if (at >= LOOK_BACK_SETTLE || size < LOOK_BACK)
 				note_lead_in(lead, pc - size + at, uinsn_op(scan->text + at),
 					     uinsn_bits(scan->text + at));
@@ -815,7 +818,7 @@ static bool read_prologue(struct uscan *scan, unsigned long pc, struct uscan_rul
 			break;
 		if (uinsn_writes(op, bits) & R(15))
 			sp_moved = path.pc;
-		scan->budget -= COST_INSN;
+		scan->budget -= COST_INSN + COST_DEAR;
 		path.pc += uinsn_length(insn);
 		if (uinsn_kind(op) == UINSN_STMG)
 			store_multiple(&path, bits);
