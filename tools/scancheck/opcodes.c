@@ -69,7 +69,8 @@ static void make_insn(u8 *insn, unsigned int first, unsigned int rest, int round
 		insn[i] = random() & (round & 1 ? 0xff : 0xee);
 	if (!(round & 1) && group->length == 4 && group->byte == 1 && group->mask == 0xff)
 		insn[2] &= round & 2 ? 0xe0 : 0;
-	if (!(round & 1) && group->length == 6) {
+	/* Vector instructions never get masks: QEMU 10.0 aborts on some reserved values. */
+	if ((!(round & 1) && group->length == 6) || first == 0xe6 || first == 0xe7) {
 		insn[3] &= 0xf0;
 		insn[4] = 0;
 	}

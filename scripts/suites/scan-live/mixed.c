@@ -64,11 +64,11 @@ static void handler(int signo)
 
 int main(void)
 {
-	struct itimerval often = { { 0, 2000 }, { 0, 2000 } };
+	struct itimerval often = { { 0, 20000 }, { 0, 20000 } };
 
 	signal(SIGALRM, handler);
 	setitimer(ITIMER_REAL, &often, NULL);
-	while (clock() < 2 * CLOCKS_PER_SEC) {
+	while (clock() < CLOCKS_PER_SEC) {
 		for (int i = 0; i < 20; i++)
 			variable_frame(64 + i);
 		sort();

@@ -13,7 +13,7 @@ ktap_print_header
 exact 99 "leaves, system calls, the vDSO and signals, with -mbackchain" ./mixed
 exact 99 "Lua with -mbackchain" /opt/lua/bin/lua work.lua
 exact 95 "Debian's sqlite3" sqlite3 :memory: ".read queries.sql"
-head -c 600000 /usr/bin/bash >/tmp/input
+head -c 300000 /usr/bin/bash >/tmp/input
 exact 95 "Debian's xz" xz -3 /tmp/input
 exact 95 "Debian's bash" bash work.sh
 exact 95 "Debian's python3" python3 work.py

@@ -3,7 +3,7 @@
 # The kernel's user stacks against libdw's, on live samples of real programs.
 
 arches=(s390x)
-options=(--with "stackcheck,lua")
+options=(--with "stackcheck,lua" --icount)
 
 prepare() {
 	"$CC" -O2 -Wall -Wextra -Werror -mbackchain -o "$1/mixed" "$1/mixed.c"

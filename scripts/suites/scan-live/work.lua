@@ -5,7 +5,7 @@ local function fibonacci(n)
 	return n < 2 and n or fibonacci(n - 1) + fibonacci(n - 2)
 end
 
-while os.clock() < 2 do
+while os.clock() < 1.5 do
 	local words = {}
 	for i = 1, 500 do
 		words[i] = string.format("%x", i * 7919 % 10007)

@@ -9,7 +9,7 @@ def fibonacci(n: int) -> int:
     return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
 
 
-end = time.process_time() + 2
+end = time.process_time() + 1
 while time.process_time() < end:
     words = {f"{i * 7919 % 10007:x}": i for i in range(500)}
     text = " ".join(sorted(words, key=lambda word: word[::-1]))

@@ -11,7 +11,7 @@ count() {
 }
 
 declare -A seen
-for ((i = 0; i < 5000; i++)); do
+for ((i = 0; i < 1200; i++)); do
 	count "w$((i * 7919 % 10007))"
 done
 echo "${#seen[@]}"

@@ -1,0 +1,35 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck source=/dev/null disable=SC2317 # check calls the functions
+source "$KTAP_HELPERS"
+
+sqlite=(sqlite3 :memory: ".read queries.sql")
+mode=/proc/sys/kernel/unwind_user_scan
+
+# record fp|dwarf: the size of a recording of sqlite3, and the guest time that perf report takes
+record() {
+	local samples TIMEFORMAT='%R s of guest time to report'
+	perf record -q -N -e cpu-clock -F 499 -m 1024 --call-graph "$1" -o /tmp/perf.data \
+		"${sqlite[@]}" >/dev/null || return
+	samples=$(perf report -i /tmp/perf.data --stats | awk '/SAMPLE events/ { print $3; exit }')
+	echo "$samples samples of $(($(stat -c %s /tmp/perf.data) / samples)) bytes"
+	time perf report -i /tmp/perf.data --stdio --no-inline >/dev/null
+}
+
+costs() {
+	check "$1: 16 small frames" ./cost ./frames
+	check "$1: sqlite3" ./cost "${sqlite[@]}"
+}
+
+ktap_print_header
+if [[ -e $mode ]]; then
+	for value in 0 1 2; do
+		echo "$value" >"$mode"
+		costs "unwind_user_scan=$value"
+	done
+	check "perf record --call-graph dwarf" record dwarf
+else
+	costs "stock"
+fi
+check "perf record --call-graph fp" record fp
+ktap_done

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The user stack is exact wherever the program stands, with no back chain. */
+#include <signal.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "chain.h"
+#include "kselftest_harness.h"
+
+FIXTURE(shape)
+{
+	struct tripwire wire;
+};
+
+FIXTURE_VARIANT(shape)
+{
+	const void *function;
+	const void *at;
+	const void *through;
+};
+
+#define INTERRUPTED(name)							\
+	extern const char name[], name##_at[];					\
+	FIXTURE_VARIANT_ADD(shape, name) { name, name##_at, NULL }
+
+#define CALLER(name, callee)							\
+	extern const char name[], name##_return[], callee##_at[];		\
+	FIXTURE_VARIANT_ADD(shape, name) { name, callee##_at, name##_return }
+
+INTERRUPTED(leaf);
+INTERRUPTED(before_prologue);
+INTERRUPTED(in_prologue);
+INTERRUPTED(in_body);
+INTERRUPTED(in_epilogue);
+INTERRUPTED(indirect_tail_call);
+INTERRUPTED(saves_in_fprs);
+INTERRUPTED(expoline);
+INTERRUPTED(jump_table);
+CALLER(no_chain, leaf);
+CALLER(packed_stack, leaf);
+CALLER(variable_frame, uses_r11);
+CALLER(never_returns, leaf);
+
+FIXTURE_SETUP(shape)
+{
+	const char *why = tripwire_open(&self->wire, false);
+
+	if (why)
+		SKIP(return, "%s", why);
+}
+
+FIXTURE_TEARDOWN(shape)
+{
+	tripwire_close(&self->wire);
+}
+
+TEST_F(shape, is_unwound)
+{
+	/* The second time, the kernel has the callers in its cache. */
+	for (int i = 0; i < 2; i++) {
+		struct chain chain;
+
+		call_shape(self->wire.page, variant->function);
+		chain = tripwire_chain(&self->wire);
+		ASSERT_TRUE(CHAIN_STARTS(&chain, variant->at, variant->through, call_shape_return,
+					 call_shape_caller));
+		/* Through libc and its functions that never return, and no further. */
+		EXPECT_LT(chain.ips[chain.nr - 1] - getauxval(AT_ENTRY), 128);
+	}
+}
+
+FIXTURE(signal)
+{
+	struct tripwire wire;
+};
+
+FIXTURE_VARIANT(signal)
+{
+	int flags;
+};
+
+FIXTURE_VARIANT_ADD(signal, plain) { 0 };
+FIXTURE_VARIANT_ADD(signal, siginfo) { SA_SIGINFO };
+FIXTURE_VARIANT_ADD(signal, other_stack) { SA_SIGINFO | SA_ONSTACK };
+
+FIXTURE_SETUP(signal)
+{
+	const char *why = tripwire_open(&self->wire, false);
+
+	if (why)
+		SKIP(return, "%s", why);
+}
+
+FIXTURE_TEARDOWN(signal)
+{
+	tripwire_close(&self->wire);
+}
+
+extern const char raises[], raises_at[];
+void handler(int signo);
+
+TEST_F(signal, is_crossed)
+{
+	struct sigaction action = { .sa_handler = handler, .sa_flags = variant->flags };
+	static char room[65536];
+	stack_t stack = { .ss_sp = room, .ss_size = sizeof(room) };
+	struct chain chain;
+
+	ASSERT_EQ(sigaltstack(&stack, NULL), 0);
+	ASSERT_EQ(sigaction(SIGUSR1, &action, NULL), 0);
+	call_shape(self->wire.page, raises);
+	chain = tripwire_chain(&self->wire);
+	EXPECT_LT(chain.ips[2] - getauxval(AT_SYSINFO_EHDR), 4 * PAGE);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, no_chain_return, (void *)chain.ips[2], raises_at,
+				 call_shape_return, call_shape_caller));
+}
+
+FIXTURE(kernel)
+{
+	struct tripwire wire;
+};
+
+FIXTURE_SETUP(kernel)
+{
+	const char *why = tripwire_open(&self->wire, true);
+
+	if (why)
+		SKIP(return, "%s", why);
+}
+
+FIXTURE_TEARDOWN(kernel)
+{
+	tripwire_close(&self->wire);
+}
+
+TEST_F(kernel, system_call)
+{
+	struct chain chain;
+
+	call_shape(self->wire.page, system_call);
+	chain = tripwire_chain(&self->wire);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, system_call_at, call_shape_return, call_shape_caller));
+}
+
+static const void *read_clock_caller;
+
+static __attribute__((__noinline__)) void read_clock(struct timespec *now)
+{
+	clock_gettime(CLOCK_MONOTONIC, now);
+	__atomic_store_n(&read_clock_caller, __builtin_return_address(0), __ATOMIC_SEQ_CST);
+}
+
+TEST_F(kernel, vdso)
+{
+	unsigned long vdso = getauxval(AT_SYSINFO_EHDR);
+	struct chain chain;
+	unsigned int i = 0;
+
+	read_clock((struct timespec *)self->wire.page);
+	chain = tripwire_chain(&self->wire);
+	while (i < chain.nr && chain.ips[i] - vdso < 4 * PAGE)
+		i++;
+	/* The wrapper and its callee; then libc, read_clock() and this function. */
+	ASSERT_GE(i, 2);
+	EXPECT_EQ(chain.ips[i + 2], (unsigned long)read_clock_caller);
+}
+
+TEST_F(kernel, modes)
+{
+	struct chain chain;
+
+	if (sysctl_set(MODE, 0))
+		SKIP(return, "needs root");
+	call_shape(self->wire.page, leaf);
+	chain = tripwire_chain(&self->wire);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, call_shape_caller));
+
+	ASSERT_EQ(sysctl_set(MODE, 1), 0);
+	call_shape(self->wire.page, leaf);
+	chain = tripwire_chain(&self->wire);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, call_shape_return, call_shape_caller));
+	call_shape(self->wire.page, no_chain);
+	chain = tripwire_chain(&self->wire);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, no_chain_return));
+	EXPECT_EQ(chain.nr, 2);
+
+	EXPECT_EQ(sysctl_set(MODE, 3), -EINVAL);
+	EXPECT_EQ(sysctl_set(MODE, -1), -EINVAL);
+}
+
+TEST_F(kernel, anyone_can_read_the_mode)
+{
+	struct stat st;
+
+	ASSERT_EQ(stat("/proc/sys/kernel/" MODE, &st), 0);
+	EXPECT_EQ(st.st_mode & 0777, 0644);
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Code and stacks that lie, change or make no sense give short stacks, not false ones. */
+#include <setjmp.h>
+#include <signal.h>
+#include <sys/mman.h>
+
+#include "chain.h"
+#include "kselftest_harness.h"
+
+#define SIZE		(4 * PAGE)
+#define RETURN		0x106		/* an offset in the code that follows a call */
+
+#define TOUCH		0x9500, 0x2000				/* cli 0(%r2),0 */
+#define CALL		0xc0e5, 0, 0				/* brasl %r14,. */
+#define BR_R14		0x07fe
+#define LEAVE(size)	0xebef, 0xf000 + 112 + (size), 0x0004	/* lmg %r14,%r15,...(%r15) */
+#define ILLEGAL		0
+
+#define PUT(offset, ...)							\
+	memcpy(self->code + (offset), (__u16[]){ __VA_ARGS__ }, sizeof((__u16[]){ __VA_ARGS__ }))
+
+FIXTURE(hostile)
+{
+	struct tripwire wire;
+	char *code;
+	unsigned long *stack;
+	unsigned long gprs[16];
+};
+
+static sigjmp_buf back;
+
+static void stop(int signo)
+{
+	siglongjmp(back, 1);
+}
+
+/* Zeroes, with a hole after them. */
+static void *fenced(void)
+{
+	char *at = mmap(NULL, SIZE + PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
+			MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+
+	return at == MAP_FAILED || mprotect(at + SIZE, PAGE, PROT_NONE) ? NULL : at;
+}
+
+FIXTURE_SETUP(hostile)
+{
+	struct sigaction action = { .sa_handler = stop, .sa_flags = SA_ONSTACK };
+	const char *why = tripwire_open(&self->wire, false);
+	static char room[65536];
+	stack_t stack = { .ss_sp = room, .ss_size = sizeof(room) };
+
+	if (why)
+		SKIP(return, "%s", why);
+	/* Only the first instruction of the code ever runs. */
+	ASSERT_EQ(mprotect(self->wire.page, PAGE, PROT_NONE), 0);
+	ASSERT_EQ(sigaltstack(&stack, NULL), 0);
+	ASSERT_EQ(sigaction(SIGSEGV, &action, NULL), 0);
+	self->code = fenced();
+	self->stack = fenced();
+	ASSERT_TRUE(self->code && self->stack);
+
+	/* A leaf, called from a function with a frame of 160 bytes. */
+	PUT(0, TOUCH, BR_R14);
+	PUT(RETURN - 6, CALL, LEAVE(160));
+	self->gprs[1] = (unsigned long)self->code;
+	self->gprs[14] = (unsigned long)self->code + RETURN;
+	self->gprs[15] = (unsigned long)self->stack;
+}
+
+FIXTURE_TEARDOWN(hostile)
+{
+	tripwire_close(&self->wire);
+}
+
+static struct chain sample(FIXTURE_DATA(hostile) *self)
+{
+	self->gprs[2] = (unsigned long)self->wire.page;
+	if (!sigsetjmp(back, 1))
+		run_with(self->gprs);
+	return tripwire_chain(&self->wire);
+}
+
+/* Fill in the save area at @offset in the stack as a prologue would. */
+static unsigned long *save_area(FIXTURE_DATA(hostile) *self, int offset, const void *r14)
+{
+	unsigned long *area = self->stack + offset / 8;
+
+	area[14] = (unsigned long)r14;
+	area[15] = (unsigned long)area;
+	return area;
+}
+
+TEST_F(hostile, return_address_must_follow_a_call)
+{
+	save_area(self, 160, no_chain_return);
+	EXPECT_EQ(sample(self).nr, 3);
+	save_area(self, 160, no_chain_return + 6);
+	EXPECT_EQ(sample(self).nr, 2);
+	self->gprs[14] += 6;
+	EXPECT_EQ(sample(self).nr, 1);
+}
+
+TEST_F(hostile, saved_stack_pointer_must_fit)
+{
+	unsigned long *area = save_area(self, 160, no_chain_return);
+	const long errors[] = { 4, 128, 160, -160, -2 * PAGE, 1L << 62 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(errors); i++) {
+		area[15] = (unsigned long)area + errors[i];
+		EXPECT_EQ(sample(self).nr, 2);
+	}
+}
+
+TEST_F(hostile, frame_that_is_its_own_caller)
+{
+	PUT(RETURN, LEAVE(0));
+	save_area(self, 0, self->code + RETURN);
+	EXPECT_EQ(sample(self).nr, 2);
+}
+
+TEST_F(hostile, unreadable_stack)
+{
+	self->gprs[15] += SIZE - 160;
+	EXPECT_EQ(sample(self).nr, 2);
+	self->gprs[15] = -160;
+	EXPECT_EQ(sample(self).nr, 1);
+}
+
+TEST_F(hostile, last_instruction_before_a_hole)
+{
+	PUT(SIZE - 6, TOUCH, BR_R14);
+	self->gprs[1] += SIZE - 6;
+	EXPECT_EQ(sample(self).nr, 2);
+	PUT(SIZE - 2, 0xebef);
+	EXPECT_EQ(sample(self).nr, 1);
+}
+
+TEST_F(hostile, rewritten_code_is_read_again)
+{
+	struct chain chain;
+
+	save_area(self, 160, no_chain_return);
+	save_area(self, 320, call_shape_return);
+	chain = sample(self);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, no_chain_return));
+	PUT(RETURN, LEAVE(320));
+	chain = sample(self);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, call_shape_return));
+}
+
+TEST_F(hostile, back_chain_is_used_only_where_one_is_kept)
+{
+	unsigned long *unreadable = save_area(self, 160, self->code + 2 * RETURN);
+
+	PUT(2 * RETURN - 6, CALL, ILLEGAL);
+	unreadable[0] = (unsigned long)save_area(self, 480, no_chain_return);
+	EXPECT_EQ(sample(self).nr, 3);
+	self->stack[0] = (unsigned long)unreadable;
+	EXPECT_EQ(sample(self).nr, 4);
+}
+
+/* Bytes that the scanner takes an interest in, among random ones. */
+static void scramble_code(FIXTURE_DATA(hostile) *self)
+{
+	static const __u16 pieces[][3] = {
+		{ CALL }, { LEAVE(160) }, { LEAVE(8) }, { BR_R14, 0x07f1, 0x078e },
+		{ 0xa784, 0x0011, 0x0707 }, { 0xa774, 0xffe0, 0x0707 }, { 0xa7fb, 0x0008, 0x0707 },
+		{ 0xebbf, 0xf058, 0x0024 }, { 0xb3cd, 0x00e9, 0x0707 }, { 0xc600, 0, 0x0009 },
+	};
+
+	for (int at = 0; at + 6 <= SIZE; at += 6) {
+		memcpy(self->code + at, pieces[random() % ARRAY_SIZE(pieces)], 6);
+		if (random() % 4 == 0)
+			self->code[at + random() % 6] = random();
+	}
+	PUT(0, TOUCH, 0x0707);
+}
+
+TEST_F(hostile, random_code_and_stacks)
+{
+	unsigned int callers = 0;
+
+	for (int round = 0; round < 300; round++) {
+		struct chain chain;
+
+		scramble_code(self);
+		for (int i = 0; i < SIZE / 8; i++) {
+			self->stack[i] = i & 1 ? (unsigned long)&self->stack[i - 15] :
+						 (unsigned long)self->code + random() % SIZE / 6 * 6;
+		}
+		self->gprs[11] = random();
+		self->gprs[14] = self->stack[0];
+		chain = sample(self);
+		ASSERT_EQ(chain.ips[0], (unsigned long)self->code);
+		for (unsigned int i = 1; i < chain.nr; i++, callers++) {
+			const unsigned char *after = (const void *)chain.ips[i];
+
+			ASSERT_LE(chain.ips[i] - (unsigned long)self->code, SIZE);
+			ASSERT_TRUE(after[-6] == 0xc0 || after[-4] == 0xa7 || after[-4] == 0x4d ||
+				    after[-2] == 0x0d);
+		}
+	}
+	EXPECT_GT(callers, 0);
+}
+
+TEST_HARNESS_MAIN
