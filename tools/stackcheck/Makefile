@@ -7,8 +7,8 @@ bindir ?= $(prefix)/bin
 mandir ?= $(prefix)/share/man
 
 CFLAGS ?= -O2 -g
-ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -Werror \
-	      $(CFLAGS) $(EXTRA_CFLAGS)
+ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D__SANE_USERSPACE_TYPES__ \
+	      -Wall -Wextra -Wno-unused-parameter -Werror $(CFLAGS) $(EXTRA_CFLAGS)
 LDLIBS := -ldw -lelf -lz
 
 OBJ := $(O)/stackcheck-objects

@@ -20,7 +20,7 @@ struct insn {
 	enum insn_kind kind;
 	unsigned int len;
 	bool conditional;	/* has the form of a conditional branch */
-	bool always;		/* never falls through */
+	bool always;		/* the next instruction does not follow */
 	bool indirect;
 	bool odd_link;		/* a call by form that may only want its own address */
 	u64 target;		/* unless indirect */
@@ -70,7 +70,7 @@ struct arch {
 	bool (*decode)(const struct code *code, u64 addr, struct insn *insn);
 	/* Is @addr in a signal trampoline? */
 	bool (*sigframe)(const struct code *code, u64 addr, struct sigframe *frame);
-	/* The length of a PLT stub at @addr, or 0. It jumps through *@slot, if @toc lets us tell. */
+	/* The length of a PLT stub at @addr, or 0. It jumps through *@slot, 0 if unknown. */
 	unsigned int (*plt_stub)(const struct code *code, u64 addr, u64 toc, u64 *slot);
 };
 

@@ -96,7 +96,11 @@ static void judge_target(struct verdict *verdict, const struct process *process,
 			 const struct insn *insn, const struct place *from, const struct place *to)
 {
 	if (!insn->indirect) {
-		if (to->ip - from->ip != insn->target - from->addr)
+		/* The BHRB has only the source, which the kernel decodes if its page is there. */
+		if (!to->ip && from->image->arch->machine == EM_PPC64)
+			verdict_note(verdict, IS_UNJUDGED, from, 0,
+				     "the kernel left the target out");
+		else if (to->ip - from->ip != insn->target - from->addr)
 			wrong(verdict, from, "the target is not the instruction's");
 		return;
 	}
@@ -211,7 +215,8 @@ struct verdict judge_call(const struct process *process, const struct branch *br
 	if (!insn.indirect)
 		judge_target(&verdict, process, &insn, &from, &to);
 	else if (branch->to)
-		verdict_need_code(&verdict, process, &to, &from, 0, "the target is not in any code");
+		verdict_need_code(&verdict, process, &to, &from, 0,
+				  "the target is not in any code");
 	if (branch->type != TYPE_NONE && !(fair_types(&insn, &from, &to) & BIT(branch->type)))
 		wrong(&verdict, &from, "the type is not the instruction's");
 

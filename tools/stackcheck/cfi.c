@@ -69,7 +69,7 @@ static bool read_rules(const struct arch *arch, Dwarf_CFI *cfi, u64 addr, struct
 	return simple;
 }
 
-static Dwarf_CFI *debug_frame(Elf *elf)
+static Dwarf_CFI *debug_cfi(Elf *elf)
 {
 	GElf_Shdr shdr;
 
@@ -86,7 +86,7 @@ static bool find_rules(struct image *image, u64 addr, struct frame_rules *rules)
 	if (!image->cfi_read) {
 		image->cfi_read = true;
 		image->eh_frame = dwarf_getcfi_elf(image->elf);
-		image->debug_frame = debug_frame(image->elf) ?: debug_frame(image->debug);
+		image->debug_frame = debug_cfi(image->elf) ?: debug_cfi(image->debug);
 	}
 	if (read_rules(arch, image->eh_frame, addr, rules) ||
 	    read_rules(arch, image->debug_frame, addr, rules))
@@ -128,5 +128,7 @@ enum layout cfi_layout(const struct arch *arch, const struct frame_rules *rules)
 {
 	if (!arch->link_slot || !cfi_has_frame(arch, rules))
 		return LAYOUT_CALLER;
-	return rules->regs[arch->link].kind == RULE_SAVED ? LAYOUT_STALE_CALLER : LAYOUT_CALLER_STALE;
+	if (rules->regs[arch->link].kind == RULE_SAVED)
+		return LAYOUT_STALE_CALLER;
+	return LAYOUT_CALLER_STALE;
 }

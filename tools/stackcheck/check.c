@@ -26,7 +26,7 @@ static void handle_header(const char *line)
 	static const char * const keys[] = { "hostname : ", "os release : ", "arch : " };
 	static unsigned int matching;
 	struct utsname host;
-	const char *values[] = { host.nodename, host.release, host.machine };
+	const char * const values[] = { host.nodename, host.release, host.machine };
 	const char *event = after(line, "event : name = ");
 
 	if (event)
@@ -105,14 +105,16 @@ static void report_score(void)
 		report_count("chains", "calls_through_a_pointer", score.pointer_calls);
 		report_count("chains", "ending_in_zero", score.final_zeros);
 	}
-	if (json || total(score.branches) || score.kernel_branches) {
+	if (json || total(score.branches) || score.kernel_branches || score.stale_branches) {
 		report_truths("branches", score.branches);
 		report_count("branches", "more_in_the_kernel", score.kernel_branches);
 		report_count("branches", "more_without_a_source", score.half_branches);
+		report_count("branches", "more_from_before_an_exec", score.stale_branches);
 	}
 	if (min_branches)
 		report_criterion(score.branches[IS_TRUE] + score.branches[IS_WRONG] >= min_branches,
-				 STATUS_CANNOT_JUDGE, "at least %llu branches judged", min_branches);
+				 STATUS_CANNOT_JUDGE, "at least %llu branches judged",
+				 min_branches);
 }
 
 static const char *existing(const char *option, mode_t type)
@@ -133,7 +135,6 @@ static void parse_options(int argc, char **argv)
 		OPT_KERNEL_CHAINS, OPT_MIN_BRANCHES,
 	};
 	static const struct option options[] = {
-		SHARED_OPTIONS,
 		{ "sysroot", required_argument, NULL, OPT_SYSROOT },
 		{ "vdso", required_argument, NULL, OPT_VDSO },
 		{ "buildid-dir", required_argument, NULL, OPT_BUILDID_DIR },
@@ -146,7 +147,7 @@ static void parse_options(int argc, char **argv)
 	struct search_path *path = &search_path;
 	int option;
 
-	while ((option = getopt_long(argc, argv, "ho:", options, NULL)) != -1) {
+	while ((option = option_next(argc, argv, "ho:", options, &limits)) != -1) {
 		switch (option) {
 		case OPT_SYSROOT:
 			path->sysroots = grow(path->sysroots, path->nr_sysroots, sizeof(char *));
@@ -162,16 +163,14 @@ static void parse_options(int argc, char **argv)
 			perf = optarg;
 			break;
 		case OPT_FILTER:
-			default_event.branch_filter = events_parse_filter(optarg);
+			given_event.branch_filter = events_parse_filter(optarg);
 			break;
 		case OPT_KERNEL_CHAINS:
-			default_event.kernel_chain_only = true;
+			given_event.kernel_chain_only = true;
 			break;
 		case OPT_MIN_BRANCHES:
 			min_branches = option_number("min-branches", 0, INT64_MAX);
 			break;
-		default:
-			option_shared(option, &limits);
 		}
 	}
 	if (argc - optind != 1)
@@ -191,9 +190,10 @@ enum status command_check(int argc, char **argv)
 	if (!score.samples)
 		die("%s: no samples", argv[optind]);
 	if (!total(score.chains) && !total(score.branches) && !score.empty_chains &&
-	    !score.kernel_chains && !score.lone_addresses && !score.kernel_branches)
-		die("%s: none of its %llu samples has a call chain or a branch (perf record -g or -b)",
-		    argv[optind], score.samples);
+	    !score.kernel_chains && !score.lone_addresses && !score.kernel_branches &&
+	    !score.stale_branches)
+		die("%s: no sample has a call chain or a branch (perf record -g or -b)",
+		    argv[optind]);
 	report_score();
 	return report_print();
 }

@@ -6,13 +6,15 @@
 #include "flow.h"
 #include "report.h"
 
+#define EXAMPLE_TAIL 6
+
 /* How many entries that mean nothing stand before frame @i in a true chain? */
 static size_t stale_before(const struct stack *stack, size_t i)
 {
-	const struct frame *frames = stack->frames;
+	const struct frame *f = stack->frames;
 
-	return (i >= 1 && frames[i - 1].interrupted && frames[i - 1].layout == LAYOUT_STALE_CALLER) +
-	       (i >= 2 && frames[i - 2].interrupted && frames[i - 2].layout == LAYOUT_CALLER_STALE);
+	return (i >= 1 && f[i - 1].interrupted && f[i - 1].layout == LAYOUT_STALE_CALLER) +
+	       (i >= 2 && f[i - 2].interrupted && f[i - 2].layout == LAYOUT_CALLER_STALE);
 }
 
 static void print_place(FILE *out, const char *mark, const struct place *place, int width)
@@ -23,9 +25,9 @@ static void print_place(FILE *out, const char *mark, const struct place *place, 
 	free(name);
 }
 
-/* The kernel's entries beside those that it should have given */
+/* The kernel's entries beside those that it should have given, to a little beyond entry @fault */
 static void print_example(FILE *out, const struct snapshot *snapshot, const struct stack *stack,
-			  const struct chain *chain)
+			  const struct chain *chain, size_t fault)
 {
 	const struct arch *arch = snapshot->arch;
 	struct place link = process_place(snapshot->process, snapshot->regs[arch->link]);
@@ -38,6 +40,10 @@ static void print_example(FILE *out, const struct snapshot *snapshot, const stru
 	for (size_t at = 0; at < chain->count || i < stack->count; at++) {
 		const struct frame *frame = !stale && i < stack->count ? &stack->frames[i] : NULL;
 
+		if (at == fault + EXAMPLE_TAIL) {
+			fputs("  ...\n", out);
+			break;
+		}
 		if (at < chain->count) {
 			struct place place = process_place(snapshot->process, chain->ips[at]);
 			bool differs = frame && frame->place.ip != place.ip;
@@ -154,7 +160,7 @@ enum match compare(const struct snapshot *snapshot, struct stack *stack, const s
 					 why);
 	}
 	if (example) {
-		print_example(example, snapshot, stack, chain);
+		print_example(example, snapshot, stack, chain, at);
 		fclose(example);
 	}
 	return match;

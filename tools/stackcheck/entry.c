@@ -11,7 +11,8 @@ static bool is_named(const struct symbol *symbol, const char *name)
 {
 	size_t len = strlen(name);
 
-	return !strncmp(symbol->name, name, len) && (!symbol->name[len] || symbol->name[len] == '@');
+	return !strncmp(symbol->name, name, len) &&
+	       (!symbol->name[len] || symbol->name[len] == '@');
 }
 
 static void print_entry(const struct image *image, const struct symbol *symbol, bool json)

@@ -7,7 +7,7 @@
 
 #define MAX_EVENTS 4096
 
-struct event default_event = { .branch_filter = PERF_SAMPLE_BRANCH_ANY, .has_chain = true };
+struct event given_event;
 
 static struct event *events;
 static size_t nr_events;
@@ -64,6 +64,8 @@ void events_add(const char *line)
 		if (listed(filter, '|', filters[i].header))
 			event.branch_filter |= filters[i].bit;
 	}
+	event.branch_filter = given_event.branch_filter ?: event.branch_filter;
+	event.kernel_chain_only |= given_event.kernel_chain_only;
 	events = grow(events, nr_events, sizeof(event));
 	events[nr_events++] = event;
 }
@@ -73,8 +75,11 @@ const struct event *events_find(const char *name)
 {
 	static struct event common;
 
-	if (!nr_events)
-		return &default_event;
+	if (!nr_events) {
+		common = given_event;
+		common.branch_filter = given_event.branch_filter ?: PERF_SAMPLE_BRANCH_ANY;
+		return &common;
+	}
 	common = events[0];
 	for (size_t i = 0; i < nr_events; i++) {
 		if (!strcmp(events[i].name, name))
@@ -91,7 +96,8 @@ const struct event *events_find(const char *name)
 bool events_need_chains(void)
 {
 	for (size_t i = 0; i < nr_events; i++) {
-		if (events[i].has_chain && !(events[i].branch_filter & PERF_SAMPLE_BRANCH_CALL_STACK))
+		if (events[i].has_chain &&
+		    !(events[i].branch_filter & PERF_SAMPLE_BRANCH_CALL_STACK))
 			return true;
 	}
 	return !nr_events;

@@ -13,8 +13,8 @@ struct event {
 	bool unwound_by_perf;	/* --call-graph dwarf */
 };
 
-/* For a recording without a header */
-extern struct event default_event;
+/* What the command line says, which goes before the header */
+extern struct event given_event;
 
 void events_add(const char *header_line);
 const struct event *events_find(const char *name);

@@ -103,8 +103,8 @@ static void find_debug_file(struct image *image, const char *file, const char *r
 		return;
 	try_debug_file(image, format("%.*s%s", dir, file, link), crc);
 	try_debug_file(image, format("%.*s.debug/%s", dir, file, link), crc);
-	try_debug_file(image, format("%s/usr/lib/debug/%.*s%s", root, dir - skip, file + skip, link),
-		       crc);
+	try_debug_file(image, format("%s/usr/lib/debug/%.*s%s", root, dir - skip, file + skip,
+				     link), crc);
 }
 
 /* Reads @file, whose name starts with @sysroot, and its debug file. Returns as image_read(). */

@@ -8,7 +8,7 @@
 /* From best to worst */
 enum link {
 	LINK_PROVEN,		/* a direct call leads there */
-	LINK_POINTER,		/* a call or tail call through a pointer, which could lead anywhere */
+	LINK_POINTER,		/* a call or tail call through a pointer may lead anywhere */
 	LINK_UNKNOWN,		/* a function's extent or a library is not known */
 	LINK_ELSEWHERE,		/* a direct call that cannot lead there */
 	LINK_NO_CALL,

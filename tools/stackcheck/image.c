@@ -152,7 +152,7 @@ static const struct arch *arch_of(const GElf_Ehdr *ehdr)
 
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
 		if (ehdr->e_machine == known[i]->machine && ehdr->e_ident[EI_CLASS] == ELFCLASS64 &&
-		    (ehdr->e_ident[EI_DATA] == ELFDATA2MSB) == known[i]->big_endian)
+		    ehdr->e_ident[EI_DATA] == (known[i]->big_endian ? ELFDATA2MSB : ELFDATA2LSB))
 			return known[i];
 	}
 	return NULL;
@@ -194,7 +194,8 @@ static char *adopt(struct image *image, Elf *elf)
 
 	image->elf = elf;
 	error = validate(image);
-	if (!error && image->wanted_id && *image->wanted_id && !same_id(image->wanted_id, image->id))
+	if (!error && image->wanted_id && *image->wanted_id &&
+	    !same_id(image->wanted_id, image->id))
 		error = format("its build ID is %s, but %s was recorded",
 			       *image->id ? image->id : "missing", image->wanted_id);
 	if (!error) {

@@ -43,28 +43,31 @@ static void read_perf(struct script *script, const char *path, const char * cons
 	read_text(script, fds[0], "perf's output");
 	close(fds[0]);
 	if (waitpid(child, &status, 0) < 0 || status)
-		die("%s: '%s %s' cannot read it: is it truncated, or from a newer perf (see --perf)?",
+		die("%s: '%s %s' cannot read it: truncated, or from a newer perf (see --perf)?",
 		    path, argv[0], argv[1]);
+}
+
+/* Only chains need file names, which make branches several times as long to print. */
+static void read_samples(struct script *script, const char *path, const char *perf, bool chains)
+{
+	const char * const argv[] = {
+		perf, "script", "-i", path, "--show-mmap-events", "--show-task-events",
+		"--show-lost-events", "--no-inline", "--max-stack=8192", "-F",
+		chains ? "pid,misc,event,ip,dso,brstack" : "pid,misc,event,ip,brstack",
+		chains ? NULL : "--hide-call-graph", NULL
+	};
+
+	read_perf(script, path, argv);
 }
 
 static void read_perf_data(struct script *script, const char *path, const char *perf)
 {
-	const char *header[] = { perf, "script", "-i", path, "--header-only", NULL };
-	const char *ids[] = { perf, "buildid-list", "-i", path, NULL };
-	const char *samples[] = {
-		perf, "script", "-i", path, "--show-mmap-events", "--show-task-events",
-		"--show-lost-events", "--no-inline", "--max-stack=8192",
-		"-F", "pid,misc,event,ip,dso,brstack", NULL, NULL
-	};
+	const char * const header[] = { perf, "script", "-i", path, "--header-only", NULL };
+	const char * const ids[] = { perf, "buildid-list", "-i", path, NULL };
 
 	read_perf(script, path, header);
 	read_perf(script, path, ids);
-	/* Only chains need file names, which make branches several times as long to print. */
-	if (!events_need_chains()) {
-		samples[ARRAY_SIZE(samples) - 3] = "pid,misc,event,ip,brstack";
-		samples[ARRAY_SIZE(samples) - 2] = "--hide-call-graph";
-	}
-	read_perf(script, path, samples);
+	read_samples(script, path, perf, events_need_chains());
 }
 
 /* perf record --threads writes a directory. */

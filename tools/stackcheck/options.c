@@ -20,8 +20,8 @@ static const char help[] =
 "  --vdso FILE           the recorded kernel's vDSO\n"
 "  --buildid-dir DIR     perf's cache of binaries (~/.debug)\n"
 "  --perf PROGRAM        the perf that reads perf.data ($PERF, or perf)\n"
-"  --branch-filter LIST  as given to perf record -j, if INPUT has no header (any)\n"
-"  --kernel-callchains   chains must hold kernel addresses alone, if INPUT has no header\n"
+"  --branch-filter LIST  as for perf record -j, or stack (the header's, or any)\n"
+"  --kernel-callchains   chains must hold kernel addresses alone (as the header says)\n"
 "  --min-branches N      need N judged branch entries (0)\n"
 "\n"
 "run: sample COMMAND and compare the kernel's call chains with DWARF's.\n"
@@ -78,7 +78,7 @@ double option_percent(const char *name)
 	return value;
 }
 
-void option_shared(int option, struct limits *limits)
+static void take_shared(int option, struct limits *limits)
 {
 	switch (option) {
 	case 'h':
@@ -111,5 +111,37 @@ void option_shared(int option, struct limits *limits)
 		break;
 	default:
 		bad_usage();
+	}
+}
+
+/* getopt_long() for a command's @own options, which deals with the shared ones on the way */
+int option_next(int argc, char **argv, const char *letters, const struct option *own,
+		struct limits *limits)
+{
+	struct option all[32] = {
+		{ "help", no_argument, NULL, 'h' },
+		{ "output", required_argument, NULL, 'o' },
+		{ "json", no_argument, NULL, OPT_JSON },
+		{ "ktap", no_argument, NULL, OPT_KTAP },
+		{ "top", required_argument, NULL, OPT_TOP },
+		{ "examples", required_argument, NULL, OPT_EXAMPLES },
+		{ "max-wrong", required_argument, NULL, OPT_MAX_WRONG },
+		{ "max-unjudged", required_argument, NULL, OPT_MAX_UNJUDGED },
+		{ "min-samples", required_argument, NULL, OPT_MIN_SAMPLES },
+	};
+	const struct option *next = own;
+
+	for (size_t i = 0; i < ARRAY_SIZE(all) - 1 && next->name; i++) {
+		if (!all[i].name)
+			all[i] = *next++;
+	}
+	for (;;) {
+		int option = getopt_long(argc, argv, letters, all, NULL);
+
+		for (next = own; next->name && next->val != option; next++)
+			;
+		if (option == -1 || next->name)
+			return option;
+		take_shared(option, limits);
 	}
 }

@@ -12,17 +12,6 @@ enum {
 	OPT_MIN_SAMPLES, OPT_OWN,
 };
 
-#define SHARED_OPTIONS							\
-	{ "help", no_argument, NULL, 'h' },				\
-	{ "output", required_argument, NULL, 'o' },			\
-	{ "json", no_argument, NULL, OPT_JSON },			\
-	{ "ktap", no_argument, NULL, OPT_KTAP },			\
-	{ "top", required_argument, NULL, OPT_TOP },			\
-	{ "examples", required_argument, NULL, OPT_EXAMPLES },		\
-	{ "max-wrong", required_argument, NULL, OPT_MAX_WRONG },	\
-	{ "max-unjudged", required_argument, NULL, OPT_MAX_UNJUDGED },	\
-	{ "min-samples", required_argument, NULL, OPT_MIN_SAMPLES }
-
 struct limits {
 	double max_wrong, max_unjudged;
 	u64 min_samples;
@@ -32,7 +21,8 @@ void __noreturn show_help(void);
 void __noreturn bad_usage(void);
 u64 option_number(const char *name, u64 min, u64 max);
 double option_percent(const char *name);
-void option_shared(int option, struct limits *limits);
+int option_next(int argc, char **argv, const char *letters, const struct option *own,
+		struct limits *limits);
 
 enum status command_check(int argc, char **argv);
 enum status command_run(int argc, char **argv);

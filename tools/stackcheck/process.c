@@ -92,11 +92,15 @@ void process_fork(int pid, int parent)
 		maps[i] = from->maps[i];
 	set_maps(process, maps, from->nr_maps);
 	process->threads = 1;
+	process->just_execed = false;
 }
 
 void process_exec(int pid)
 {
-	set_maps(process_get(pid), NULL, 0);
+	struct process *process = process_get(pid);
+
+	set_maps(process, NULL, 0);
+	process->just_execed = true;
 }
 
 /* One thread of @pid has ended. */
@@ -148,7 +152,8 @@ char *place_name(const struct place *place)
 	const struct symbol *symbol;
 
 	if (!place->image)
-		return format("%#llx (%s)", place->ip, place->file ? place->file->path : "unmapped");
+		return format("%#llx (%s)", place->ip,
+			      place->file ? place->file->path : "unmapped");
 	symbol = image_symbol(place->image, place->addr);
 	if (!symbol)
 		return format("%s+%#llx", basename(place->image->path), place->addr);

@@ -15,6 +15,7 @@ struct mapping {
 struct process {
 	struct process *next;
 	int pid, threads;
+	bool just_execed;		/* until the judge of branches clears it */
 	struct mapping *maps;		/* executable ones, sorted */
 	size_t nr_maps;
 };

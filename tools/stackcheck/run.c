@@ -25,6 +25,7 @@ static struct perf_event_attr attr = {
 	.sample_type = PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
 	.sample_stack_user = MAX_STACK_SIZE,
 	.exclude_callchain_kernel = 1,
+	.wakeup_events = 16,
 	.exclude_hv = 1,
 	.mmap = 1,
 	.comm = 1,
@@ -108,7 +109,7 @@ static void handle_sample(const struct perf_event_header *header)
 		return;
 	}
 	read_chain(sample->ips, sample->nr, &chain);
-	unwind(&snapshot, &stack);
+	unwind_stack(&snapshot, &stack);
 	/* Frames beyond the kernel's limit are not asked for. */
 	if (stack.count > max_depth)
 		stack.unfinished = NULL;
@@ -188,7 +189,8 @@ static void report_tally(int status)
 	report_criterion(judged && percent(exact, judged) >= min_exact,
 			 judged ? STATUS_FAILS : STATUS_CANNOT_JUDGE,
 			 "at least %g%% of stacks exact", min_exact);
-	report_criterion(percent(wrong, judged) <= limits.max_wrong && all_wrong <= limits.max_wrong,
+	report_criterion(percent(wrong, judged) <= limits.max_wrong &&
+			 all_wrong <= limits.max_wrong,
 			 STATUS_FAILS, "at most %g%% of stacks wrong", limits.max_wrong);
 	if (!ignore_status)
 		report_criterion(!status || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT),
@@ -211,7 +213,6 @@ static void parse_options(int argc, char **argv)
 {
 	enum { OPT_STACK_SIZE = OPT_OWN, OPT_USER_ONLY, OPT_IGNORE_STATUS, OPT_MIN_EXACT };
 	static const struct option options[] = {
-		SHARED_OPTIONS,
 		{ "frequency", required_argument, NULL, 'F' },
 		{ "stack-size", required_argument, NULL, OPT_STACK_SIZE },
 		{ "user-only", no_argument, NULL, OPT_USER_ONLY },
@@ -221,13 +222,14 @@ static void parse_options(int argc, char **argv)
 	};
 	int option;
 
-	while ((option = getopt_long(argc, argv, "+ho:F:", options, NULL)) != -1) {
+	while ((option = option_next(argc, argv, "+ho:F:", options, &limits)) != -1) {
 		switch (option) {
 		case 'F':
 			attr.sample_period = 1000000000 / option_number("frequency", 1, 100000);
 			break;
 		case OPT_STACK_SIZE:
-			attr.sample_stack_user = option_number("stack-size", 8, MAX_STACK_SIZE) & ~7;
+			attr.sample_stack_user = option_number("stack-size", 8, MAX_STACK_SIZE);
+			attr.sample_stack_user &= ~7;
 			break;
 		case OPT_USER_ONLY:
 			attr.exclude_kernel = 1;
@@ -238,8 +240,6 @@ static void parse_options(int argc, char **argv)
 		case OPT_MIN_EXACT:
 			min_exact = option_percent("min-exact");
 			break;
-		default:
-			option_shared(option, &limits);
 		}
 	}
 	if (optind == argc)
@@ -265,7 +265,7 @@ enum status command_run(int argc, char **argv)
 	user_only = attr.exclude_kernel;
 	status = sample_command(&attr, argv + optind, handle_record);
 	if (attr.exclude_kernel && !user_only)
-		fputs("stackcheck: perf_event_paranoid allowed no samples in system calls\n", stderr);
+		fputs("stackcheck: perf_event_paranoid allows user-mode samples only\n", stderr);
 	report_tally(status);
 	return report_print();
 }

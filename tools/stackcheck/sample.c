@@ -48,7 +48,7 @@ static size_t count_kernel_frames(const struct process *process, const struct sa
 {
 	size_t n;
 
-	/* After the first, anything up to a user address is the kernel's: ppc64's has stale slots. */
+	/* After the first, all up to a user address is the kernel's: ppc64 has stale slots. */
 	for (n = 0; n < sample->nr_frames; n++) {
 		const struct chain_entry *frame = &sample->frames[n];
 
@@ -185,11 +185,27 @@ static u64 user_ip(const struct process *process, const struct sample *sample)
 	return sample->mode == MODE_KERNEL ? 0 : sample->ip;
 }
 
-static void judge_branches(const struct process *process, const struct sample *sample, u64 filter)
+/* Hardware keeps the old program's branches through an exec, until new ones push them out. */
+static size_t count_since_exec(struct process *process, const struct sample *sample)
 {
-	for (size_t i = 0; i < sample->nr_branches; i++) {
+	size_t count = sample->nr_branches;
+
+	if (!process->just_execed || !count)
+		return count;
+	while (count && !process_mapping(process, sample->branches[count - 1].from))
+		count--;
+	process->just_execed = count < sample->nr_branches;
+	score.stale_branches += sample->nr_branches - count;
+	return count;
+}
+
+static void judge_branches(struct process *process, const struct sample *sample, u64 filter)
+{
+	size_t count = count_since_exec(process, sample);
+
+	for (size_t i = 0; i < count; i++) {
 		const struct branch *branch = &sample->branches[i];
-		bool oldest = i + 1 == sample->nr_branches;
+		bool oldest = i + 1 == count;
 		struct verdict verdict;
 
 		if (is_kernel(process, branch->from) || is_kernel(process, branch->to)) {
@@ -218,7 +234,7 @@ static u64 judged_so_far(void)
 
 void judge_sample(const struct sample *sample)
 {
-	const struct process *process = process_find(sample->pid);
+	struct process *process = process_find(sample->pid);
 	const struct event *event = events_find(sample->event);
 	u64 before = judged_so_far();
 

@@ -10,7 +10,7 @@ struct score {
 	u64 chains[NR_TRUTHS], branches[NR_TRUTHS];
 	u64 proven_calls, pointer_calls;
 	u64 empty_chains, kernel_chains, lone_addresses, final_zeros;
-	u64 kernel_branches, half_branches;
+	u64 kernel_branches, half_branches, stale_branches;
 };
 
 extern struct score score;

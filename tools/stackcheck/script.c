@@ -326,7 +326,9 @@ static bool parse_map(char *p, struct record *record)
 	end = strchr(permissions, ' ');
 	if (!end)
 		return false;
-	record->executable = memchr(permissions, 'x', end - permissions);
+	/* perf 6.1 shows none at all for a recording of the other byte order. */
+	record->executable = memchr(permissions, 'x', end - permissions) ||
+			     eat(&permissions, "---");
 	record->text = end + 1;
 	return true;
 }
@@ -393,7 +395,9 @@ static bool parse_header(struct script *script, char *line)
 		return false;
 	if (eat(&line, "# ")) {
 		script->in_command_line = !strncmp(line, "cmdline : ", 10);
-		script->on_record(&(struct record){ .kind = RECORD_HEADER, .text = line, .id = "" });
+		script->on_record(&(struct record){
+			.kind = RECORD_HEADER, .text = line, .id = ""
+		});
 	}
 	return true;
 }

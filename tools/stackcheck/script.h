@@ -5,7 +5,7 @@
 
 #include "util.h"
 
-#define MAX_LINE	(1 << 20)
+#define MAX_LINE	(1024 * 1024)
 #define MAX_FRAMES	8192
 #define MAX_BRANCHES	1024
 #define MAX_EVENT_NAME	256

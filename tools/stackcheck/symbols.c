@@ -54,7 +54,7 @@ static void read_symbols(struct image *image, Elf *elf, Elf_Data *data, const GE
 
 static void read_imports(struct image *image, Elf_Data *data, const GElf_Shdr *shdr)
 {
-	unsigned int jump_slot = image->arch->machine == EM_S390 ? R_390_JMP_SLOT : R_PPC64_JMP_SLOT;
+	u32 jump_slot = image->arch->machine == EM_S390 ? R_390_JMP_SLOT : R_PPC64_JMP_SLOT;
 	Elf_Scn *section = elf_getscn(image->elf, shdr->sh_link);
 	Elf_Data *symbols = elf_getdata(section, NULL);
 	GElf_Shdr table;

@@ -140,7 +140,7 @@ static bool can_return_to(const struct place *place)
 	return flow_call_before(place->image, place->addr, &call) || flow_is_sigreturn(place);
 }
 
-void unwind(const struct snapshot *snapshot, struct stack *stack)
+void unwind_stack(const struct snapshot *snapshot, struct stack *stack)
 {
 	struct state state = {
 		.snapshot = snapshot,

@@ -28,7 +28,7 @@ struct stack {
 	const char *unfinished;		/* why the oracle stopped early, if it did */
 };
 
-void unwind(const struct snapshot *snapshot, struct stack *stack);
+void unwind_stack(const struct snapshot *snapshot, struct stack *stack);
 
 /* An address in the frame's function: a call may be the last thing there. */
 static inline u64 frame_addr(const struct frame *frame)

@@ -6,11 +6,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <linux/types.h>
 
-typedef uint8_t u8;
-typedef uint32_t u32;
-typedef unsigned long long u64;
-typedef long long s64;
+typedef __u8 u8;
+typedef __u32 u32;
+typedef __u64 u64;
+typedef __s64 s64;
 
 #define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
 #define BIT(n) (1ULL << (n))
@@ -22,7 +23,7 @@ enum status { STATUS_HOLDS, STATUS_FAILS, STATUS_CANNOT_JUDGE };
 void __noreturn __printf(1, 2) die(const char *fmt, ...);
 void *zalloc(size_t size);
 char *copy_string(const char *s);
-char * __printf(1, 2) format(const char *fmt, ...);
+__printf(1, 2) char *format(const char *fmt, ...);
 void *grow(void *array, size_t count, size_t size);
 size_t count_up_to(const void *array, size_t count, size_t size, u64 key);
 

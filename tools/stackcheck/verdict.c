@@ -28,7 +28,8 @@ bool verdict_need_code(struct verdict *verdict, const struct process *process,
 		verdict_note(verdict, IS_UNJUDGED, place, at,
 			     "no mappings of the process (--show-mmap-events --show-task-events?)");
 	else if (!place->file && mappings_may_be_missing)
-		verdict_note(verdict, IS_UNJUDGED, place, at, "its mapping may be in a lost record");
+		verdict_note(verdict, IS_UNJUDGED, place, at,
+			     "its mapping may be in a lost record");
 	else if (!place->image)
 		verdict_note(verdict, IS_WRONG, blamed, at, why);
 	return place->image;

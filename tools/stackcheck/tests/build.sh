@@ -6,13 +6,13 @@ STACKCHECK=$TOP/tools/stackcheck
 
 build_fixtures() {
 	local cc=$2-linux-gnu-gcc dir=$3/$1 source=$STACKCHECK/tests/fixture-$1.S
-	local flags=(-nostdlib)
-	# The linker takes PC-relative code for a second TOC, behind which PLT stubs go unresolved.
-	[[ $1 == ppc64le ]] && flags+=("-Wl,--no-multi-toc")
+	local flags=(-O2 -shared -fPIC -nostdlib)
+	# The program has PLT stubs that use the TOC, and the library PC-relative ones.
+	[[ $1 == ppc64le ]] && flags+=(-mcpu=power10)
 	mkdir "$dir"
-	"$cc" -O2 -shared -fPIC -nostdlib -o "$dir/library.so" "$STACKCHECK/tests/library.c"
-	"$cc" -pie "${flags[@]}" -o "$dir/program" "$source" "$dir/library.so"
-	"$cc" -no-pie "${flags[@]}" -o "$dir/fixed" "$source" "$dir/library.so"
+	"$cc" "${flags[@]}" -o "$dir/library.so" "$STACKCHECK/tests/library.c"
+	"$cc" -pie -nostdlib -o "$dir/program" "$source" "$dir/library.so"
+	"$cc" -no-pie -nostdlib -o "$dir/fixed" "$source" "$dir/library.so"
 }
 
 build_sanitized() {

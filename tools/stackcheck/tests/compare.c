@@ -42,19 +42,23 @@ static enum match run_case(size_t n)
 	struct snapshot snapshot = { .arch = &arch_ppc64le, .process = &process };
 	struct frame frames[8] = {};
 	u64 ips[8];
-	struct stack stack = { .frames = frames, .unfinished = cases[n].unfinished ? "cut" : NULL };
+	struct stack stack = { .frames = frames };
 	struct chain chain = { .ips = ips, .at_limit = cases[n].at_limit };
 
 	for (const char *c = cases[n].stack; *c; c++, stack.count++) {
 		frames[stack.count] = (struct frame){
 			.place.ip = stack.count + 1,
 			.interrupted = *c != 'r',
-			.layout = *c == 's' ? LAYOUT_STALE_CALLER :
-				  *c == 'u' ? LAYOUT_CALLER_STALE : LAYOUT_CALLER,
 		};
+		if (*c == 's')
+			frames[stack.count].layout = LAYOUT_STALE_CALLER;
+		if (*c == 'u')
+			frames[stack.count].layout = LAYOUT_CALLER_STALE;
 	}
 	for (const char *c = cases[n].chain; *c; c++)
 		ips[chain.count++] = *c - '0';
+	if (cases[n].unfinished)
+		stack.unfinished = "cut";
 	return compare(&snapshot, &stack, &chain);
 }
 
@@ -67,8 +71,8 @@ int main(void)
 
 		if (match == cases[n].match)
 			continue;
-		printf("stack %s, chain %s: got %d, not %d\n", cases[n].stack, cases[n].chain, match,
-		       cases[n].match);
+		printf("stack %s, chain %s: got %d, not %d\n", cases[n].stack, cases[n].chain,
+		       match, cases[n].match);
 		failed = 1;
 	}
 	return failed;

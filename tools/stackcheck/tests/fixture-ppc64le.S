@@ -21,8 +21,7 @@ after_pointer:	li	3,1
 after_no_call:
 call_import:	bl	imported
 after_import:	nop
-		bl	imported@notoc
-after_pcrel:	bl	switcher
+		bl	switcher
 after_switcher:	bl	unsaved
 after_unsaved:
 call_last:	bl	other
@@ -65,7 +64,6 @@ END(other)
 
 FUNCTION(switcher)
 		FRAME
-		pla	3,leaf@pcrel		/* makes the linker write POWER10 stubs */
 pointer_jump:	bctr
 END(switcher)
 

@@ -64,8 +64,8 @@ class Finding(TestCase):
                 debug, program = root / "p.dbg", root / "bin/p"
                 program.parent.mkdir()
                 f.tool("objcopy", "--only-keep-debug", f.dir / "program", debug)
-                link = f"--add-gnu-debuglink={debug}"
-                f.tool("objcopy", "-S", "-R.eh_frame*", "-R", drop, link, f.dir / "program", program)
+                flags = "-S", "-R.eh_frame*", "-R", drop, f"--add-gnu-debuglink={debug}"
+                f.tool("objcopy", *flags, f.dir / "program", program)
                 text = mapping("/bin/p", BASES["program"]) + f.branches("call_pointer>leaf")
                 place(f.dir / "library.so", root / where)
                 self.finds(check(text, "--sysroot", root), "unjudged", "no symbol")

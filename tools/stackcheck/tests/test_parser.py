@@ -102,7 +102,8 @@ class Properties(TestCase):
         for seed in range(100):
             writer = Writer(seed)
             text, parsed = writer.write(3)
-            status, out, errors = execute("test-parse", text=text[: writer.rng.randrange(len(text))])
+            cut = text[: writer.rng.randrange(len(text))]
+            status, out, errors = execute("test-parse", text=cut)
             with self.subTest(seed=seed):
                 self.assertEqual(status != 0, "line" in errors)
                 self.assertLessEqual(set(out.replace("()", "(").split()), words_and_stems(parsed))

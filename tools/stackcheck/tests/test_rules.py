@@ -16,6 +16,8 @@ CHAINS = [
     ("", "in_other after_pointer", ""),
     ("", "in_other after_last", ""),
     ("", "imported after_import", ""),
+    ("", "imported after_relay", ""),
+    ("", "unrelated after_relay", ELSEWHERE),
     ("", "in_other sigreturn in_leaf after_leaf after_middle", ""),
     ("", "in_other sigreturn in_other sigreturn in_leaf after_tail", ""),
     ("", "in_leaf after_middle", ELSEWHERE),
@@ -34,8 +36,6 @@ CHAINS = [
     ("s390x", "sigreturn in_leaf after_tail", ""),
     ("s390x", "in_other after_lookalike", NO_CALL),
     ("s390x", "in_middle after_leaf after_middle", ELSEWHERE),
-    ("ppc64le", "imported after_pcrel", ""),
-    ("ppc64le", "unrelated after_pcrel", ELSEWHERE),
     ("ppc64le", "in_middle after_leaf after_middle", ""),
     ("ppc64le", "in_middle nowhere after_middle", ""),
     ("ppc64le", "in_middle after_middle", ""),
@@ -90,7 +90,7 @@ BRANCHES = [
     ("ppc64le", "call_leaf>leaf call_handler>other", ""),
 ]
 
-KINDS = {
+KINDS: dict[str, set[str]] = {
     "call_leaf>leaf": {"any_call", "call"},
     "call_pointer>leaf": {"any_call", "ind_call"},
     "return>after_leaf": {"any_ret"},
@@ -142,6 +142,23 @@ class Chains(Rules):
                 frames = [f.address(label) - BASES["program"] for label in ("in_leaf", caller)]
                 lines = "".join(f"\t{ip:16x} ({f.dir}/program)\n" for ip in frames)
                 self.expect(f"{f.maps()}7 \n{lines}\n", why)
+
+    def test_permissions(self) -> None:
+        f = FIXTURES[0]
+        sample = f.chain("imported after_import")
+        self.expect(f.maps().replace("r-xp", "---p") + sample, "")
+        self.expect(f.maps().replace("r-xp", "rw-p", 1) + sample, "not in any code")
+
+    def test_sample_in_a_plt_stub(self) -> None:
+        for f in FIXTURES:
+            listing = f.tool("objdump", "-d", f.dir / "program").split("<call_import>:")[1]
+            stub = BASES["program"] + int(listing.split(" <")[0].replace(",", " ").split()[-1], 16)
+            f.labels["stub"] = stub + (6 if f.arch == "s390x" else 4)
+            for drop in ".none", ".eh_frame*":
+                path = self.scratch() / "program"
+                f.tool("objcopy", "-R", drop, f.dir / "program", path)
+                self.expect(f.maps(path) + f.chain("stub after_import"), "")
+                self.expect(f.maps(path) + f.chain("stub after_middle"), ELSEWHERE)
 
     def test_fork_exec_and_exit(self) -> None:
         f = FIXTURES[0]
@@ -207,6 +224,21 @@ class Branches(Rules):
             report = check(f.maps() + f.branches(entries))
             self.assertEqual((report["status"], report["branches"]["unjudged"]), (2, 1))
 
+    def test_what_hardware_keeps_across_exec(self) -> None:
+        f = FIXTURES[1]
+        start = "7 PERF_RECORD_COMM exec: a:7/7\n" + f.maps()
+        stale, fresh = f.branches("nowhere>zero jump>leaf_end"), f.branches("jump>leaf_end")
+        report = check(start + stale * 2)
+        self.holds(report)
+        self.assertEqual(report["branches"]["more_from_before_an_exec"], 2)
+        self.expect(start + fresh + stale, "not in any code")
+        self.expect(start + f.branches("jump>leaf_end nowhere>leaf"), "not in any code")
+
+    def test_target_that_the_kernel_could_not_read(self) -> None:
+        s390x, ppc64le = (check(f.maps() + f.branches("jump>zero")) for f in FIXTURES)
+        self.finds(s390x, "wrong", "the target is not")
+        self.finds(ppc64le, "unjudged", "left the target out")
+
     def test_filters(self) -> None:
         for f in FIXTURES:
             for name in "any_call", "any_ret", "call", "ind_call", "ind_jmp", "cond":
@@ -226,6 +258,7 @@ class Branches(Rules):
         line = f.branches("call_leaf>leaf call_leaf>leaf")
         self.expect(head + line.replace("7 ", "7 a/x=1,y=2/u: ", 1), "")
         self.expect(head + line.replace("7 ", "7 b:u: ", 1), NO_RUN)
+        self.expect(head + line.replace("7 ", "7 b:u: ", 1), "", "--branch-filter=call")
 
     def test_call_stack_mode(self) -> None:
         for f in FIXTURES:

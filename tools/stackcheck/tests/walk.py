@@ -45,7 +45,8 @@ def main(library: str, samples: int) -> None:
     while samples:
         entries = walk(code, index, rng)
         if len(entries) == 16:
-            print(f"      7 U     cpu-clock:u:  {entries[0].split('/')[1][2:]:>16}{''.join(entries)}")
+            ip = entries[0].split("/")[1][2:]
+            print(f"      7 U     cpu-clock:u:  {ip:>16}{''.join(entries)}")
             samples -= 1
 
 

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #define OPAQUE		__attribute__((__noipa__))
-#define KEEP_FRAME()	__asm__ __volatile__("" ::: "memory")
+#define KEEP_FRAME()	({ __asm__ __volatile__("" ::: "memory"); })
 
 static void (*work)(void);
 
