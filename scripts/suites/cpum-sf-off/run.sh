@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# shellcheck source=/dev/null
+source "$KTAP_HELPERS"
+PATH=/opt/perf/bin:$PATH
+
+check "the model is built in" grep -x CONFIG_S390_CPUM_SF_MODEL=y <(zcat /proc/config.gz)
+check "there is no cpum_sf PMU" test ! -e /sys/bus/event_source/devices/cpum_sf
+check "the model has no switches" test ! -e /sys/kernel/debug/s390/cpum_sf_model
+check "perf records call graphs without a sampler" \
+	/opt/perf/libexec/perf-core/tests/shell/record_callgraph_s390.sh
+ktap_done
