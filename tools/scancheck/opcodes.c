@@ -55,9 +55,9 @@ static bool must_try(unsigned int op, const u8 *insn)
 {
 	unsigned int first = insn[0], two = uinsn_bits(insn) >> 48;
 
-	/* ex would run the data, and a transaction would outlive the test. */
+	/* ex would run the data, a transaction would outlive the test, and csst aborts QEMU 10.0. */
 	return uinsn_kind(op) != UINSN_UNKNOWN && uinsn_kind(op) < UINSN_BRC && first != 0x44 &&
-	       two != 0xe560 && two != 0xe561;
+	       two != 0xe560 && two != 0xe561 && (two & 0xff0f) != 0xc802;
 }
 
 /* Fields are random, but every other round suits instructions that want pairs and no masks. */

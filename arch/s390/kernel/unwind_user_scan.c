@@ -14,6 +14,7 @@
 
 #include <linux/compiler.h>
 #include <linux/minmax.h>
+#include <linux/nospec.h>
 #include <linux/string.h>
 
 #include "unwind_user_insn.h"
@@ -90,7 +91,7 @@ static __always_inline const u8 *fetch(struct uscan *scan, unsigned long pc)
 	unsigned long offset = pc - scan->text_addr;
 
 	if (likely(offset < scan->text_size && offset + UINSN_MAX_LENGTH <= scan->text_size))
-		return scan->text + offset;
+		return scan->text + array_index_nospec(offset, USCAN_WINDOW);
 	return refill(scan, pc);
 }
 
