@@ -45,9 +45,11 @@ saw() {
 
 # saw_every_call FUNCTION [EVENT HITS SUM]...: by the file "truth", at entry and at return
 saw_every_call() {
-	local name calls arguments results
+	# perf drops a leading underscore from an event's name.
+	local event=${1#_} name calls arguments results
 	while read -r name calls arguments results && [[ $name != "$1" ]]; do :; done <truth
-	saw "$1" "$calls" 0 "$1_arg" "$calls" "$arguments" "$1__return" "$calls" "$results" "${@:2}"
+	saw "$event" "$calls" 0 "${event}_arg" "$calls" "$arguments" \
+		"${event}__return" "$calls" "$results" "${@:2}"
 }
 
 # perf_probe OPTION... -- EVENT=DEFINITION...

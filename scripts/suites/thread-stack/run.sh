@@ -3,15 +3,13 @@
 # shellcheck source=/dev/null
 source "$KTAP_HELPERS"
 
-perf=/opt/perf/bin/perf
-
 ktap_print_header
-# perf's exit status does not say whether a case ran, so look for each one's verdict.
-"$perf" test list "Thread stack" 2>&1 | sed -En 's/^ *[0-9]+[.:] *[0-9]+: //p' >cases
-"$perf" test --dont-fork -v "Thread stack" 2>&1 | sed -E 's/ +: /: /' >log
-check "perf lists the suite" test -s cases
-while read -r name; do
-	check "$name" grep -qF ": $name: Ok" log
-done <cases
+check "perf test runs" bash -c '/opt/perf/bin/perf test --dont-fork -v "Thread stack" >log 2>&1'
+# perf's exit status does not say whether a case ran, so look at each one's verdict.
+sed -En 's/^ *[0-9]+\. *[0-9]+: (.*[^ ]) +: (.*)/\2|\1/p' log >verdicts
+check "perf has the suite" test -s verdicts
+while IFS='|' read -r verdict name; do
+	if [[ $verdict == Ok ]]; then ktap_test_pass "$name"; else ktap_test_fail "$name"; fi
+done <verdicts
 ((KTAP_CNT_FAIL == 0)) || sed 's/^/# /' log
 ktap_done

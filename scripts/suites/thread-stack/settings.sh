@@ -2,4 +2,4 @@
 # shellcheck shell=bash disable=SC2034 # the lab reads the settings
 # perf's "Thread stack" suite, run by the real "perf test".
 
-options=(--with perf)
+options=(--with perf --cpus 1)
