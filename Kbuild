@@ -4,7 +4,6 @@
 # Builds our test modules, and compiles our other kernel files against that tree's
 # configuration. Add W=1 or C=2 to check them.
 
-obj-$(CONFIG_PPC64) += scripts/suites/entry-kprobes/module/
 obj-m				+= scripts/suites/lab/module/
 ifdef CONFIG_PPC64
 obj-m				+= scripts/suites/entry-kprobes/module/
