@@ -108,22 +108,27 @@ static struct verdict walk_chain(const struct process *process, const u64 *ips, 
 	return walk.verdict;
 }
 
+static bool proves_something(const struct verdict *verdict)
+{
+	return verdict->truth == IS_TRUE && verdict->proven + verdict->through_pointer;
+}
+
 /*
- * perf built for ppc64 removes the first stale entry, and perf built for any other machine does
- * not. The text does not say which one wrote it, so a chain is wrong only if it is so both ways.
+ * Depending on its version and the machine it was built for, perf removes none of ppc64's stale
+ * entries, the first, or all. The text does not say, so a chain is wrong only if it is so each way.
  */
 struct verdict judge_chain(const struct process *process, const u64 *ips, size_t count,
 			   bool link_slots)
 {
-	struct verdict kept, removed;
+	enum slots slots = link_slots ? SLOTS_ALL : SLOTS_NONE;
+	struct verdict best = walk_chain(process, ips, count, slots);
 
-	kept = walk_chain(process, ips, count, link_slots ? SLOTS_ALL : SLOTS_NONE);
-	if (!link_slots || (kept.truth == IS_TRUE && kept.proven + kept.through_pointer))
-		return kept;
-	removed = walk_chain(process, ips, count, SLOTS_BUT_FIRST);
-	if (removed.truth == IS_TRUE)
-		return removed;
-	if (removed.truth != kept.truth)
-		return removed.truth < kept.truth ? removed : kept;
-	return removed.at > kept.at ? removed : kept;
+	while (!proves_something(&best) && slots++ < SLOTS_NONE) {
+		struct verdict other = walk_chain(process, ips, count, slots);
+
+		if (other.truth == IS_TRUE || other.truth < best.truth ||
+		    (other.truth == best.truth && other.at > best.at))
+			best = other;
+	}
+	return best;
 }

@@ -25,7 +25,6 @@ static struct perf_event_attr attr = {
 	.sample_type = PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER,
 	.sample_stack_user = MAX_STACK_SIZE,
 	.exclude_callchain_kernel = 1,
-	.wakeup_events = 16,
 	.exclude_hv = 1,
 	.mmap = 1,
 	.comm = 1,

@@ -110,6 +110,12 @@ static enum branch_type eat_type(char **p)
 	return TYPE_OTHER;
 }
 
+/* Newer versions of perf put a space before it. */
+static bool starts_dso(const char *p)
+{
+	return p[*p == ' '] == '(';
+}
+
 /* 0xFROM[(DSO)]/0xTO[(DSO)]/P/-/-/CYCLES[/TYPE[/SPECULATION]] */
 static bool eat_branch(char **p, struct branch *branch)
 {
@@ -117,7 +123,7 @@ static bool eat_branch(char **p, struct branch *branch)
 
 	if (!eat(&s, "0x") || !eat_hex(&s, &branch->from))
 		return false;
-	if (*s == '(') {
+	if (starts_dso(s)) {
 		s = strstr(s, ")/0x");
 		if (!s)
 			return false;
@@ -125,7 +131,7 @@ static bool eat_branch(char **p, struct branch *branch)
 	}
 	if (!eat(&s, "/0x") || !eat_hex(&s, &branch->to))
 		return false;
-	if (*s == '(') {
+	if (starts_dso(s)) {
 		do {
 			s = strstr(s, ")/");
 		} while (s && eat(&s, ")/") && !eat_flags(&s));
@@ -162,7 +168,7 @@ static bool starts_branch(char *p)
 {
 	u64 from;
 
-	return eat(&p, "0x") && eat_hex(&p, &from) && (*p == '/' || *p == '(');
+	return eat(&p, "0x") && eat_hex(&p, &from) && (*p == '/' || starts_dso(p));
 }
 
 static char *find_branches(char *line)
@@ -371,14 +377,16 @@ static const char *parse_record(struct script *script, char *p)
 	return NULL;
 }
 
-/* A line of "perf buildid-list": ID PATH */
+/* A line of "perf buildid-list": ID PATH, with blanks for an ID that perf lacks */
 static bool parse_build_id(struct script *script, char *line)
 {
 	size_t len = strspn(line, HEX_DIGITS);
 	char *path = skip_blanks(line + len);
 
-	if (len < 16 || path == line + len || (*path != '/' && *path != '['))
+	if (path - line <= 16 || path == line + len || (*path != '/' && *path != '['))
 		return false;
+	if (!len)
+		return true;
 	line[len] = '\0';
 	script->on_record(&(struct record){ .kind = RECORD_BUILD_ID, .id = line, .text = path });
 	return true;

@@ -172,4 +172,6 @@ void unwind_stack(const struct snapshot *snapshot, struct stack *stack)
 		else
 			stack->unfinished = "no code is mapped here (during an exec?)";
 	}
+	if (stack->unfinished == copy_ends && !snapshot->stack_size)
+		stack->unfinished = "the kernel could copy none of the stack";
 }

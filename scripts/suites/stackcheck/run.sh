@@ -93,6 +93,7 @@ check "check: call chains recorded" \
 	record chains dso -e page-faults:u -c 1 --call-graph fp ./workload faults
 check "check: the software branch stack holds" \
 	branches software -e cpu-clock:u -c 500000 -j any,save_type,u
+check "check: call-stack mode holds" branches stack -e cpu-clock:u -c 500000 --call-graph lbr
 if [[ $HOSTTYPE == powerpc64le ]]; then
 	check "check: the emulated BHRB holds" branches hardware -e instructions:u -c 100003 -j any,u
 fi

@@ -8,7 +8,7 @@ build_fixtures() {
 	local cc=$2-linux-gnu-gcc dir=$3/$1 source=$STACKCHECK/tests/fixture-$1.S
 	local flags=(-O2 -shared -fPIC -nostdlib)
 	# The program has PLT stubs that use the TOC, and the library PC-relative ones.
-	[[ $1 == ppc64le ]] && flags+=(-mcpu=power10)
+	[[ $1 == ppc64le ]] && flags+=(-mcpu=power10 "-Wl,--power10-stubs")
 	mkdir "$dir"
 	"$cc" "${flags[@]}" -o "$dir/library.so" "$STACKCHECK/tests/library.c"
 	"$cc" -pie -nostdlib -o "$dir/program" "$source" "$dir/library.so"

@@ -39,7 +39,7 @@ class Finding(TestCase):
         self.holds(check(mapping(path, BASES["program"], build_id=right) + self.sample))
         other = mapping(path, BASES["program"], build_id="ab" * 20) + self.sample
         self.finds(check(other), "unjudged", f"its build ID is {right}")
-        listed = f"{'ab' * 20} {path}\n{self.f.maps()}{self.sample}"
+        listed = f"{'':40} [vdso]\n{'ab' * 20} {path}\n{self.f.maps()}{self.sample}"
         self.finds(check(listed), "unjudged", "its build ID is")
 
     def test_perfs_cache_and_vdso(self) -> None:

@@ -41,7 +41,7 @@ class Writer:
         text = parsed = ""
         for _ in range(self.rng.choice([0, 0, 1, 16])):
             source, target, kind = self.number(), self.number(), self.rng.choice(TYPES)
-            dso = self.field("dso", f"({self.rng.choice(PATHS)})")
+            dso = self.field("dso", f"{self.field('spec', ' ')}({self.rng.choice(PATHS)})")
             text += f" {source:#x}{dso}/{target:#x}{dso}/P/-/-/0/{kind}{self.field('spec', '/-')} "
             parsed += f" {source:x}/{target:x}/{kind}"
         return text, parsed

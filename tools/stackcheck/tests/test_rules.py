@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """Each rule for chains and branches, on both fixtures, with a case either side of it."""
 
+import re
+
 from support import BASES, TRIPLETS, Fixture, TestCase, check, mapping
 
 ELSEWHERE = "does not lead here"
@@ -44,6 +46,7 @@ CHAINS = [
     ("ppc64le", "in_unsaved nowhere after_unsaved", "not in any code"),
     ("ppc64le", "in_epilogue after_leaf after_middle", ELSEWHERE),
     ("ppc64le", "in_other sigreturn in_middle nowhere after_middle", ""),
+    ("ppc64le", "in_other sigreturn in_middle after_middle", ""),
     ("ppc64le", "sigreturn nowhere in_leaf after_tail", ""),
 ]
 
@@ -151,9 +154,9 @@ class Chains(Rules):
 
     def test_sample_in_a_plt_stub(self) -> None:
         for f in FIXTURES:
-            listing = f.tool("objdump", "-d", f.dir / "program").split("<call_import>:")[1]
-            stub = BASES["program"] + int(listing.split(" <")[0].replace(",", " ").split()[-1], 16)
-            f.labels["stub"] = stub + (6 if f.arch == "s390x" else 4)
+            listing = f.tool("objdump", "-d", f.dir / "program")
+            stub = re.findall(r"^([0-9a-f]+) <\S*imported\S*>:", listing, re.MULTILINE)[-1]
+            f.labels["stub"] = BASES["program"] + int(stub, 16) + (6 if f.arch == "s390x" else 4)
             for drop in ".none", ".eh_frame*":
                 path = self.scratch() / "program"
                 f.tool("objcopy", "-R", drop, f.dir / "program", path)
