@@ -20,8 +20,8 @@ $(O)/fuzz: fuzz.c $(SCANNER) $(HEADERS) | $(O)
 	clang $(FLAGS) -O1 -g $(SANITIZE) -fsanitize=fuzzer -o $@ $(filter %.c,$^)
 
 # Runs on s390x: give a cross compiler as CC.
-$(O)/opcodes: opcodes.c opcodes-run.S $(KERNEL)/unwind_user_insn.c $(HEADERS) | $(O)
-	$(CC) $(FLAGS) $(CFLAGS) -o $@ $(filter %.c %.S,$^)
+$(O)/opcodes: opcodes.c $(KERNEL)/unwind_user_insn.c $(HEADERS) | $(O)
+	$(CC) $(FLAGS) $(CFLAGS) -o $@ $(filter %.c,$^)
 
 $(O):
 	mkdir -p $@

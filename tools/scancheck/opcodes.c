@@ -18,8 +18,6 @@
 #define DATA		0x10000000UL
 #define DATA_SIZE	(4UL << 20)
 
-extern const u8 run_start[], run_insn[], run_end[];
-
 static sigjmp_buf back;
 static mcontext_t after;
 static int caught;
@@ -38,9 +36,11 @@ static void trap(int signo, siginfo_t *info, void *context)
 /* Returns whether the instruction ran to its end. */
 static bool execute(const u8 *insn, unsigned int length, const unsigned long *gprs)
 {
-	u8 *slot = page + (run_insn - run_start);
+	/* lmg %r0,%r15,0(%r2), and then zeroes */
+	static const u8 load_all[14] = { 0xeb, 0x0f, 0x20, 0x00, 0x00, 0x04 };
+	u8 *slot = page + 6;
 
-	memcpy(page, run_start, run_end - run_start);
+	memcpy(page, load_all, sizeof(load_all));
 	memcpy(slot, insn, length);
 	if (!sigsetjmp(back, 0))
 		((void (*)(const unsigned long *))page)(gprs);
@@ -55,7 +55,7 @@ static bool must_try(unsigned int op, const u8 *insn)
 {
 	unsigned int first = insn[0], two = uinsn_bits(insn) >> 48;
 
-	/* ex would run the data, a transaction would outlive the test, and csst aborts QEMU 10.0. */
+	/* ex would run the data, a transaction would outlive the test, csst aborts QEMU 10.0. */
 	return uinsn_kind(op) != UINSN_UNKNOWN && uinsn_kind(op) < UINSN_BRC && first != 0x44 &&
 	       two != 0xe560 && two != 0xe561 && (two & 0xff0f) != 0xc802;
 }
@@ -123,7 +123,7 @@ static void *map(unsigned long addr, size_t size)
 
 int main(void)
 {
-	static const int signals[] = { SIGILL, SIGSEGV, SIGBUS, SIGFPE, SIGTRAP };
+	static const int signals[] = { SIGILL, SIGSEGV, SIGBUS, SIGFPE, SIGTRAP, 0 };
 	struct sigaction action = {
 		.sa_sigaction = trap,
 		.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER,
@@ -138,7 +138,7 @@ int main(void)
 	memset(map(2 * DATA, DATA_SIZE), 0x1c, DATA_SIZE);
 	if (sigaltstack(&stack, NULL))
 		err(2, "sigaltstack");
-	for (size_t i = 0; i < sizeof(signals) / sizeof(signals[0]); i++)
+	for (int i = 0; signals[i]; i++)
 		sigaction(signals[i], &action, NULL);
 
 	for (unsigned int first = 0; first < 256; first++) {

@@ -243,7 +243,7 @@ static void print_score(const char *name, const struct score *score)
 	printf(" %7lu\n", score->corrected);
 }
 
-static double number(const char *arg, double low, double high)
+static double parse_option(const char *arg, double low, double high)
 {
 	char *end;
 	double value = strtod(arg, &end);
@@ -270,11 +270,11 @@ int main(int argc, char **argv)
 		if (option == 'l')
 			list = true;
 		else if (option == 's')
-			stride = number(optarg, 1, 1e6);
+			stride = parse_option(optarg, 1, 1e6);
 		else if (option == 'r')
-			min_right = number(optarg, 0, 100);
+			min_right = parse_option(optarg, 0, 100);
 		else if (option == 'w')
-			max_wrong = number(optarg, 0, 100);
+			max_wrong = parse_option(optarg, 0, 100);
 		else
 			break;
 	}

@@ -23,7 +23,7 @@ static bool same_place(struct place a, struct place b)
 
 bool truth_allows(const struct places *places, struct place place)
 {
-	for (size_t i = 0; i < sizeof(places->at) / sizeof(places->at[0]); i++) {
+	for (int i = 0; i < PLACES; i++) {
 		if (place.kind != NOWHERE && same_place(places->at[i], place))
 			return true;
 	}
@@ -159,6 +159,18 @@ unsigned int truth_length(const uint8_t *insn)
 	return insn[0] < 0x40 ? 2 : insn[0] < 0xc0 ? 4 : 6;
 }
 
+/* GCC puts the targets of exrl last. Elsewhere they count as code. */
+static void note_template(struct function *function, uint64_t pc, const uint8_t *exrl)
+{
+	int32_t halfwords = (uint32_t)exrl[2] << 24 | exrl[3] << 16 | exrl[4] << 8 | exrl[5];
+	uint64_t target = pc + 2L * halfwords, run = target;
+
+	while (halfwords > 0 && run + 6 <= function->end && exrl[run - pc] >> 4 == 0xd)
+		run += 6;
+	if (run > target && run + 16 > function->end && target < function->templates)
+		function->templates = target;
+}
+
 /* @code is the function's first instruction. */
 void truth_survey(struct function *function, const uint8_t *code)
 {
@@ -167,19 +179,9 @@ void truth_survey(struct function *function, const uint8_t *code)
 
 	function->templates = function->end;
 	function->first_stored = 16;
-	for (; pc + truth_length(code) <= function->end; pc += truth_length(code),
-							 code += truth_length(code)) {
+	while (pc < function->end && pc + truth_length(code) <= function->end) {
 		if (code[0] == 0xc6 && !(code[1] & 15)) {			/* exrl */
-			int32_t halfwords = (uint32_t)code[2] << 24 | code[3] << 16 |
-					    code[4] << 8 | code[5];
-			uint64_t target = pc + 2L * halfwords, run = target;
-
-			/* GCC puts them last. Elsewhere they count as code. */
-			while (halfwords > 0 && run + 6 <= function->end && code[run - pc] >= 0xd0 &&
-			       code[run - pc] < 0xe0)
-				run += 6;
-			if (run > target && run + 16 > function->end && target < function->templates)
-				function->templates = target;
+			note_template(function, pc, code);
 		} else if (code[0] == 0xeb && code[5] == 0x04) {		/* lmg */
 			returns |= (code[1] & 15) == 15;
 			reloads_r11 |= code[1] >> 4 <= 11 && (code[1] & 15) >= 11;
@@ -190,6 +192,8 @@ void truth_survey(struct function *function, const uint8_t *code)
 		} else if (code[0] == 0xe3 && code[5] == 0x04) {		/* lg */
 			reloads_r11 |= code[1] >> 4 == 11;
 		}
+		pc += truth_length(code);
+		code += truth_length(code);
 	}
 	function->keeps_r11 = returns && !reloads_r11;
 }

@@ -13,9 +13,11 @@ struct place {
 	long offset;
 };
 
+#define PLACES	3
+
 /* A value is often in several places at once, and any of them is a right answer. */
 struct places {
-	struct place at[3];
+	struct place at[PLACES];
 };
 
 struct truth {

@@ -7,12 +7,12 @@
  */
 
 #include <linux/err.h>
+#include <linux/fpu.h>
 #include <linux/init.h>
 #include <linux/nospec.h>
 #include <linux/sysctl.h>
 #include <linux/uprobes.h>
 #include <asm/asm-offsets.h>
-#include <asm/fpu.h>
 #include <asm/vdso.h>
 #include <asm/vdso-symbols.h>
 #include "unwind_user.h"
@@ -108,8 +108,8 @@ static unsigned long outside_uprobe(struct exact_walk *w, const struct pt_regs *
 		return utask->vaddr;
 	}
 	/* The breakpoint is an operation exception, which leaves the PSW inside an instruction. */
-	if ((regs->int_code & 0xffff) == 1 &&
-	    !__get_user(insn, (u16 __user *)(ip - UPROBE_SWBP_INSN_SIZE)) && insn == UPROBE_SWBP_INSN)
+	if ((regs->int_code & 0xffff) == 1 && !__get_user(insn, (u16 __user *)ip - 1) &&
+	    insn == UPROBE_SWBP_INSN)
 		return 0;
 	return ip == uprobe_get_trampoline_vaddr() ? 0 : ip;
 }

@@ -12,6 +12,7 @@
  * through fetch(), and every loop draws on scan->budget.
  */
 
+#include <linux/bits.h>
 #include <linux/compiler.h>
 #include <linux/minmax.h>
 #include <linux/nospec.h>
@@ -20,7 +21,7 @@
 #include "unwind_user_insn.h"
 #include "unwind_user_scan.h"
 
-#define R(n)			(1U << (n))
+#define R(n)			((unsigned int)BIT(n))
 #define TRACKED			(R(11) | R(14) | R(15))
 #define CALLEE_SAVED		(R(16) - R(6))
 #define SAVE_AREA_SIZE		160
@@ -489,6 +490,9 @@ static __always_inline enum outcome step(struct uscan *scan, struct uscan_path *
 		return GO_ON;
 	case UINSN_LA ... UINSN_LAST_MOVE:
 		move(path, op, bits);
+		/* The frame is kept in a register that the scanner does not track. */
+		if (path->dirty & R(15) && uinsn_kind(op) == UINSN_LGR && uinsn_reg(op, bits) == 15)
+			scan->sp_moves = true;
 		return GO_ON;
 	case UINSN_UNKNOWN:
 		return DEAD_END;
@@ -550,8 +554,6 @@ static bool search(struct uscan *scan, struct uscan_path *path)
 	do {
 		if (follow(scan, path) == FOUND)
 			return true;
-		if (path->dirty & R(15))
-			scan->sp_moves = true;
 		if (scan->budget <= 0)
 			break;
 	} while (pop_fork(scan, path));
@@ -743,7 +745,7 @@ static bool search_past_jump(struct uscan *scan, struct uscan_path *path)
 	if (target && !(target & 1)) {
 		path->pc = target;
 	} else if (computed || in_use & CALLEE_SAVED) {
-		/* Not a tail call, so what follows is of the same function, unless that ends here. */
+		/* Not a tail call, so what follows is this function's, unless it ends here. */
 		path->pc = next;
 		scan->in_body |= !!(in_use & CALLEE_SAVED);
 		path->dirty |= lead.dirty & (R(11) | R(14));

@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Spins in a leaf under small frames: 16 entries, with main() and libc's three. */
 
-#define FUNCTION(name, callee)						\
-	static __attribute__((__noipa__)) long name(long x)		\
-	{								\
-		return callee(x + 1) ^ x;				\
-	}
-
 static __attribute__((__noipa__)) long spin(long x)
 {
 	for (long i = 0; i < 10000000; i++)
@@ -14,17 +8,17 @@ static __attribute__((__noipa__)) long spin(long x)
 	return x;
 }
 
-FUNCTION(f1, spin)
-FUNCTION(f2, f1)
-FUNCTION(f3, f2)
-FUNCTION(f4, f3)
-FUNCTION(f5, f4)
-FUNCTION(f6, f5)
-FUNCTION(f7, f6)
-FUNCTION(f8, f7)
-FUNCTION(f9, f8)
-FUNCTION(f10, f9)
-FUNCTION(f11, f10)
+static __attribute__((__noipa__)) long f1(long x) { return spin(x + 1) ^ x; }
+static __attribute__((__noipa__)) long f2(long x) { return f1(x + 1) ^ x; }
+static __attribute__((__noipa__)) long f3(long x) { return f2(x + 1) ^ x; }
+static __attribute__((__noipa__)) long f4(long x) { return f3(x + 1) ^ x; }
+static __attribute__((__noipa__)) long f5(long x) { return f4(x + 1) ^ x; }
+static __attribute__((__noipa__)) long f6(long x) { return f5(x + 1) ^ x; }
+static __attribute__((__noipa__)) long f7(long x) { return f6(x + 1) ^ x; }
+static __attribute__((__noipa__)) long f8(long x) { return f7(x + 1) ^ x; }
+static __attribute__((__noipa__)) long f9(long x) { return f8(x + 1) ^ x; }
+static __attribute__((__noipa__)) long f10(long x) { return f9(x + 1) ^ x; }
+static __attribute__((__noipa__)) long f11(long x) { return f10(x + 1) ^ x; }
 
 int main(void)
 {

@@ -2,9 +2,7 @@
 /* Shapes of function that ordinary source has few of. Compiled, never run. */
 #include <stdarg.h>
 
-void use(void *pointer);
-int get(int n);
-_Noreturn void quit(int status);
+#include "elsewhere.h"
 
 int variable_frame(int n)
 {
@@ -25,7 +23,7 @@ int large_frame(int (*callback)(void *))
 
 int aligned_frame(void)
 {
-	char buffer[256] __attribute__((__aligned__(128)));
+	_Alignas(128) char buffer[256];
 
 	use(buffer);
 	return buffer[3];

@@ -30,6 +30,7 @@ fuzz() {
 ktap_print_header
 check "every 5th instruction of Debian's code: 99% right, 0.01% wrong" ./scancheck -s 5 \
 	"$lib"/{libc.so.6,libstdc++.so.6,libsqlite3.so.0,liblzma.so.5} debian/usr/bin/{bash,python3.11}
+check "xz, whose main() runs on into _start: 99.5% right" ./scancheck -r 99.5 debian/usr/bin/xz
 check "the comparison notices code that disagrees with .eh_frame" notices_damage
 check "a foreign file is refused" refuses /bin/sh "not an s390x ELF file"
 head -c 100000 debian/usr/bin/bash >short

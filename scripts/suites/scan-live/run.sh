@@ -16,5 +16,5 @@ exact 95 "Debian's sqlite3" sqlite3 :memory: ".read queries.sql"
 head -c 300000 /usr/bin/bash >/tmp/input
 exact 95 "Debian's xz" xz -3 /tmp/input
 exact 95 "Debian's bash" bash work.sh
-exact 95 "Debian's python3" python3 work.py
+exact 95 "Debian's python3" python3 -S work.py
 ktap_done

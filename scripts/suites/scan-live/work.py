@@ -2,15 +2,13 @@
 """Work for the interpreter, and for C functions that call back into it."""
 
 import re
-import time
 
 
 def fibonacci(n: int) -> int:
     return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
 
 
-end = time.process_time() + 1
-while time.process_time() < end:
+for _ in range(3):
     words = {f"{i * 7919 % 10007:x}": i for i in range(500)}
     text = " ".join(sorted(words, key=lambda word: word[::-1]))
     re.sub("[a-f]+", lambda match: str(fibonacci(len(match[0]) + 3)), text)

@@ -7,5 +7,5 @@ options=(--with selftests --icount)
 
 prepare() {
 	make -s -C "$TOP/tools/scancheck" CC="$CC" O="$1" "$1/opcodes"
-	"$CC" -O2 -Wall -Wextra -Werror -o "$1/worst" "$1/worst.c"
+	"$CC" -O2 -Wall -Wextra -Werror -o "$1/worst" "$1"/{worst.c,touch.S}
 }

@@ -9,7 +9,6 @@
  */
 #include <err.h>
 #include <linux/perf_event.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,16 +18,18 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "touch.h"
+
 #define NS_PER_INSN	8
 #define PAGE		4096
-#define CODE_SIZE	(1 << 20)
+#define CODE_SIZE	0x100000
 #define FRAMES		200
 #define FRAME_WORDS	20
 
 struct pattern {
 	const char *name;
 	size_t halfwords;
-	uint16_t code[4];
+	__u16 code[4];
 };
 
 static const struct pattern patterns[] = {
@@ -45,23 +46,10 @@ static const struct pattern patterns[] = {
 	{ "store multiple", 3, { 0xebb0, 0xf008, 0x0024 } },
 	{ "far executes", 4, { 0xc610, 0x0000, 0x0403, 0x1912 } },
 	{ "near misses for a prologue", 1, { 0xebeb } },
+	{},
 };
 
 static unsigned long stack[FRAMES * FRAME_WORDS];
-
-/* Take a page fault on @stack, in a leaf whose caller seems to have a frame of 160 bytes. */
-void touch(void *page, unsigned long *stack);
-asm("	.text\n"
-	"touch:	stmg	%r13,%r15,104(%r15)\n"
-	"	lgr	%r13,%r15\n"
-	"	lgr	%r15,%r3\n"
-	"	brasl	%r14,1f\n"
-	"	lmg	%r14,%r15,272(%r15)\n"	/* what the scanner sees; not executed */
-	"1:	cli	0(%r2),0\n"
-	"	ltgr	%r2,%r2\n"
-	"	ber	%r14\n"
-	"	lmg	%r13,%r15,104(%r13)\n"
-	"	br	%r14\n");
 
 static void *map(size_t size, int prot)
 {
@@ -101,8 +89,8 @@ int main(int argc, char **argv)
 		.sample_period = 1,
 		.sample_type = PERF_SAMPLE_CALLCHAIN,
 	};
-	uint16_t *code = (uint16_t *)map(3 * CODE_SIZE, PROT_NONE) + CODE_SIZE / 2;
-	uint16_t *middle = code + CODE_SIZE / 4;
+	__u16 *code = (__u16 *)map(3 * CODE_SIZE, PROT_NONE) + CODE_SIZE / 2;
+	__u16 *middle = code + CODE_SIZE / 4;
 	void *page = map(PAGE, PROT_READ);
 	long limit, base, worst = 0;
 
@@ -123,17 +111,17 @@ int main(int argc, char **argv)
 	if (syscall(__NR_perf_event_open, &attr, 0, -1, -1, 0) < 0)
 		err(2, "perf_event_open");
 	printf("%8s %8s\n", "ahead", "prologue");
-	for (size_t i = 0; i < sizeof(patterns) / sizeof(patterns[0]); i++) {
-		const struct pattern *pattern = &patterns[i];
+	for (const struct pattern *pattern = patterns; pattern->name; pattern++) {
 		long ahead, behind;
 
 		for (long at = 0; at < CODE_SIZE / 4; at++)
-			code[at] = middle[at] = pattern->code[at % pattern->halfwords];
+			code[at] = pattern->code[at % pattern->halfwords];
+		memcpy(middle, code, CODE_SIZE / 2);
 		middle[-1] = 0x0de1;
 		ahead = fault_cost(page) - base;
 
 		/* The same as the body of a prologue, with no way forward. */
-		memcpy(middle - 123, (uint16_t[]){ 0xebef, 0xf070, 0x0024 }, 6);
+		memcpy(middle - 123, (__u16[]){ 0xebef, 0xf070, 0x0024 }, 6);
 		for (long at = 0; at < 119; at++)
 			middle[at - 120] = pattern->code[at % pattern->halfwords];
 		middle[0] = 0;

@@ -40,7 +40,22 @@ bool chain_starts(const struct chain *chain, const void *const *expected, unsign
 void call_shape(void *page, const void *shape);
 void run_with(const unsigned long *gprs);
 extern const void *call_shape_caller;
-extern const char call_shape_return[], leaf[], leaf_at[], no_chain[], no_chain_return[];
+void handler(int signo);
+extern const char call_shape_return[];
+extern const char leaf[], leaf_at[];
+extern const char before_prologue[], before_prologue_at[];
+extern const char in_prologue[], in_prologue_at[];
+extern const char in_body[], in_body_at[];
+extern const char in_epilogue[], in_epilogue_at[];
+extern const char indirect_tail_call[], indirect_tail_call_at[];
+extern const char saves_in_fprs[], saves_in_fprs_at[];
+extern const char expoline[], expoline_at[];
+extern const char jump_table[], jump_table_at[];
 extern const char system_call[], system_call_at[];
+extern const char raises[], raises_at[];
+extern const char no_chain[], no_chain_return[];
+extern const char packed_stack[], packed_stack_return[];
+extern const char variable_frame[], variable_frame_return[], uses_r11_at[];
+extern const char never_returns[], never_returns_return[];
 
 #endif

@@ -20,27 +20,19 @@ FIXTURE_VARIANT(shape)
 	const void *through;
 };
 
-#define INTERRUPTED(name)							\
-	extern const char name[], name##_at[];					\
-	FIXTURE_VARIANT_ADD(shape, name) { name, name##_at, NULL }
-
-#define CALLER(name, callee)							\
-	extern const char name[], name##_return[], callee##_at[];		\
-	FIXTURE_VARIANT_ADD(shape, name) { name, callee##_at, name##_return }
-
-INTERRUPTED(leaf);
-INTERRUPTED(before_prologue);
-INTERRUPTED(in_prologue);
-INTERRUPTED(in_body);
-INTERRUPTED(in_epilogue);
-INTERRUPTED(indirect_tail_call);
-INTERRUPTED(saves_in_fprs);
-INTERRUPTED(expoline);
-INTERRUPTED(jump_table);
-CALLER(no_chain, leaf);
-CALLER(packed_stack, leaf);
-CALLER(variable_frame, uses_r11);
-CALLER(never_returns, leaf);
+FIXTURE_VARIANT_ADD(shape, leaf) { leaf, leaf_at, NULL };
+FIXTURE_VARIANT_ADD(shape, before_prologue) { before_prologue, before_prologue_at, NULL };
+FIXTURE_VARIANT_ADD(shape, in_prologue) { in_prologue, in_prologue_at, NULL };
+FIXTURE_VARIANT_ADD(shape, in_body) { in_body, in_body_at, NULL };
+FIXTURE_VARIANT_ADD(shape, in_epilogue) { in_epilogue, in_epilogue_at, NULL };
+FIXTURE_VARIANT_ADD(shape, indirect_tail_call) { indirect_tail_call, indirect_tail_call_at, NULL };
+FIXTURE_VARIANT_ADD(shape, saves_in_fprs) { saves_in_fprs, saves_in_fprs_at, NULL };
+FIXTURE_VARIANT_ADD(shape, expoline) { expoline, expoline_at, NULL };
+FIXTURE_VARIANT_ADD(shape, jump_table) { jump_table, jump_table_at, NULL };
+FIXTURE_VARIANT_ADD(shape, no_chain) { no_chain, leaf_at, no_chain_return };
+FIXTURE_VARIANT_ADD(shape, packed_stack) { packed_stack, leaf_at, packed_stack_return };
+FIXTURE_VARIANT_ADD(shape, variable_frame) { variable_frame, uses_r11_at, variable_frame_return };
+FIXTURE_VARIANT_ADD(shape, never_returns) { never_returns, leaf_at, never_returns_return };
 
 FIXTURE_SETUP(shape)
 {
@@ -97,9 +89,6 @@ FIXTURE_TEARDOWN(signal)
 	tripwire_close(&self->wire);
 }
 
-extern const char raises[], raises_at[];
-void handler(int signo);
-
 TEST_F(signal, is_crossed)
 {
 	struct sigaction action = { .sa_handler = handler, .sa_flags = variant->flags };
@@ -145,7 +134,7 @@ TEST_F(kernel, system_call)
 
 static const void *read_clock_caller;
 
-static __attribute__((__noinline__)) void read_clock(struct timespec *now)
+static __attribute_noinline__ void read_clock(struct timespec *now)
 {
 	clock_gettime(CLOCK_MONOTONIC, now);
 	__atomic_store_n(&read_clock_caller, __builtin_return_address(0), __ATOMIC_SEQ_CST);

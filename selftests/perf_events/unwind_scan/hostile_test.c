@@ -10,14 +10,16 @@
 #define SIZE		(4 * PAGE)
 #define RETURN		0x106		/* an offset in the code that follows a call */
 
-#define TOUCH		0x9500, 0x2000				/* cli 0(%r2),0 */
-#define CALL		0xc0e5, 0, 0				/* brasl %r14,. */
-#define BR_R14		0x07fe
-#define LEAVE(size)	0xebef, 0xf000 + 112 + (size), 0x0004	/* lmg %r14,%r15,...(%r15) */
-#define ILLEGAL		0
+#define TOUCH		"\x95\x00\x20\x00"		/* cli 0(%r2),0 */
+#define CALL		"\xc0\xe5\x00\x00\x00\x00"	/* brasl %r14,. */
+#define BR_R14		"\x07\xfe"
+#define NOP		"\x07\x07"
+#define LEAVE_0		"\xeb\xef\xf0\x70\x00\x04"	/* lmg %r14,%r15,112(%r15) */
+#define LEAVE_160	"\xeb\xef\xf1\x10\x00\x04"
+#define LEAVE_320	"\xeb\xef\xf1\xb0\x00\x04"
+#define ILLEGAL		"\x00\x00"
 
-#define PUT(offset, ...)							\
-	memcpy(self->code + (offset), (__u16[]){ __VA_ARGS__ }, sizeof((__u16[]){ __VA_ARGS__ }))
+#define PUT(offset, ...)	memcpy(self->code + (offset), __VA_ARGS__, sizeof(__VA_ARGS__) - 1)
 
 FIXTURE(hostile)
 {
@@ -61,8 +63,8 @@ FIXTURE_SETUP(hostile)
 	ASSERT_TRUE(self->code && self->stack);
 
 	/* A leaf, called from a function with a frame of 160 bytes. */
-	PUT(0, TOUCH, BR_R14);
-	PUT(RETURN - 6, CALL, LEAVE(160));
+	PUT(0, TOUCH BR_R14);
+	PUT(RETURN - 6, CALL LEAVE_160);
 	self->gprs[1] = (unsigned long)self->code;
 	self->gprs[14] = (unsigned long)self->code + RETURN;
 	self->gprs[15] = (unsigned long)self->stack;
@@ -73,7 +75,7 @@ FIXTURE_TEARDOWN(hostile)
 	tripwire_close(&self->wire);
 }
 
-static struct chain sample(FIXTURE_DATA(hostile) *self)
+static struct chain sample(struct _test_data_hostile *self)
 {
 	self->gprs[2] = (unsigned long)self->wire.page;
 	if (!sigsetjmp(back, 1))
@@ -82,7 +84,7 @@ static struct chain sample(FIXTURE_DATA(hostile) *self)
 }
 
 /* Fill in the save area at @offset in the stack as a prologue would. */
-static unsigned long *save_area(FIXTURE_DATA(hostile) *self, int offset, const void *r14)
+static unsigned long *save_area(struct _test_data_hostile *self, int offset, const void *r14)
 {
 	unsigned long *area = self->stack + offset / 8;
 
@@ -114,7 +116,7 @@ TEST_F(hostile, saved_stack_pointer_must_fit)
 
 TEST_F(hostile, frame_that_is_its_own_caller)
 {
-	PUT(RETURN, LEAVE(0));
+	PUT(RETURN, LEAVE_0);
 	save_area(self, 0, self->code + RETURN);
 	EXPECT_EQ(sample(self).nr, 2);
 }
@@ -129,10 +131,10 @@ TEST_F(hostile, unreadable_stack)
 
 TEST_F(hostile, last_instruction_before_a_hole)
 {
-	PUT(SIZE - 6, TOUCH, BR_R14);
+	PUT(SIZE - 6, TOUCH BR_R14);
 	self->gprs[1] += SIZE - 6;
 	EXPECT_EQ(sample(self).nr, 2);
-	PUT(SIZE - 2, 0xebef);
+	PUT(SIZE - 2, "\xeb\xef");
 	EXPECT_EQ(sample(self).nr, 1);
 }
 
@@ -144,7 +146,7 @@ TEST_F(hostile, rewritten_code_is_read_again)
 	save_area(self, 320, call_shape_return);
 	chain = sample(self);
 	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, no_chain_return));
-	PUT(RETURN, LEAVE(320));
+	PUT(RETURN, LEAVE_320);
 	chain = sample(self);
 	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, call_shape_return));
 }
@@ -153,7 +155,7 @@ TEST_F(hostile, back_chain_is_used_only_where_one_is_kept)
 {
 	unsigned long *unreadable = save_area(self, 160, self->code + 2 * RETURN);
 
-	PUT(2 * RETURN - 6, CALL, ILLEGAL);
+	PUT(2 * RETURN - 6, CALL ILLEGAL);
 	unreadable[0] = (unsigned long)save_area(self, 480, no_chain_return);
 	EXPECT_EQ(sample(self).nr, 3);
 	self->stack[0] = (unsigned long)unreadable;
@@ -161,12 +163,17 @@ TEST_F(hostile, back_chain_is_used_only_where_one_is_kept)
 }
 
 /* Bytes that the scanner takes an interest in, among random ones. */
-static void scramble_code(FIXTURE_DATA(hostile) *self)
+static void scramble_code(struct _test_data_hostile *self)
 {
-	static const __u16 pieces[][3] = {
-		{ CALL }, { LEAVE(160) }, { LEAVE(8) }, { BR_R14, 0x07f1, 0x078e },
-		{ 0xa784, 0x0011, 0x0707 }, { 0xa774, 0xffe0, 0x0707 }, { 0xa7fb, 0x0008, 0x0707 },
-		{ 0xebbf, 0xf058, 0x0024 }, { 0xb3cd, 0x00e9, 0x0707 }, { 0xc600, 0, 0x0009 },
+	static const char *const pieces[] = {
+		CALL, LEAVE_0, LEAVE_160,
+		BR_R14 "\x07\xf1\x07\x8e",	/* br %r1; ber %r14 */
+		"\xa7\x84\x00\x12" NOP,		/* je .+36 */
+		"\xa7\x74\xff\xe2" NOP,		/* jne .-60 */
+		"\xa7\xfb\x00\x08" NOP,		/* aghi %r15,8 */
+		"\xeb\xbf\xf0\x58\x00\x24",	/* stmg %r11,%r15,88(%r15) */
+		"\xb3\xcd\x00\xe9" NOP,		/* lgdr %r14,%f9 */
+		"\xc6\x00\x00\x00\x00\x09",	/* exrl 0,.+18 */
 	};
 
 	for (int at = 0; at + 6 <= SIZE; at += 6) {
@@ -174,7 +181,7 @@ static void scramble_code(FIXTURE_DATA(hostile) *self)
 		if (random() % 4 == 0)
 			self->code[at + random() % 6] = random();
 	}
-	PUT(0, TOUCH, 0x0707);
+	PUT(0, TOUCH NOP);
 }
 
 TEST_F(hostile, random_code_and_stacks)
@@ -186,8 +193,9 @@ TEST_F(hostile, random_code_and_stacks)
 
 		scramble_code(self);
 		for (int i = 0; i < SIZE / 8; i++) {
-			self->stack[i] = i & 1 ? (unsigned long)&self->stack[i - 15] :
-						 (unsigned long)self->code + random() % SIZE / 6 * 6;
+			char *insn = self->code + random() % SIZE / 6 * 6;
+
+			self->stack[i] = i & 1 ? (long)self->stack + 8 * (i - 15) : (long)insn;
 		}
 		self->gprs[11] = random();
 		self->gprs[14] = self->stack[0];

@@ -13,6 +13,7 @@
 #include "kselftest_harness.h"
 
 #define INSTANCE	"/sys/kernel/tracing/instances/unwind_scan"
+#define UPROBE_TYPE	"/sys/bus/event_source/devices/uprobe/type"
 #define FTRACE_DEPTH	8
 
 FIXTURE(tracer)
@@ -82,7 +83,7 @@ TEST_F(tracer, bpf_get_stack)
 	union bpf_attr lookup = { .map_fd = map, .key = (long)&key, .value = (long)ips };
 	struct chain chain;
 
-	if (map < 0 && errno == ENOSYS)
+	if (sysctl_get("unprivileged_bpf_disabled") == -ENOENT)
 		SKIP(return, "needs CONFIG_BPF_SYSCALL");
 	ASSERT_GE(map, 0);
 	program = load_program(map, (unsigned long)self->wire.page, sizeof(ips));
@@ -141,10 +142,9 @@ TEST_F(tracer, ftrace)
 
 extern const char __executable_start[];
 
-/* Returns -ENOENT if there are no uprobes. */
 static int open_uprobe(struct sampler *sampler, const char *function, bool on_return)
 {
-	FILE *file = fopen("/sys/bus/event_source/devices/uprobe/type", "r");
+	FILE *file = fopen(UPROBE_TYPE, "r");
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
 		.config = on_return,
@@ -160,22 +160,31 @@ static int open_uprobe(struct sampler *sampler, const char *function, bool on_re
 	return found ? sampler_open(sampler, &attr, 0, -1, -1) : -ENOENT;
 }
 
-#define OPEN_UPROBE(sampler, function, on_return)				\
-	do {									\
-		int ret = open_uprobe(sampler, function, on_return);		\
-										\
-		if (ret == -ENOENT)						\
-			SKIP(return, "needs CONFIG_UPROBE_EVENTS");		\
-		ASSERT_GE(ret, 0);						\
-	} while (0)
+FIXTURE(uprobe)
+{
+	struct tripwire wire;
+};
 
-TEST_F(tracer, at_a_uprobe)
+FIXTURE_SETUP(uprobe)
+{
+	const char *why = geteuid() ? "needs root" : tripwire_open(&self->wire, false);
+
+	if (why || access(UPROBE_TYPE, R_OK))
+		SKIP(return, "%s", why ?: "needs CONFIG_UPROBE_EVENTS");
+}
+
+FIXTURE_TEARDOWN(uprobe)
+{
+	tripwire_close(&self->wire);
+}
+
+TEST_F(uprobe, at_the_probe)
 {
 	struct sampler probe;
 	struct sample sample;
 	struct chain chain;
 
-	OPEN_UPROBE(&probe, no_chain, false);
+	ASSERT_GE(open_uprobe(&probe, no_chain, false), 0);
 	call_shape(self->wire.page, no_chain);
 	ASSERT_TRUE(sampler_next(&probe, &sample));
 	chain = chain_of(&sample);
@@ -183,12 +192,12 @@ TEST_F(tracer, at_a_uprobe)
 }
 
 /* The probed instruction faults while it runs out of line. */
-TEST_F(tracer, out_of_line)
+TEST_F(uprobe, out_of_line)
 {
 	struct sampler probe;
 	struct chain chain;
 
-	OPEN_UPROBE(&probe, leaf_at, false);
+	ASSERT_GE(open_uprobe(&probe, leaf_at, false), 0);
 	call_shape(self->wire.page, no_chain);
 	chain = tripwire_chain(&self->wire);
 	EXPECT_NE(chain.ips[0], (unsigned long)leaf_at);
@@ -196,12 +205,12 @@ TEST_F(tracer, out_of_line)
 				 call_shape_return));
 }
 
-TEST_F(tracer, under_a_uretprobe)
+TEST_F(uprobe, under_a_uretprobe)
 {
 	struct sampler probe;
 	struct chain chain;
 
-	OPEN_UPROBE(&probe, no_chain, true);
+	ASSERT_GE(open_uprobe(&probe, no_chain, true), 0);
 	call_shape(self->wire.page, no_chain);
 	chain = tripwire_chain(&self->wire);
 	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, no_chain_return, call_shape_return,

@@ -2,5 +2,5 @@
 #include <sys/cdefs.h>
 
 #define likely(x)	__builtin_expect(!!(x), 1)
-#define noinline	__attribute__((__noinline__))
+#define noinline	__attribute_noinline__
 #define fallthrough	__attribute__((__fallthrough__))
