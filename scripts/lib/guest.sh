@@ -7,6 +7,11 @@ KERNEL_TROUBLE='WARNING:|BUG:|Oops|Kernel panic|Call Trace:|rcu: INFO:|Unable to
 # Not the kernel's fault: pseries boots here without the firmware that formats it.
 BLANK_NVRAM='WARNING: nvram corruption detected'
 
+BOOT_ARGS="root=PARTUUID=$ROOT_DISK_ID-01 ro rootwait oops=panic panic_on_warn=1 panic=-1"
+# shellcheck disable=SC2016 # the guest expands it
+FIRST_COMMAND='while :; do for disk in /dev/vd?; do '\
+'/bin/busybox mount -t ext2 $disk /lab 2>/dev/null && exec /lab/init; done; done'
+
 ktap_helpers() {
 	echo "${tree:-$(stock_tree)}/tools/testing/selftests/kselftest/ktap_helpers.sh"
 }
@@ -43,8 +48,7 @@ qemu_command() {
 	root=$(root_image)
 	qemu_args=(-nodefaults -display none -no-reboot -accel tcg -M "$MACHINE" -cpu "${cpu:-$CPU}"
 		-smp "$cpus" -m "$memory" -kernel "${image:-$run/kernel/image}"
-		-append "console=$CONSOLE root=/dev/vda ro rootwait oops=panic panic_on_warn=1 panic=-1 \
-$append init=/bin/sh -- -c \"/bin/busybox mount -t ext2 /dev/vdb /lab && exec /lab/init\""
+		-append "console=$CONSOLE $BOOT_ARGS $append init=/bin/sh -- -c \"$FIRST_COMMAND\""
 		-chardev "$1,id=console,logfile=$run/console.log"
 		-device "$CONSOLE_DEVICE,chardev=console" -device "virtio-serial-$VIRTIO")
 	[[ $icount ]] && qemu_args+=(-icount "shift=3,sleep=off")

@@ -35,14 +35,19 @@ sysroot() {
 	echo "$dir"
 }
 
+# Disks are numbered in the order in which they answer, so the kernel finds this one by its ID.
+ROOT_DISK_ID=1ab0001a
+
 make_root_image() {
-	mke2fs -q -t ext2 -b 4096 -d "$1" "$2/root.img" 1G
+	truncate -s 1025M "$2/root.img"
+	printf '%s\n' "label-id: 0x$ROOT_DISK_ID" start=1MiB | sfdisk -q "$2/root.img"
+	mke2fs -q -F -t ext2 -b 4096 -E offset=1048576 -d "$1" "$2/root.img" 1G
 }
 
 root_image() {
 	local from
-	need mke2fs:e2fsprogs
+	need mke2fs:e2fsprogs sfdisk:fdisk
 	from=$(sysroot)
-	cached "$from.image" "making the $arch root image" make_root_image "$from"
-	echo "$from.image/root.img"
+	cached "$from.disk" "making the $arch root image" make_root_image "$from"
+	echo "$from.disk/root.img"
 }
