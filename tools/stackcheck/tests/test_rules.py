@@ -155,7 +155,7 @@ class Chains(Rules):
     def test_sample_in_a_plt_stub(self) -> None:
         for f in FIXTURES:
             listing = f.tool("objdump", "-d", f.dir / "program")
-            stub = re.findall(r"^([0-9a-f]+) <\S*imported\S*>:", listing, re.MULTILINE)[-1]
+            stub = re.findall(r"^([0-9a-f]+) <\S*imported\S*>:", listing, re.MULTILINE)[0]
             f.labels["stub"] = BASES["program"] + int(stub, 16) + (6 if f.arch == "s390x" else 4)
             for drop in ".none", ".eh_frame*":
                 path = self.scratch() / "program"
