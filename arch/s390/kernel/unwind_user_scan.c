@@ -25,7 +25,7 @@
 #define TRACKED			(R(11) | R(14) | R(15))
 #define CALLEE_SAVED		(R(16) - R(6))
 #define SAVE_AREA_SIZE		160
-#define MAX_OFFSET		(1L << 26)
+#define MAX_OFFSET		0x4000000L
 #define TEXT_PAGE		4096UL
 
 #define COST_INSN		4	/* one that needs more than a table look-up */
@@ -710,6 +710,15 @@ static unsigned long some_target(struct uscan *scan, const struct lead_in *lead,
 	return load_window(scan, lead->table, 8) ? base + uinsn_bits(scan->text) : 0;
 }
 
+/* "larl %r1,...; lg %r1,0(%r1); br %r1; basr %r1,0". Data precedes it, so it has no lead-in. */
+static bool is_plt_branch(struct uscan *scan, unsigned long pc)
+{
+	return scan->jump_gpr == 1 && pc % TEXT_PAGE >= 12 && load_window(scan, pc - 12, 16) &&
+	       uinsn_bits(scan->text) >> 48 == 0xc010 &&
+	       uinsn_bits(scan->text + 6) == 0xe3101000000407f1ULL &&
+	       uinsn_bits(scan->text + 14) >> 48 == 0x0d10;
+}
+
 /* The branch is either a tail call, or a jump within the function as for a switch. */
 static bool search_past_jump(struct uscan *scan, struct uscan_path *path)
 {
@@ -721,9 +730,11 @@ static bool search_past_jump(struct uscan *scan, struct uscan_path *path)
 	bool computed;
 	u64 bits;
 
+	*path = jump;
+	if (is_plt_branch(scan, jump.pc))
+		return leave(path) == FOUND;
 	if (scan->budget <= 0 || !read_lead_in(scan, jump.pc, &lead))
 		return false;
-	*path = jump;
 	if (lead.epilogue)
 		return leave(path) == FOUND;
 	if (lead.fork) {

@@ -5,7 +5,7 @@
 arches=(host)
 tier=all
 
-declare -A configurations=(
+declare -gA configurations=(
 	[gcc-O0]="-O0 -march=z13"
 	[gcc-O2]="-O2 -march=z13"
 	[gcc-Os]="-Os -march=z13"
@@ -39,7 +39,7 @@ prepare() {
 	src=$(source_tree)/scripts
 	mkdir "$1/compiled"
 	for setup in "${!configurations[@]}"; do
-		dir=$CACHE/scan-corpus/$setup-$(cat "$SUITE"/*.{c,cc} | digest "${configurations[$setup]}")
+		dir=$CACHE/scan-corpus/$setup-$(cat "$SUITE"/*.{c,cc,h} | digest "${configurations[$setup]}")
 		cached "$dir" "compiling the scanner's corpus: $setup" compile_corpus
 		cp "$dir/$setup" "$1/compiled"
 	done
