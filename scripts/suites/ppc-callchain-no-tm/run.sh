@@ -1,0 +1,11 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck source=/dev/null
+source "$KTAP_HELPERS"
+source ./tests.sh
+
+ktap_print_header
+check "transactional memory is configured out" \
+	grep -x "# CONFIG_PPC_TRANSACTIONAL_MEM is not set" <(zcat /proc/config.gz)
+signal_tests
+ktap_done

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034 # the lab reads the settings
+# Signal frames are smaller in a kernel without transactional memory.
+
+arches=(ppc64le)
+options=(--variant no-tm --with stackcheck --icount --cpus 1)
+
+prepare() {
+	# shellcheck source=scripts/suites/ppc-callchain/build.sh
+	source "$TOP/scripts/suites/ppc-callchain/build.sh"
+	build_kernel_tests "$1"
+}

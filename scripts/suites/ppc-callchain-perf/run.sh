@@ -1,0 +1,51 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck source=/dev/null disable=SC2317 # check calls the functions
+source "$KTAP_HELPERS"
+
+PERF=${PERF:-/opt/perf/bin/perf}
+
+# record PROGRAM MODE: leave a line in "stacks" for each sample, with its user functions
+record() {
+	"$PERF" record -q -N -B --no-bpf-event -e cpu-clock -c 400009 --call-graph fp -o perf.data \
+		"./$1" "$2" &&
+		"$PERF" script -i perf.data --no-inline -F ip,sym |
+		awk '!NF { print line; line = "" }
+		     NF && !(length($1) == 16 && $1 ~ /^c/) { sub(/@.*/, "", $2); line = line $2 " " }' \
+			>stacks
+}
+
+# callers FUNCTION CALLERS: at least 20 stacks have FUNCTION, and CALLERS follow it in all of them.
+# Both are regular expressions.
+callers() {
+	awk -v callee="(^| )$1 " -v callers="^$2 " '
+		match($0, callee) {
+			if (substr($0, RSTART + RLENGTH) ~ callers)
+				right++
+			else if (wrong++ < 3)
+				print
+		}
+		END { print right + 0, "right,", wrong + 0, "wrong"; exit wrong || right < 20 }' stacks
+}
+
+after_call() {
+	record "$1" after-call && callers after_call "run main"
+}
+
+ktap_print_header
+check "a stale link register: PIE" after_call pie
+check "a stale link register: fixed address" after_call fixed
+check "a stale link register: .debug_frame" after_call debug-frame
+check "a stale link register: separate debug file" after_call split
+
+record pie scv
+check "in the kernel: a wrapper with a frame" callers getppid "call_scv run main"
+check "in the kernel: a wrapper with none" callers "_*access" "call_scv run main"
+
+record pie clock_gettime
+check "clock_gettime() keeps its caller" \
+	callers "_*clock_gettime" "(call_clock_gettime|clock) run main"
+
+record pie handler
+check "a signal handler" callers calling_handler "[^ ]* _*kill send_signal run main"
+ktap_done

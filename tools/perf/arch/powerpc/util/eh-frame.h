@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_POWERPC_EH_FRAME_H
+#define __PERF_POWERPC_EH_FRAME_H
+
+#include <elfutils/libdw.h>
+
+struct dso;
+
+Dwarf_CFI *dso__eh_frame_get(struct dso *dso);
+void dso__eh_frame_put(void);
+
+#endif /* __PERF_POWERPC_EH_FRAME_H */
