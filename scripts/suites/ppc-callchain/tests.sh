@@ -25,7 +25,7 @@ signal_tests() {
 	exact "a handler and its callees" in_a_signal_handler handler
 	exact "a handler with no frame" in_a_signal_handler leaf-handler
 	exact "nested handlers" in_a_signal_handler nested
-	exact "signal delivery and return" in_a_signal_handler trampoline
+	exact "signal delivery and return" in_the_kernel trampoline
 	exact "the vDSO, interrupted by a handler that calls it" in_a_signal_handler timer
 	subtest "single chains" ./chains
 }

@@ -31,7 +31,7 @@ do {										\
 
 /* The entry after an interrupted address is the link register, stale or not. */
 #define HAS_LINK_REGISTER_SLOT	1
-#define REPORTS_TRAMPOLINE	0
+#define REPORTS_TRAMPOLINE	1
 #define CONTEXT_IP(uc)		((uc)->uc_mcontext.gp_regs[32])
 #define CONTEXT_SP(uc)		((uc)->uc_mcontext.gp_regs[1])
 #define GET_SP(sp)		asm volatile("mr %0,1" : "=r" (sp))
