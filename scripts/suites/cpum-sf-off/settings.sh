@@ -3,4 +3,5 @@
 # Without cpum_sf_model=on there is no sampler, as under z/VM or KVM.
 
 arches=(s390x)
-options=(--with perf)
+tier=all
+options=(--with perf --cpus 1)

@@ -3,4 +3,4 @@
 # perf's own tests of call graph options, with the model as the hardware sampler.
 
 arches=(s390x)
-options=(--with perf --append cpum_sf_model=on)
+options=(--with perf --cpus 1 --append cpum_sf_model=on)

@@ -46,7 +46,7 @@ test_request() {
 		expect_clock
 	fi
 
-	record "$@" -- perf test -w brstack 20000 || fail "refused with no event named"
+	record "$@" -- perf test -w brstack || fail "refused with no event named"
 	if [ $hardware = yes ]; then
 		[[ $(recorded_event) == *cycles* ]] || fail "working hardware was passed over"
 		[ "$(notices)" = 0 ] || fail "needless notice"

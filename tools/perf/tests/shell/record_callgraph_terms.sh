@@ -49,7 +49,7 @@ record --call-graph dwarf \
 	-e cpu-clock/name=frames,call-graph=fp/u \
 	-e cpu-clock/name=none,call-graph=no/u \
 	-e cpu-clock/name=small,stack-size=1024/u \
-	-- perf test -w brstack 200000
+	-- true
 expect plain CALLCHAIN STACK_USER 'sample_stack_user: 8192' exclude_callchain_user
 expect depth CALLCHAIN 'sample_max_stack: 8' '!exclude_callchain_user' "${no_dwarf[@]}"
 expect frames CALLCHAIN '!exclude_callchain_user' "${no_dwarf[@]}"
