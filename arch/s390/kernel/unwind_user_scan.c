@@ -909,6 +909,7 @@ bool uscan_frame(struct uscan *scan, unsigned long pc, bool after_call, struct u
 	scan->has_prologue = false;
 	scan->sp_moves = false;
 	scan->in_body = false;
+	scan->came_from = 0;
 	scan->came_to = 0;
 	scan->jump.pc = 0;
 	memset(scan->seen, 0, sizeof(scan->seen));

@@ -9,6 +9,7 @@
 #include <linux/perf_event.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -41,6 +42,7 @@ static double run(char **cmd, long extra)
 		err(2, "pipe");
 	pid = fork();
 	if (!pid) {
+		personality(ADDR_NO_RANDOMIZE);
 		close(gate[1]);
 		if (!read(gate[0], &status, 1) && dup2(open("/dev/null", O_WRONLY), 1) == 1)
 			execvp(cmd[0], cmd);

@@ -3,7 +3,7 @@
 
 static __attribute__((__noipa__)) long spin(long x)
 {
-	for (long i = 0; i < 10000000; i++)
+	for (long i = 0; i < 50000000; i++)
 		x = x * 33 + (x >> 7);
 	return x;
 }

@@ -21,6 +21,7 @@ refuses() {
 fuzz() {
 	local i
 	mkdir seeds
+	printf '\0\0\0\0\a\377' >seeds/branch-at-address-0
 	for ((i = 0; i < 200; i++)); do
 		dd if="$lib/libc.so.6" of="seeds/$i" bs=512 skip=$((400 + i * 11)) count=1 status=none
 	done
