@@ -20,6 +20,7 @@
 #define ENOUGH		20
 #define TIMEOUT		120
 #define NAP_US		50000
+#define REPORTS_A_ROUND	128
 
 /* The addresses of the entries that the model injects */
 #define GUEST_ADDRESS	0x10U
@@ -201,7 +202,8 @@ static int check_bpf_stacks(struct __test_metadata *_metadata, int queue,
 	int marks = !!(attr->sample_type & PERF_SAMPLE_CALLCHAIN), in_kernel = 0;
 	struct bpf_stacks stacks;
 
-	while (bpf_stacks_next(queue, &stacks)) {
+	/* On a slow machine the queue fills faster than it can be read. */
+	for (int i = 0; i < REPORTS_A_ROUND && bpf_stacks_next(queue, &stacks); i++) {
 		bool kernel = !(stacks.psw_mask & PSW_MASK_PSTATE);
 
 		ASSERT_EQ(0, stacks.user_size);

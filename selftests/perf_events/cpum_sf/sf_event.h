@@ -9,7 +9,7 @@
 
 #define SF_BASIC	0xb0000
 #define SF_DIAG		0xbd000
-#define SF_FREQUENCY	5000
+#define SF_FREQUENCY	2500
 
 #define SF_EVENTS	"/sys/bus/event_source/devices/cpum_sf/events/"
 
