@@ -4,7 +4,7 @@
 
 ARCHES=(s390x ppc64le)
 
-arch=${ARCHES[0]} version=7.3 flavour=patched variant='' tiers=check build=yes
+arch=${ARCHES[0]} version=7.3 flavour=patched variant='' tiers=check at_once=$JOBS build=yes
 tree='' image='' qemu=10.0 cross=''
 cpus=2 cpu='' memory=2048 icount='' append='' timeout=600
 parts=() inputs=() out=''
@@ -61,6 +61,7 @@ parse_options() {
 		-h | --help) usage; exit ;;
 		--stock) flavour=stock ;;
 		--no-build) build=no ;;
+		--serial) at_once=1 ;;
 		--icount) icount=yes cpus=1 ;;
 		--*=*) set_option "${1%%=*}" "${1#*=}" ;;
 		*)

@@ -135,3 +135,8 @@ build_all() {
 		[[ ! ${built:-} ]] || touch "$mark"
 	done
 }
+
+need_stackcheck_libraries() {
+	need gcc:gcc /usr/include/gelf.h:libelf-dev /usr/include/elfutils/libdwfl.h:libdw-dev \
+		/usr/include/zlib.h:zlib1g-dev
+}

@@ -103,7 +103,7 @@ test_suites() {
 	for run in "${runs[@]}"; do
 		dirs+=("$results/${run%% *}.${run##*/}")
 		rm -rf "${dirs[-1]}"
-		while (($(jobs -rp | wc -l) >= JOBS)); do wait -n; done
+		while (($(jobs -rp | wc -l) >= at_once)); do wait -n; done
 		record_run "${run%% *}" "${run#* }" &
 	done
 	wait

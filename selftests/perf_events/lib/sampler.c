@@ -124,7 +124,7 @@ static FILE *sysctl_open(const char *name, const char *mode)
 {
 	char path[128];
 
-	snprintf(path, sizeof(path), "/proc/sys/kernel/%s", name);
+	snprintf(path, sizeof(path), "%s%s", name[0] == '/' ? "" : "/proc/sys/kernel/", name);
 	return fopen(path, mode);
 }
 

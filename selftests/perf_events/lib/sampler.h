@@ -43,7 +43,7 @@ bool sampler_next(struct sampler *s, struct sample *sample);
 /* Does nothing to a sampler that is all zero. */
 void sampler_close(struct sampler *s);
 
-/* Files in /proc/sys/kernel. Both return a negative errno on failure. */
+/* A number in /proc/sys/kernel, or at an absolute path. A failure is a negative errno. */
 long sysctl_get(const char *name);
 int sysctl_set(const char *name, long value);
 

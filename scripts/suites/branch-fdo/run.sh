@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash source=scripts/guest/ktap.sh
+source "$KTAP_HELPERS"
+
+clang=(clang-22 --target=s390x-linux-gnu -O2 -gline-tables-only -fdebug-info-for-profiling)
+
+record() {
+	"${clang[@]}" -o program program.c &&
+		"$TOP/scripts/lab" run --no-build --icount --in program --out . -- sh -c '
+			perf record -q -B -e cpu-clock:u -b ./program >/lab/out/before &&
+			perf script --show-mmap-events -F ip,brstack >/lab/out/branches.txt'
+}
+
+rebuild() {
+	"${clang[@]}" -fprofile-sample-use=program.prof -o tuned program.c &&
+		"$TOP/scripts/lab" run --no-build --in tuned -- ./tuned | cmp - before
+}
+
+# The counts at the two calls, as clang attached them
+clang_saw_the_odds() {
+	"${clang[@]}" -fprofile-sample-use=program.prof -S -emit-llvm -o - program.c | awk '
+		/call .*@(often|seldom)\(/ { match($0, /!prof ![0-9]+/)
+			id[/@often/] = substr($0, RSTART + 6, RLENGTH - 6) }
+		/branch_weights/ { weight[$1] = $NF + 0 }
+		END {
+			often = weight[id[1]]; seldom = weight[id[0]]
+			if (!seldom) exit 1
+			share = 100 * often / (often + seldom)
+			printf "87.5%% reached clang as %.1f%%\n", share
+			exit share < 85.5 || share > 89.5
+		}'
+}
+
+check "record" record
+check "llvm-profgen" llvm-profgen-22 --binary program --perfscript branches.txt --format text \
+	--output program.prof
+check "clang builds with the profile, and the program computes the same" rebuild
+check "clang got the odds within 2 points" clang_saw_the_odds
+ktap_done

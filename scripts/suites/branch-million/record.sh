@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Runs in the guest: record each program in turn until there are enough branches.
+set -eu
+echo 127 >/proc/sys/kernel/perf_sw_branch_depth
+echo 100 >/proc/sys/kernel/perf_sw_branch_max_percent
+stackcheck vdso /lab/out/vdso.so
+head -c 300000 /usr/bin/bash >input
+# An entry has 24 bytes.
+# shellcheck disable=SC2016 # the inner shell expands it
+perf record -q -B -e cpu-clock:u -F 500 -j any,u,save_type -o /lab/out/perf.data -- bash -c '
+	while :; do
+		for program in "sqlite3 :memory: <queries.sql" "xz -3c input" "bash work.sh" \
+			"python3 -S work.py"; do
+			eval "$program" >/dev/null
+		done
+		(($(stat -c %s /lab/out/perf.data) > 27000000)) && break
+	done'

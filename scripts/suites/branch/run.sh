@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash source=scripts/guest/ktap.sh
+source "$KTAP_HELPERS"
+
+kunit() {
+	dmesg --clear
+	insmod /opt/modules/sw_branch_test.ko &&
+		dmesg --notime | sed -n '/# Subtest/d; s/^    //p'
+}
+
+check "the depth is 16 by default" grep -x 16 /proc/sys/kernel/perf_sw_branch_depth
+subtest kunit kunit
+kselftests perf_events/branch_stack
+ktap_done

@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034 # the lab reads the settings
+# The lab itself, with guests that really fail in each way.
+arches=(host)
+
+prepare() {
+	for arch in "${ARCHES[@]}"; do
+		(load_arch && parts=(modules) && build_all)
+	done
+}

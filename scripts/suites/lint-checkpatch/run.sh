@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash source=scripts/guest/ktap.sh
+source "$KTAP_HELPERS"
+
+# Only a person may sign off, or say who maintains a new file or which commit a fix is for.
+ignore=MISSING_SIGN_OFF,FILE_PATH_CHANGES,MISSING_FIXES_TAG
+# The names in elfutils, libbpf and inttypes.h are not ours to choose.
+ignore+=,CAMELCASE
+# Outside the kernel there is no Kconfig, and none of its macros.
+userland=ARCH_DEFINES,PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_KERNEL_TYPES,BIT_MACRO,PREFER_FALLTHROUGH
+
+# A minute's work in all, so a file that has passed is not read again.
+checkpatch() {
+	local file=${*: -1} mark
+	mark=$CACHE/checkpatch/$({
+		echo "$ignore" "${@:1:$#-1}" "${file##*.}"
+		sed -E '/^(From|Date:) /d; s|^(Subject: .PATCH) [0-9/]+|\1|' "$file" \
+			linux/scripts/checkpatch.pl
+	} | sha256sum | cut -c1-32)
+	[[ -e $mark ]] && return
+	linux/scripts/checkpatch.pl --root linux --strict --quiet --show-types --ignore "$ignore" "$@" &&
+		touch "$mark"
+}
+
+mkdir -p "$CACHE/checkpatch"
+for mail in mails/*.patch; do
+	[[ $mail == mails/0000-* ]] && continue
+	if grep -qE '^\+\+\+ b/(tools/|Documentation/)' "$mail" &&
+		! grep -qE '^\+\+\+ b/(arch|include|kernel)/' "$mail"; then
+		check "${mail#*/}" checkpatch --ignore "$userland" "$mail"
+	else
+		check "${mail#*/}" checkpatch "$mail"
+	fi
+done
+while read -r file; do
+	check "${file#"$TOP"/}" checkpatch --ignore "$userland" --file "$file"
+done < <(find "$TOP"/scripts "$TOP"/tools/{stackcheck,scancheck} -name '*.[ch]' | sort)
+ktap_done

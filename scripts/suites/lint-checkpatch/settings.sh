@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034 # the lab reads the settings
+# checkpatch --strict, on the series as mails and on the C that stays out of it.
+arches=(host)
+
+prepare() {
+	ln -s "$(stock_tree)" "$1/linux"
+	GIT_AUTHOR_NAME=Submitter GIT_AUTHOR_EMAIL=submitter@example.org \
+		"$TOP/scripts/series" format "$version" -o "$1/mails" >/dev/null
+}

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Call-stack mode: the entries are the calls that have not returned */
+
+#include "kselftest_harness.h"
+#include "branches.h"
+
+#ifdef __s390x__
+#define DIRECT_CALL_SIZE	6
+#define INDIRECT_CALL_SIZE	2
+#else
+#define DIRECT_CALL_SIZE	4
+#define INDIRECT_CALL_SIZE	4
+#endif
+
+/* A direct call skips the two instructions of ppc64's global entry point. */
+#define ENTRY_SLACK	8
+
+static struct sampler sampler;
+static unsigned long returns[3];
+static unsigned long spin_ip;
+
+static noinline void note(int level, void *return_address)
+{
+	returns[level] = (unsigned long)return_address;
+	spin_ip = (unsigned long)__builtin_return_address(0);
+}
+
+static noinline void inner(void)
+{
+	__u64 *head = &sampler.page->data_head, start;
+
+	note(0, __builtin_return_address(0));
+	start = __atomic_load_n(head, __ATOMIC_RELAXED);
+	__atomic_store_n(&sampler.page->data_tail, start, __ATOMIC_RELEASE);
+	while (__atomic_load_n(head, __ATOMIC_RELAXED) - start < 16384)
+		;
+}
+
+static noinline void middle(void)
+{
+	note(1, __builtin_return_address(0));
+	inner();
+}
+
+static noinline void outer(void)
+{
+	void (*pointer)(void) = middle;
+
+	note(2, __builtin_return_address(0));
+	asm("" : "+r" (pointer));
+	pointer();
+}
+
+static void handler(int sig)
+{
+	outer();
+}
+
+FIXTURE(call_stack) {
+};
+
+FIXTURE_VARIANT(call_stack) {
+	bool in_handler;
+};
+
+FIXTURE_VARIANT_ADD(call_stack, plain) { false };
+FIXTURE_VARIANT_ADD(call_stack, in_a_handler) { true };
+
+FIXTURE_SETUP(call_stack)
+{
+	struct perf_event_attr attr = branch_attr(BR(CALL_STACK) | BR(NO_CYCLES) | BR(NO_FLAGS) |
+						  BR(HW_INDEX) | BR(TYPE_SAVE));
+
+	REQUIRE_BRANCHES();
+	ASSERT_EQ(0, sampler_open(&sampler, &attr, 0, -1, -1));
+}
+
+FIXTURE_TEARDOWN(call_stack)
+{
+	sampler_close(&sampler);
+}
+
+TEST_F(call_stack, open_calls)
+{
+	const struct perf_branch_entry *call;
+	struct sample sample;
+
+	ASSERT_NE(SIG_ERR, signal(SIGUSR1, handler));
+	if (variant->in_handler)
+		raise(SIGUSR1);
+	else
+		outer();
+
+	for (int i = 0; i < 20; i++) {
+		ASSERT_TRUE(sampler_next(&sampler, &sample));
+		ASSERT_GT(128, sample.ip - spin_ip);
+		ASSERT_LE(3, sample.nr_branches);
+		call = sample.branches;
+
+		ASSERT_EQ(returns[0] - DIRECT_CALL_SIZE, call[0].from);
+		ASSERT_GE(ENTRY_SLACK, call[0].to - (unsigned long)inner);
+		ASSERT_EQ(PERF_BR_CALL, (int)call[0].type);
+
+		ASSERT_EQ(returns[1] - INDIRECT_CALL_SIZE, call[1].from);
+		ASSERT_EQ(call[0].from, call[1].to);
+		ASSERT_EQ(PERF_BR_IND_CALL, (int)call[1].type);
+
+		ASSERT_EQ(returns[2] - DIRECT_CALL_SIZE, call[2].from);
+		ASSERT_GE(ENTRY_SLACK, call[2].to - (unsigned long)outer);
+		/* A signal is not a call. */
+		if (variant->in_handler)
+			ASSERT_EQ(3, sample.nr_branches);
+	}
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,301 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a software branch stack records, for code whose branches are known */
+
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+
+#include "kselftest_harness.h"
+#include "branches.h"
+
+#define ENOUGH	400
+#define NOBODY	65534
+
+#define ASSERT_TRUE_RECORD(tally, depth)				\
+do {									\
+	ASSERT_EQ(0, (tally).wrong);					\
+	ASSERT_LE(ENOUGH, (tally).entries);				\
+	ASSERT_EQ(depth, (tally).longest);				\
+} while (0)
+
+static const struct settings unlimited = { 16, 512, 100 };
+
+FIXTURE(filter) {
+	struct settings saved;
+	struct sampler sampler;
+};
+
+FIXTURE_VARIANT(filter) {
+	__u64 filter;
+	unsigned int types;
+};
+
+FIXTURE_VARIANT_ADD(filter, any) { BR(ANY), ALL_TYPES };
+FIXTURE_VARIANT_ADD(filter, any_with_fields) {
+	BR(ANY) | BR(TYPE_SAVE) | BR(PRIV_SAVE) | BR(HW_INDEX), ALL_TYPES
+};
+
+FIXTURE_VARIANT_ADD(filter, any_call) {
+	BR(ANY_CALL) | BR(TYPE_SAVE), TYPE(CALL) | TYPE(IND_CALL) | TYPE(COND_CALL)
+};
+
+FIXTURE_VARIANT_ADD(filter, any_ret) { BR(ANY_RETURN), TYPE(RET) | TYPE(COND_RET) };
+FIXTURE_VARIANT_ADD(filter, ind_call) { BR(IND_CALL), TYPE(IND_CALL) };
+FIXTURE_VARIANT_ADD(filter, ind_jmp) { BR(IND_JUMP), TYPE(IND) };
+FIXTURE_VARIANT_ADD(filter, cond) { BR(COND), TYPE(COND) };
+FIXTURE_VARIANT_ADD(filter, call) { BR(CALL), TYPE(CALL) };
+FIXTURE_VARIANT_ADD(filter, call_and_cond) { BR(CALL) | BR(COND), TYPE(CALL) | TYPE(COND) };
+
+FIXTURE_SETUP(filter)
+{
+	REQUIRE_BRANCHES();
+	ASSERT_EQ(0, settings_save(&self->saved));
+	ASSERT_EQ(0, settings_set(&unlimited));
+}
+
+FIXTURE_TEARDOWN(filter)
+{
+	sampler_close(&self->sampler);
+	settings_set(&self->saved);
+}
+
+TEST_F(filter, known_sequence)
+{
+	struct perf_event_attr attr = branch_attr(variant->filter);
+	struct tally tally;
+
+	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, -1, -1));
+	tally = sample_known_loop(&self->sampler, variant->types, ENOUGH);
+	ASSERT_TRUE_RECORD(tally, 16);
+}
+
+FIXTURE(record) {
+	struct settings saved;
+	struct perf_event_attr attr;
+	struct sampler sampler, second;
+	struct tally tally;
+	int cpu;
+};
+
+FIXTURE_SETUP(record)
+{
+	cpu_set_t here;
+
+	REQUIRE_BRANCHES();
+	ASSERT_EQ(0, settings_save(&self->saved));
+	ASSERT_EQ(0, settings_set(&unlimited));
+	self->attr = branch_attr(BR(ANY) | BR(TYPE_SAVE) | BR(HW_INDEX));
+	self->cpu = sched_getcpu();
+	CPU_ZERO(&here);
+	CPU_SET(self->cpu, &here);
+	ASSERT_EQ(0, sched_setaffinity(0, sizeof(here), &here));
+}
+
+FIXTURE_TEARDOWN(record)
+{
+	sampler_close(&self->sampler);
+	sampler_close(&self->second);
+	settings_set(&self->saved);
+}
+
+#define OPEN(pid, cpu)	ASSERT_EQ(0, sampler_open(&self->sampler, &self->attr, pid, cpu, -1))
+#define SAMPLE(entries)	(self->tally = sample_known_loop(&self->sampler, ALL_TYPES, entries))
+
+TEST_F(record, task_clock)
+{
+	self->attr.config = PERF_COUNT_SW_TASK_CLOCK;
+	OPEN(0, -1);
+	SAMPLE(ENOUGH);
+	ASSERT_TRUE_RECORD(self->tally, 16);
+}
+
+TEST_F(record, whole_cpu)
+{
+	self->attr.exclude_kernel = 0;
+	OPEN(-1, self->cpu);
+	SAMPLE(ENOUGH);
+	ASSERT_TRUE_RECORD(self->tally, 16);
+}
+
+/* Two children on one CPU, so that the kernel swaps their contexts at a switch */
+TEST_F(record, inherited)
+{
+	double end = seconds() + 20;
+	int status;
+
+	self->attr.inherit = 1;
+	OPEN(0, self->cpu);
+	while (self->tally.entries < 10 * ENOUGH && seconds() < end) {
+		for (int i = 0; i < 2; i++) {
+			if (!fork()) {
+				known_loop(200000);
+				_exit(0);
+			}
+		}
+		while (wait(&status) > 0)
+			ASSERT_EQ(0, status);
+		judge_known_samples(&self->sampler, ALL_TYPES, &self->tally);
+	}
+	ASSERT_TRUE_RECORD(self->tally, 16);
+}
+
+/* Equal periods and different filters, in one group so that they start together */
+TEST_F(record, group_of_two)
+{
+	struct perf_event_attr attr = branch_attr(BR(ANY_RETURN));
+	struct tally second = {};
+	double end = seconds() + 20;
+
+	self->attr.disabled = 1;
+	OPEN(0, -1);
+	attr.config = PERF_COUNT_SW_TASK_CLOCK;
+	ASSERT_EQ(0, sampler_open(&self->second, &attr, 0, -1, self->sampler.fd));
+	ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP));
+	while ((self->tally.entries < ENOUGH || second.entries < ENOUGH) && seconds() < end) {
+		run_known_loop(20000);
+		judge_known_samples(&self->sampler, ALL_TYPES, &self->tally);
+		judge_known_samples(&self->second, TYPE(RET) | TYPE(COND_RET), &second);
+	}
+	ASSERT_TRUE_RECORD(self->tally, 16);
+	ASSERT_TRUE_RECORD(second, 16);
+}
+
+TEST_F(record, unprivileged)
+{
+	int status;
+
+	if (sysctl_get("perf_event_paranoid") > 2)
+		SKIP(return, "perf_event_paranoid forbids all unprivileged events");
+	if (!fork()) {
+		if (setuid(NOBODY) || prctl(PR_SET_DUMPABLE, 1) ||
+		    sampler_open(&self->sampler, &self->attr, 0, -1, -1))
+			_exit(2);
+		SAMPLE(ENOUGH);
+		_exit(self->tally.wrong || self->tally.entries < ENOUGH);
+	}
+	ASSERT_LT(0, wait(&status));
+	ASSERT_EQ(0, status);
+}
+
+TEST_F(record, greatest_depth)
+{
+	ASSERT_EQ(0, sysctl_set(DEPTH, 127));
+	OPEN(0, -1);
+	SAMPLE(10 * ENOUGH);
+	ASSERT_TRUE_RECORD(self->tally, 127);
+}
+
+TEST_F(record, event_depth_limit)
+{
+	self->attr.sample_max_stack = 5;
+	OPEN(0, -1);
+	SAMPLE(ENOUGH);
+	ASSERT_TRUE_RECORD(self->tally, 5);
+}
+
+TEST_F(record, sample_is_at_the_last_target)
+{
+	double end = seconds() + 20;
+	struct sample sample;
+	int full = 0;
+
+	OPEN(0, -1);
+	while (full < 20 && seconds() < end) {
+		run_known_loop(20000);
+		while (sampler_next(&self->sampler, &sample)) {
+			ASSERT_EQ(PERF_RECORD_MISC_USER,
+				  sample.misc & PERF_RECORD_MISC_CPUMODE_MASK);
+			if (sample.nr_branches == 16) {
+				ASSERT_EQ(sample.branches[0].to, sample.ip);
+				full++;
+			}
+		}
+	}
+	ASSERT_LE(20, full);
+}
+
+TEST_F(record, trap_budget)
+{
+	ASSERT_EQ(0, sysctl_set(MAX_TRAPS, 3));
+	OPEN(0, -1);
+	SAMPLE(ENOUGH);
+	ASSERT_TRUE_RECORD(self->tally, 3);
+}
+
+/* 100 kHz asks for more stepping than 1% allows on any machine. */
+TEST_F(record, share_of_time)
+{
+	ASSERT_EQ(0, sysctl_set(MAX_PERCENT, 1));
+	self->attr.sample_period = 10000;
+	OPEN(0, -1);
+	SAMPLE(ENOUGH / 4);
+	EXPECT_EQ(0, self->tally.wrong);
+	EXPECT_LE(ENOUGH / 4, self->tally.entries);
+	EXPECT_LT(self->tally.samples / 2, self->tally.empty);
+}
+
+TEST_F(record, turned_off_while_open)
+{
+	double end = seconds() + 20;
+
+	self->attr.disabled = 1;
+	OPEN(0, -1);
+	ASSERT_EQ(0, sysctl_set(DEPTH, 0));
+	ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_ENABLE, 0));
+	while (self->tally.samples < 20 && seconds() < end) {
+		run_known_loop(20000);
+		judge_known_samples(&self->sampler, ALL_TYPES, &self->tally);
+	}
+	EXPECT_LE(20, self->tally.samples);
+	EXPECT_EQ(self->tally.samples, self->tally.empty);
+}
+
+/* The overflow stops the event, from inside the end of its own burst. */
+TEST_F(record, event_limit)
+{
+	double end = seconds() + 20;
+	struct sample sample;
+	int samples = 0;
+
+	self->attr.disabled = 1;
+	OPEN(0, -1);
+	ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_REFRESH, 7));
+	for (int after = 0; after < 20 && seconds() < end; after += samples >= 7) {
+		run_known_loop(20000);
+		while (sampler_next(&self->sampler, &sample))
+			samples++;
+	}
+	EXPECT_EQ(7, samples);
+}
+
+TEST_F_TIMEOUT(record, known_odds, 150)
+{
+	const char *branches[] = { odds_eighth, odds_half, odds_seven_eighths, odds_round };
+	const double odds[] = { 12.5, 50, 87.5 };
+	unsigned long seed = 1, taken[4] = {};
+	double end = seconds() + 120, seen;
+	struct sample sample;
+
+	self->attr = branch_attr(BR(ANY));
+	self->attr.sample_period = 200000;
+	OPEN(0, -1);
+	/* With this many, 2 points are over 5 standard deviations. */
+	while (taken[3] < 20000 && seconds() < end) {
+		seed = odds_loop(50000, seed);
+		while (sampler_next(&self->sampler, &sample)) {
+			for (__u64 i = 0; i < sample.nr_branches; i++) {
+				for (int j = 0; j < 4; j++)
+					taken[j] += sample.branches[i].from ==
+						    (unsigned long)branches[j];
+			}
+		}
+	}
+	ASSERT_LE(20000, taken[3]);
+	for (int j = 0; j < 3; j++) {
+		seen = 100.0 * taken[j] / taken[3];
+		TH_LOG("odds of %.1f%% came out as %.1f%%", odds[j], seen);
+		EXPECT_TRUE(seen > odds[j] - 2 && seen < odds[j] + 2);
+	}
+}
+
+TEST_HARNESS_MAIN

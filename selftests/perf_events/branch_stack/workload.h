@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Assembly routines whose branches are known */
+#ifndef SELFTESTS_BRANCH_STACK_WORKLOAD_H
+#define SELFTESTS_BRANCH_STACK_WORKLOAD_H
+
+#ifdef __ASSEMBLER__
+
+/* PERF_BR_*, which are an enum */
+#define COND		1
+#define UNCOND		2
+#define IND		3
+#define CALL		4
+#define IND_CALL	5
+#define RET		6
+#define COND_CALL	9
+#define COND_RET	10
+
+#define FUNCTION(name)	.globl name; .type name, @function; name:
+#define LABEL(name)	.globl name; name:
+#define EDGE(from, to, type)	.quad from, to, type
+
+#else
+
+struct edge {
+	unsigned long from, to, type;
+};
+
+/* Each round takes the branches in known_edges, in that order. */
+void known_loop(unsigned long rounds);
+extern const struct edge known_edges[], known_edges_end[];
+extern const char known_start[], known_end[];
+
+/*
+ * Each round takes odds_round, after three branches that are taken with odds
+ * of 1/8, 1/2 and 7/8. Returns the next seed.
+ */
+unsigned long odds_loop(unsigned long rounds, unsigned long seed);
+extern const char odds_eighth[], odds_half[], odds_seven_eighths[], odds_round[];
+
+/*
+ * Add 1 to *@counter in a restartable sequence that has branches in it.
+ * @rseq_cs is the thread's field of that name. Returns 0 if it was aborted.
+ */
+long rseq_increment(unsigned long *counter, void *rseq_cs);
+
+#endif /* __ASSEMBLER__ */
+
+#endif

@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#include "workload.h"
+
+	.abiversion 2
+	.text
+	.balign	8
+LABEL(known_start)
+FUNCTION(known_loop)
+	mflr	5
+.Ltop:
+.Lb:	b	.Lgetpc
+	trap
+.Lgetpc: bcl	20,31,.Lbase
+.Lbase:	mflr	6
+.Lbl:	bl	.Lcallee
+.Lback1: addi	7,6,.Lcallee_cond - .Lbase
+	mtctr	7
+.Lbctrl: bctrl
+.Lback2: addi	7,6,.Lafter_bctr - .Lbase
+	mtctr	7
+.Lbctr:	bctr
+	trap
+.Lafter_bctr:
+	beq	.Ltop			/* not taken */
+	beq	1f			/* not taken, to the same effect */
+1:
+.Lnext:	bne	.Lbnel			/* taken, to the same effect */
+.Lbnel:	bnel	.Lcallee2
+.Lback3: li	7,2
+	mtctr	7
+.Lbdnz:	bdnz	.Lafter_bdnz
+	trap
+.Lafter_bdnz:
+	bdnz	.Ltop			/* not taken */
+	addic.	3,3,-1
+.Lloop:	bne	.Ltop
+	mtlr	5
+	blr
+.Lcallee:
+	blr
+.Lcallee_cond:
+	cmpdi	3,0
+.Lbnelr: bnelr
+	trap
+.Lcallee2:
+	blr
+LABEL(known_end)
+
+FUNCTION(odds_loop)
+	mtctr	3
+	lis	5,0x5851
+	ori	5,5,0xf42d
+	sldi	5,5,32
+	oris	5,5,0x4c95
+	ori	5,5,0x7f2d
+1:	mulld	4,4,5
+	addi	4,4,1
+	srdi	6,4,48
+	andi.	7,6,0xe000
+LABEL(odds_eighth)
+	beq	2f
+	nop
+2:	andi.	7,6,0x1000
+LABEL(odds_half)
+	beq	3f
+	nop
+3:	andi.	7,6,0x0e00
+LABEL(odds_seven_eighths)
+	bne	4f
+	nop
+4:
+LABEL(odds_round)
+	bdnz	1b
+	mr	3,4
+	blr
+
+FUNCTION(rseq_increment)
+	addis	5,2,.Lrseq_cs@toc@ha
+	addi	5,5,.Lrseq_cs@toc@l
+	std	5,0(4)
+.Lrseq_start:
+	ld	5,0(3)
+	li	6,20
+	mtctr	6
+1:	bdnz	1b
+	addi	5,5,1
+	std	5,0(3)
+.Lrseq_end:
+	li	3,1
+	blr
+	.long	0x0fe5000b		/* glibc's RSEQ_SIG */
+.Lrseq_abort:
+	li	3,0
+	blr
+
+	.data
+	.balign	32
+.Lrseq_cs:
+	.quad	0, .Lrseq_start, .Lrseq_end - .Lrseq_start, .Lrseq_abort
+LABEL(known_edges)
+	EDGE(.Lb, .Lgetpc, UNCOND)
+	EDGE(.Lgetpc, .Lbase, UNCOND)
+	EDGE(.Lbl, .Lcallee, CALL)
+	EDGE(.Lcallee, .Lback1, RET)
+	EDGE(.Lbctrl, .Lcallee_cond, IND_CALL)
+	EDGE(.Lbnelr, .Lback2, COND_RET)
+	EDGE(.Lbctr, .Lafter_bctr, IND)
+	EDGE(.Lnext, .Lbnel, COND)
+	EDGE(.Lbnel, .Lcallee2, COND_CALL)
+	EDGE(.Lcallee2, .Lback3, RET)
+	EDGE(.Lbdnz, .Lafter_bdnz, COND)
+	EDGE(.Lloop, .Ltop, COND)
+LABEL(known_edges_end)
+
+	.section .note.GNU-stack, "", @progbits
