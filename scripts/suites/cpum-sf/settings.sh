@@ -3,4 +3,5 @@
 # The cpum_sf driver on the model of the facility: its kselftests, then Debian's perf.
 
 arches=(s390x)
-options=(--with "selftests,stackcheck" --cpus 1 --append cpum_sf_model=on)
+# Counting instructions keeps the cost the same on a loaded host.
+options=(--with "selftests,stackcheck" --icount --append cpum_sf_model=on)
