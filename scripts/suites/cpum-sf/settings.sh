@@ -3,5 +3,4 @@
 # The cpum_sf driver on the model of the facility: its kselftests, then Debian's perf.
 
 arches=(s390x)
-# Counting instructions keeps the cost the same on a loaded host.
-options=(--with "selftests,stackcheck" --icount --append cpum_sf_model=on)
+options=(--with "selftests,stackcheck" --append cpum_sf_model=on)
