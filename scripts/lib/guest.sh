@@ -67,16 +67,16 @@ guest_failed() {
 
 # judge QEMU-STATUS: ends with the command's status, if the guest stayed healthy
 judge() {
-	local trouble word status
+	local trouble
 	trouble=$(grep -asE "$KERNEL_TROUBLE" "$run/console.log" | grep -avF -m 1 "$BLANK_NVRAM" |
 		tr -d '\r') || true
 	[[ $trouble ]] && guest_failed "the kernel reported: $trouble"
 	(($1 == 124 || $1 == 137)) && guest_failed "the guest hung: no end after $timeout s"
 	(($1 == 0)) || guest_failed "QEMU failed with status $1"
-	read -r word status <"$run/verdict" && [[ $word == exit ]] ||
+	[[ $(<"$run/verdict") =~ ^exit\ ([0-9]+)$ ]] ||
 		guest_failed "the guest stopped without its end marker"
 	rm -rf "$run"
-	exit "$status"
+	exit "${BASH_REMATCH[1]}"
 }
 
 copy_results() {

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # scripts/lab sets the options
 # Kernel sources and builds. Reads $version, $flavour, $tree and the architecture's settings.
 
 declare -A KERNEL_SUITE=([7.3]=trixie-backports)

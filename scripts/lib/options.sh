@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034 # the rest of the lab reads these
+# shellcheck shell=bash disable=SC2034,SC2153 # the rest of the lab reads these
 # The lab's options, and the architecture's settings.
 
 ARCHES=(s390x ppc64le)

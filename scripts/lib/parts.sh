@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154 # scripts/lab sets the options
+# shellcheck shell=bash disable=SC2034,SC2153,SC2154 # the rest of the lab shares these
 # What a guest can be given. "make_PART DIR" builds PART and installs it into DIR.
 
 PARTS=(selftests stackcheck perf perf-stock modules lua)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154 # scripts/lab sets the options
+# shellcheck shell=bash disable=SC2030,SC2031,SC2154 # scripts/lab sets the options
 # Running the suites in scripts/suites, and reporting on them. docs/lab.md says how to write one.
 
 # load_suite DIR: read its settings over the defaults. Call it in a subshell.

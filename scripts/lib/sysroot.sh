@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # scripts/lab sets the options
 # The guests' userland: Debian 12, unmodified. It is also the sysroot for cross builds.
 
 GUEST_PACKAGES=(

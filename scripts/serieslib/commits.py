@@ -31,9 +31,14 @@ def identity() -> str:
     return to_text(done.stdout).rsplit(" ", 2)[0]
 
 
+def diff_tree(git: Git, *args: str) -> str:
+    # Reading the kernel's index, which is not needed, would take most of the time.
+    return Git(git.path, GIT_INDEX_FILE="")(*DIFF, "--no-renames", *args)
+
+
 def edits(git: Git, before: str, after: str) -> str:
     """The diff of the files that existed before."""
-    diff = git(*DIFF, "-p", "--no-renames", "--diff-filter=a", before, after)
+    diff = diff_tree(git, "-p", "--diff-filter=a", before, after)
     return re.sub(r"^index [0-9a-f]+\.\.[0-9a-f]+.*\n", "", diff, flags=re.MULTILINE)
 
 
@@ -137,7 +142,7 @@ def read_commit(git: Git, commit: str, topic: str) -> Patch:
         raise SeriesError(f"'{subject}' needs a line 'Topic: NAME', in lower case with hyphens")
     if re.search(r"^---$", message, re.MULTILINE):
         raise SeriesError(f"'{subject}': git am would cut the message at its '---' line")
-    adds = git(*DIFF, "--name-only", "--no-renames", "--diff-filter=A", f"{commit}^", commit)
+    adds = diff_tree(git, "--name-only", "--diff-filter=A", f"{commit}^", commit)
     message = trailer.sub("", message).rstrip() + "\n"
     return Patch(name, message, adds.splitlines(), edits(git, f"{commit}^", commit))
 

@@ -8,6 +8,7 @@
  * That also finds the instructions that must not run while stepping.
  */
 
+#include <linux/kprobes.h>
 #include <linux/perf_event.h>
 #include <asm/interrupt.h>
 #include <asm/sw_branch.h>
@@ -105,6 +106,10 @@ bool arch_sw_branch_arm(struct pt_regs *regs)
 void arch_sw_branch_disarm(struct pt_regs *regs)
 {
 	regs_set_return_msr(regs, regs->msr & ~MSR_BE);
+
+	/* If the PMU's interrupt led here, keep the sample from taking SIAR for its address. */
+	if (TRAP(regs) == INTERRUPT_PERFMON)
+		regs->result = 0;
 }
 
 unsigned int sw_branch_type(u32 insn)
@@ -180,9 +185,11 @@ bool __sw_branch_trace(struct pt_regs *regs)
 		__perf_sw_branch_end();
 	return true;
 }
+NOKPROBE_SYMBOL(__sw_branch_trace);
 
 void __sw_branch_exception(struct pt_regs *regs)
 {
 	if (user_mode(regs) && TRAP(regs) != INTERRUPT_TRACE)
 		__perf_sw_branch_end();
 }
+NOKPROBE_SYMBOL(__sw_branch_exception);

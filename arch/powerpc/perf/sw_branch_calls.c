@@ -137,7 +137,9 @@ void arch_sw_branch_walk_calls(bool (*consume)(void *cookie, unsigned long ip), 
 {
 	unsigned long ret, sp, next;
 
-	if (!sw_branch_native(regs) || !consume(cookie, regs->nip) || !find_caller(regs, &ret, &sp))
+	if (!sw_branch_native(regs) || returns_from_handler(regs->nip + 4))
+		return;
+	if (!consume(cookie, regs->nip) || !find_caller(regs, &ret, &sp))
 		return;
 
 	while (!returns_from_handler(ret) && consume(cookie, ret)) {

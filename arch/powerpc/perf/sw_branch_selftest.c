@@ -7,6 +7,7 @@
  */
 
 #include <linux/irqflags.h>
+#include <linux/kprobes.h>
 #include <asm/hw_irq.h>
 #include <asm/sw_branch.h>
 
@@ -34,6 +35,7 @@ bool sw_branch_selftest_trace(struct pt_regs *regs)
 	test.count++;
 	return true;
 }
+NOKPROBE_SYMBOL(sw_branch_selftest_trace);
 
 /* Returns how many taken branches fell through. All go forward, so the code always ends. */
 static unsigned long __init step_through_branches(void)

@@ -3,6 +3,7 @@
  * Software branch stack back end, on PER successful-branching events
  */
 
+#include <linux/kprobes.h>
 #include <linux/perf_event.h>
 #include <linux/stacktrace.h>
 #include <asm/ctlreg.h>
@@ -84,6 +85,7 @@ bool __sw_branch_pgm_check(struct pt_regs *regs)
 		perf_sw_branch_taken(lc->per_address, regs->psw.addr, PERF_BR_UNKNOWN);
 	return true;
 }
+NOKPROBE_SYMBOL(__sw_branch_pgm_check);
 
 void arch_sw_branch_walk_calls(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
 			       struct pt_regs *regs)

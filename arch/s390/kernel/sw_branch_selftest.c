@@ -8,6 +8,7 @@
  */
 
 #include <linux/irqflags.h>
+#include <linux/kprobes.h>
 #include <linux/minmax.h>
 #include <linux/string.h>
 #include <asm/lowcore.h>
@@ -50,6 +51,7 @@ bool sw_branch_selftest_event(struct pt_regs *regs)
 	test.count++;
 	return true;
 }
+NOKPROBE_SYMBOL(sw_branch_selftest_event);
 
 static unsigned long __init step_through_branches(void)
 {

@@ -8,7 +8,6 @@
  */
 
 #include <linux/err.h>
-#include <linux/minmax.h>
 #include <asm/asm-offsets.h>
 #include <asm/unistd.h>
 #include <asm/vdso.h>
@@ -21,6 +20,11 @@
 
 /* Where a function leaves %r14, in the frame of its caller */
 #define SAVED_R14	offsetof(struct stack_frame_user, gprs[14 - 6])
+
+static bool in_vdso(const struct user_walk *walk, unsigned long ip)
+{
+	return in_range(ip, walk->vdso, vdso_text_size());
+}
 
 static _sigregs __user *vdso_sigregs(const struct user_walk *walk, unsigned long ip)
 {
@@ -95,10 +99,36 @@ bool user_walk_cross_signal(struct user_walk *walk, _sigregs __user *sregs)
 	return true;
 }
 
-static bool is_ordinary_link(const struct user_walk *walk, unsigned long chain)
+/* A frame that is too small to be a signal frame, which saves looking at the code */
+static bool is_ordinary_link(unsigned long sp, unsigned long chain)
 {
-	/* Too small a frame to be a signal frame, which saves looking at the code. */
-	return chain - walk->sp - STACK_FRAME_USER_OVERHEAD < sizeof(_sigregs);
+	return chain - sp - STACK_FRAME_USER_OVERHEAD < sizeof(_sigregs);
+}
+
+/*
+ * Follow ordinary links for as long as they last. Nearly all of the time goes
+ * here, so the walk's state stays in registers. Returns false if the walk is over.
+ */
+static bool walk_ordinary_links(struct user_walk *walk, unsigned long *chain,
+				stack_trace_consume_fn consume, void *cookie)
+{
+	const struct user_walk bounds = *walk;
+	unsigned long ip = walk->ip, sp = walk->sp, next;
+
+	for (;;) {
+		if (!user_walk_read(&next, sp))
+			return false;
+		if (unlikely(!is_ordinary_link(sp, next)))
+			break;
+		sp = next;
+		if (!user_walk_read(&ip, sp + SAVED_R14) || (sp & 7) || sp >= bounds.ceiling ||
+		    !user_walk_ip_ok(&bounds, ip) || !consume(cookie, ip))
+			return false;
+	}
+	walk->ip = ip;
+	walk->sp = sp;
+	*chain = next;
+	return true;
 }
 
 /*
@@ -111,30 +141,26 @@ static _sigregs __user *walk_calls(struct user_walk *walk, stack_trace_consume_f
 	_sigregs __user *sregs;
 	unsigned long ip, sp, slot;
 
-	do {
-		if (!user_walk_read(&sp, walk->sp))
-			return NULL;
-		slot = sp + SAVED_R14;
-
-		if (unlikely(!is_ordinary_link(walk, sp))) {
+	while (walk_ordinary_links(walk, &sp, consume, cookie)) {
+		if (sp) {
 			sregs = user_walk_find_sigregs(walk, walk->ip);
 			if (sregs)
 				return IS_ERR(sregs) ? NULL : sregs;
-
+			slot = sp + SAVED_R14;
+		} else if (in_vdso(walk, walk->ip) && !vdso_sigregs(walk, walk->ip)) {
 			/* vdso_user_wrapper.S ends the chain, and keeps %r14 in its own frame. */
-			if (!sp && in_range(walk->ip, walk->vdso, vdso_text_size())) {
-				slot = walk->sp + __SFVDSO_RETURN_ADDRESS;
-				sp = walk->sp + STACK_FRAME_VDSO_OVERHEAD;
-			}
+			slot = walk->sp + __SFVDSO_RETURN_ADDRESS;
+			sp = walk->sp + STACK_FRAME_VDSO_OVERHEAD;
+		} else {
+			break;
 		}
 
 		if (!user_walk_sp_ok(walk, sp, STACK_FRAME_USER_OVERHEAD) ||
-		    !user_walk_read(&ip, slot) || !user_walk_ip_ok(walk, ip))
-			return NULL;
+		    !user_walk_read(&ip, slot) || !user_walk_ip_ok(walk, ip) || !consume(cookie, ip))
+			break;
 		walk->ip = ip;
 		walk->sp = sp;
-	} while (consume(cookie, ip));
-
+	}
 	return NULL;
 }
 
@@ -147,19 +173,30 @@ static _sigregs __user *walk_interrupted(struct user_walk *walk, unsigned long r
 					 stack_trace_consume_fn consume, void *cookie)
 {
 	_sigregs __user *sregs;
+	unsigned long chain;
 
-	if (!IS_ALIGNED(walk->sp, 8))
+	if (!IS_ALIGNED(walk->sp, 8) || !user_walk_read(&chain, walk->sp))
+		return NULL;
+	if (likely(is_ordinary_link(walk->sp, chain)))
+		return walk_calls(walk, consume, cookie);
+
+	/* The vDSO wrapper's frame is only complete while its call is under way. */
+	if (!chain && in_vdso(walk, walk->ip) && !in_vdso(walk, r14))
 		return NULL;
 
 	/* In the sigreturn system call */
-	sregs = vdso_sigregs(walk, walk->ip - SVC_SIZE);
+	sregs = user_walk_find_sigregs(walk, walk->ip - SVC_SIZE);
 	if (sregs)
-		return sregs;
+		return !IS_ERR(sregs) && is_signal_frame(walk, sregs) ? sregs : NULL;
 
 	/* In a handler that has no frame at the moment */
-	sregs = vdso_sigregs(walk, r14);
-	if (sregs && walk->ip != r14 && is_signal_frame(walk, sregs))
-		return consume(cookie, r14) ? sregs : NULL;
+	if (walk->ip != r14 && user_walk_ip_ok(walk, r14)) {
+		sregs = user_walk_find_sigregs(walk, r14);
+		if (IS_ERR(sregs))
+			return NULL;
+		if (sregs && is_signal_frame(walk, sregs))
+			return consume(cookie, r14) ? sregs : NULL;
+	}
 
 	return walk_calls(walk, consume, cookie);
 }

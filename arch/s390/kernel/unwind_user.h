@@ -6,6 +6,7 @@
 #ifndef _S390_KERNEL_UNWIND_USER_H
 #define _S390_KERNEL_UNWIND_USER_H
 
+#include <linux/minmax.h>
 #include <linux/sched.h>
 #include <linux/security.h>
 #include <linux/stacktrace.h>
@@ -18,7 +19,8 @@
  * @sp:		the stack pointer at @ip
  * @floor:	the lowest stack pointer so far
  * @ceiling:	the first address that the walk may not climb to
- * @limit:	the end of the address space
+ * @text_start:	the lowest address that can hold code
+ * @text_size:	the distance from there to the end of the address space
  * @vdso:	the start of the vDSO's text
  *
  * A walk climbs, except where a signal frame leads from an alternate stack to
@@ -30,7 +32,8 @@ struct user_walk {
 	unsigned long sp;
 	unsigned long floor;
 	unsigned long ceiling;
-	unsigned long limit;
+	unsigned long text_start;
+	unsigned long text_size;
 	unsigned long vdso;
 };
 
@@ -39,8 +42,9 @@ static inline void user_walk_start(struct user_walk *walk, const struct pt_regs 
 	walk->ip = regs->psw.addr;
 	walk->sp = regs->gprs[15];
 	walk->floor = walk->sp;
-	walk->limit = current->mm->context.asce_limit;
-	walk->ceiling = walk->limit;
+	walk->ceiling = current->mm->context.asce_limit;
+	walk->text_start = clamp(mmap_min_addr, 1UL, walk->ceiling);
+	walk->text_size = walk->ceiling - walk->text_start;
 	walk->vdso = current->mm->context.vdso_base;
 }
 
@@ -52,7 +56,7 @@ static __always_inline bool user_walk_read(unsigned long *val, unsigned long add
 
 static inline bool user_walk_ip_ok(const struct user_walk *walk, unsigned long ip)
 {
-	return IS_ALIGNED(ip, 2) && ip && ip >= mmap_min_addr && ip < walk->limit;
+	return IS_ALIGNED(ip, 2) && ip - walk->text_start < walk->text_size;
 }
 
 /* Could @sp be the frame of a caller that lies at least @distance bytes up? */

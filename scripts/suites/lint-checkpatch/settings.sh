@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034 # the lab reads the settings
+# shellcheck shell=bash disable=SC2034,SC2153,SC2154 # shared with the lab
 # checkpatch --strict, on the series as mails and on the C that stays out of it.
 arches=(host)
 

@@ -8,12 +8,16 @@ mapfile -t shell < <(grep -rlE '^#( shellcheck shell=|! ?/(usr/)?bin/(env )?(ba)
 	.ci scripts selftests tools --exclude='*.py' --exclude='*.c')
 mapfile -t python < <(echo scripts/series; find scripts selftests tools -name '*.py')
 
+all_have_spdx() {
+	! grep -rL SPDX-License-Identifier arch include kernel Documentation scripts selftests tools \
+		--include='*.'{c,h,S,sh,py,rst,mk,config} --include={Makefile,Kbuild} | grep .
+}
+
+set +o pipefail
 check shellcheck shellcheck -x "${shell[@]}"
 check "ruff check" "$work/ruff" check --no-cache "${python[@]}"
 check "ruff format" "$work/ruff" format --no-cache --diff "${python[@]}"
 check mypy env MYPYPATH="$work/kunit:scripts" /usr/bin/mypy --strict --follow-imports=silent \
 	--cache-dir="$CACHE/mypy" scripts/series scripts/serieslib scripts/lib/report.py
-check "every source file has its licence" test -z "$(grep -rL SPDX-License-Identifier \
-	arch include kernel Documentation scripts selftests tools -I --exclude={settings,config,'*.pyc'} |
-	tee /dev/stderr)"
+check "every source file has its licence" all_have_spdx
 ktap_done

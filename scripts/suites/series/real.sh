@@ -37,7 +37,7 @@ test_real_mails_give_the_same_tree_through_git_am() {
 	if grep -E '^(Topic|(Signed-off|Reviewed|Tested|Acked)-by):|\*\*\* .* HERE' mails/*; then
 		false
 	fi
-	[[ -z $(grep -L '^Assisted-by: LLM' mails/*.patch | grep -v 0000-) ]]
+	[[ $(grep -L '^Assisted-by: LLM' mails/*.patch) == mails/0000-cover-letter.patch ]]
 	want=$(repo/scripts/series commit 7.3 --tree tree)
 	git -C tree am --empty=drop "$PWD"/mails/*.patch
 	git -C tree diff --exit-code "$want" HEAD
@@ -45,7 +45,7 @@ test_real_mails_give_the_same_tree_through_git_am() {
 
 test_real_topics_apply_alone() {
 	copy_both
-	for topic in $(cut -d/ -f1 repo/patches/7.3.series | sort -u); do
+	cut -d/ -f1 repo/patches/7.3.series | sort -u | while read -r topic; do
 		repo/scripts/series format 7.3 --topic "$topic" -o "mails/$topic" --tree tree
 	done
 }

@@ -146,27 +146,31 @@ asm(".pushsection .text\n"
     "			br %r14\n"
     ".popsection");
 
-TEST(own_trampoline)
+static int install_with_restorer(void *function)
 {
 	struct {
 		void *handler;
 		unsigned long flags;
 		void *restorer;
 		unsigned long mask;
-	} action = { handler, SA_SIGINFO | SA_RESTORER, own_restorer, 0 };
+	} action = { function, SA_SIGINFO | SA_RESTORER, own_restorer, 0 };
 
-	ASSERT_EQ(0, syscall(__NR_rt_sigaction, SIGUSR1, &action, NULL, sizeof(action.mask)));
+	return syscall(__NR_rt_sigaction, SIGUSR1, &action, NULL, sizeof(action.mask));
+}
+
+TEST(own_trampoline)
+{
+	ASSERT_EQ(0, install_with_restorer(handler));
 	OPEN_OR_SKIP(&probe, NULL);
 	nesting = 1;
 	descend(3, signal_self, &probe);
 	ASSERT_CHAIN(&probe);
 }
 
-TEST(handler_without_a_frame)
+static void check_frameless_handler(struct __test_metadata *_metadata)
 {
 	struct chain *calls = &open_calls;
 
-	ASSERT_NE(SIG_ERR, signal(SIGUSR1, frameless_handler));
 	OPEN_OR_SKIP(&probe, NULL);
 	frameless_page = probe.page;
 	signal_self(&probe);
@@ -177,6 +181,18 @@ TEST(handler_without_a_frame)
 	EXPECT_EQ((unsigned long)frameless_handler + 6, probe.user.ip[0]);
 	EXPECT_EQ(calls->ip[1], probe.user.ip[2]);
 	EXPECT_EQ(calls->ip[0], probe.user.ip[3]);
+}
+
+TEST(handler_without_a_frame)
+{
+	ASSERT_NE(SIG_ERR, signal(SIGUSR1, frameless_handler));
+	check_frameless_handler(_metadata);
+}
+
+TEST(frameless_handler_with_own_trampoline)
+{
+	ASSERT_EQ(0, install_with_restorer(frameless_handler));
+	check_frameless_handler(_metadata);
 }
 #endif
 
