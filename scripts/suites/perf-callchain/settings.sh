@@ -3,4 +3,5 @@
 # perf's own tests of call graph options, with the model as the hardware sampler.
 
 arches=(s390x)
+tier=all
 options=(--with perf --cpus 1 --append cpum_sf_model=on)
