@@ -16,7 +16,8 @@
  *	mtlr	r0			and now at the caller again
  *	addi	r1,r1,2*PPC_MIN_STKFRM
  *
- * The other entry points have no frame.
+ * The other entry points have no frame. Some keep the return address in r12 for
+ * a few instructions, while they use LR to find the data page.
  */
 #include <linux/perf_event.h>
 #include <linux/uaccess.h>
@@ -31,6 +32,9 @@
 #define PUSH_FRAME	PPC_RAW_STDU(_R1, _R1, -PPC_MIN_STKFRM)
 #define POP_FRAMES	PPC_RAW_ADDI(_R1, _R1, 2 * PPC_MIN_STKFRM)
 #define PROLOGUE_INSNS	5
+
+/* From the instruction after a bcl up to and including the mtlr r12 */
+#define BORROWED_LR_INSNS	5
 
 /* More than the vDSO's C code nests */
 #define MAX_FRAMES	4
@@ -60,6 +64,17 @@ static unsigned int frames_pushed(const u32 *insn)
 	return frames;
 }
 
+static bool returns_through_r12(const u32 *insn)
+{
+	const u32 *end = (const u32 *)&vdso64_end;
+
+	for (int i = 0; i < BORROWED_LR_INSNS && insn + i < end; i++) {
+		if (insn[i] == PPC_RAW_MTLR(_R12))
+			return true;
+	}
+	return false;
+}
+
 static bool read_frame(unsigned long sp, unsigned int word, unsigned long *value)
 {
 	return !__read_user_stack((unsigned long __user *)sp + word, value, sizeof(*value));
@@ -74,6 +89,9 @@ struct vdso_caller find_vdso_caller(unsigned long nip, unsigned long lr, unsigne
 		return (struct vdso_caller){};
 	if (!vdso_insn(lr))
 		return (struct vdso_caller){ lr, sp + frames_pushed(insn) * PPC_MIN_STKFRM };
+	/* The frames are all the program's, whatever their size. */
+	if (returns_through_r12(insn))
+		return (struct vdso_caller){};
 
 	for (int i = 0; i < MAX_FRAMES && read_frame(sp, 0, &outer); i++, sp = outer) {
 		if (outer == sp + PPC_MIN_STKFRM &&

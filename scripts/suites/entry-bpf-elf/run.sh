@@ -6,7 +6,7 @@ source symbols.sh
 
 # resolves FILE FUNCTION OFFSET
 resolves() {
-	diff <(echo "$3 $3 $3") <(./resolve "$1" "$2")
+	diff <(printf '%s\n' "$3" "$3" "$3") <(./resolve "$1" "$2")
 }
 
 # ignores_st_other HEADER-OFFSET BYTE: once this byte of the ELF header has been changed
@@ -27,4 +27,10 @@ done
 E_MACHINE=18 E_FLAGS=48
 check "ELFv1 has no local entry" ignores_st_other $E_FLAGS '\x01'
 check "AArch64 has no local entry" ignores_st_other $E_MACHINE '\xb7'
+check "a stripped file" resolves stripped entry_8 $(($(global_entry little-endian entry_8) + 8))
+for file in importer stripped-importer; do
+	for function in entry_0 entry_8; do
+		check "$file does not define $function" resolves $file $function none
+	done
+done
 ktap_done

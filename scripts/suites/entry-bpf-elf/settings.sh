@@ -5,11 +5,14 @@
 arches=(host)
 
 prepare() {
-	local cc=(powerpc64le-linux-gnu-gcc -shared -nostdlib "$SUITE/distances.S")
+	local cc=(powerpc64le-linux-gnu-gcc -shared -nostdlib)
 	need gcc:gcc "${cc[0]}:gcc-powerpc64le-linux-gnu" /usr/include/gelf.h:libelf-dev
 	source "$SUITE/../entry-bpf/libbpf.sh"
 	link_with_libbpf "$1/resolve" "$SUITE/resolve.c"
-	"${cc[@]}" -o "$1/little-endian"
-	"${cc[@]}" -mbig-endian -mabi=elfv2 -o "$1/big-endian"
+	"${cc[@]}" -o "$1/little-endian" "$SUITE/distances.S"
+	"${cc[@]}" -o "$1/big-endian" "$SUITE/distances.S" -mbig-endian -mabi=elfv2
+	"${cc[@]}" -o "$1/stripped" "$SUITE/distances.S" -s
+	"${cc[@]}" -o "$1/importer" "$SUITE/importer.S" "$1/little-endian"
+	"${cc[@]}" -o "$1/stripped-importer" "$SUITE/importer.S" "$1/little-endian" -s
 	cp "$SUITE/../entry-uprobes/workload/symbols.sh" "$1"
 }

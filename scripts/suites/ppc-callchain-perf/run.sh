@@ -5,10 +5,14 @@ source "$KTAP_HELPERS"
 
 PERF=${PERF:-/opt/perf/bin/perf}
 
-# record PROGRAM MODE: leave a line in "stacks" for each sample, with its user functions
+# sample [OPTION]... CMD...
+sample() {
+	"$PERF" record -q -N --no-bpf-event -e cpu-clock -c 400009 --call-graph fp -o perf.data "$@"
+}
+
+# record PROGRAM ARG...: leave a line in "stacks" for each sample, with its user functions
 record() {
-	"$PERF" record -q -N -B --no-bpf-event -e cpu-clock -c 400009 --call-graph fp -o perf.data \
-		"./$1" "$2" &&
+	sample -B "./$1" "${@:2}" &&
 		"$PERF" script -i perf.data --no-inline -F ip,sym |
 		awk '!NF { print line; line = "" }
 		     NF && !(length($1) == 16 && $1 ~ /^c/) { sub(/@.*/, "", $2); line = line $2 " " }' \
@@ -32,11 +36,35 @@ after_call() {
 	record "$1" after-call && callers after_call "run main"
 }
 
+entries() {
+	"$PERF" script -i perf.data --no-inline -F ip | grep -c .
+}
+
+# rebuilt PROGRAM: another build at the same path drops no more entries than no file at all
+rebuilt() {
+	local same other none
+	cp "$1" program && sample --no-buildid-mmap ./program after-call && same=$(entries) &&
+		cp "$1.rebuilt" program && other=$(entries) &&
+		rm program && none=$(entries) || return
+	echo "entries: $same with the same build, $other with another, $none with none"
+	((same < none && other == none))
+}
+
+in_a_namespace() {
+	record contain pie after-call && callers after_call "run main"
+	local status=$?
+	kill -KILL "$(<contained.pid)"
+	return $status
+}
+
 ktap_print_header
 check "a stale link register: PIE" after_call pie
 check "a stale link register: fixed address" after_call fixed
 check "a stale link register: .debug_frame" after_call debug-frame
 check "a stale link register: separate debug file" after_call split
+check "a stale link register: another mount namespace" in_a_namespace
+check "the .eh_frame of another build is not used" rebuilt pie
+check "the .debug_frame of another build is not used" rebuilt debug-frame
 
 record pie scv
 check "in the kernel: a wrapper with a frame" callers getppid "call_scv run main"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Single call chains, entry by entry, for the stacks that DWARF cannot judge. */
 #define _GNU_SOURCE
+#include <dlfcn.h>
 #include <signal.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -18,6 +19,10 @@
 enum { IP = 1, LINK, SAVE_WORD };
 
 #define DUMMY_FRAME_SIZE 128
+#define VDSO_FRAME_SIZE 112
+
+#define BCL_NEXT	0x429f0005
+#define MTLR_R12	0x7d8803a6
 
 struct frame {
 	struct frame *back_chain;
@@ -230,6 +235,76 @@ TEST_F(chain, signal_frame_that_leads_to_itself)
 	sample = touch_sample(_metadata, self);
 	ASSERT_EQ(SAVE_WORD + 2, sample->nr_ips);
 	EXPECT_EQ(trampoline, sample->ips[SAVE_WORD + 1]);
+}
+
+static struct frame *dummy_frame;
+
+static OPAQUE void noting_handler(int signal, siginfo_t *info, void *context)
+{
+	trampoline = RETURN_ADDRESS;
+	dummy_frame = context - DUMMY_FRAME_SIZE;
+}
+
+/* A caller's frame lies where a handler's dummy frame was, and its callee has not saved LR. */
+TEST_F(chain, signal_frame_that_is_dead)
+{
+	static char stack[65536];
+	struct frame outer = { NULL, 0, 0x1000 };
+	const struct sample *sample;
+
+	ASSERT_EQ(0, sigaltstack(&(stack_t){ stack, 0, sizeof(stack) }, NULL));
+	interrupt(noting_handler);
+	dummy_frame[0] = (struct frame){ &outer, 0, trampoline };
+	dummy_frame[-1] = (struct frame){ dummy_frame };
+
+	touch_on_stack(page, &dummy_frame[-1]);
+	sample = touch_sample(_metadata, self);
+	ASSERT_EQ(SAVE_WORD + 2, sample->nr_ips);
+	EXPECT_EQ(0x1000, sample->ips[SAVE_WORD + 1]);
+}
+
+static struct { void *nip, *link, *sp; } pretence;
+
+/* Takes its sample as if the signal had interrupted the pretence */
+static OPAQUE void pretending_handler(int signal, siginfo_t *info, void *context)
+{
+	mcontext_t *interrupted = &((ucontext_t *)context)->uc_mcontext, real = *interrupted;
+
+	interrupted->gp_regs[PT_NIP] = (unsigned long)pretence.nip;
+	interrupted->gp_regs[PT_LNK] = (unsigned long)pretence.link;
+	interrupted->gp_regs[PT_R1] = (unsigned long)pretence.sp;
+	touch_framed(page, 0xbad0);
+	*interrupted = real;
+}
+
+/* The program's frames are the size of those that other vDSO functions push. */
+TEST_F(chain, vdso_function_with_its_return_address_in_r12)
+{
+	union {
+		struct frame frame;
+		char size[VDSO_FRAME_SIZE];
+	} stack[] = {
+		{ { &stack[1].frame } },
+		{ { &stack[2].frame, 0, 0x1000 } },
+		{ { NULL, 0, 0x2000 } },
+	};
+	void *vdso = dlopen("linux-vdso64.so.1", RTLD_LAZY | RTLD_NOLOAD);
+	__u32 *insn;
+
+	ASSERT_NE(NULL, vdso);
+	insn = dlsym(vdso, "__kernel_get_tbfreq");
+	ASSERT_NE(NULL, insn);
+	while (*insn++ != BCL_NEXT)
+		;
+	pretence.link = insn;
+	pretence.sp = stack;
+	do {
+		pretence.nip = insn;
+		ASSERT_EQ(0, madvise(page, 1, MADV_DONTNEED));
+		interrupt(pretending_handler);
+		ASSERT_EQ(1, count(touch_sample(_metadata, self), 0x1000));
+		ASSERT_EQ(1, count(&self->sample, 0x2000));
+	} while (*insn++ != MTLR_R12);
 }
 
 static long nesting;
