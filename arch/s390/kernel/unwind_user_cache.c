@@ -13,12 +13,13 @@
 #include <linux/irqflags.h>
 #include <linux/minmax.h>
 #include <linux/percpu.h>
+#include <linux/preempt.h>
 #include "unwind_user_cache.h"
 
 #define SET_BITS	7
 
 struct entry {
-	u64 program;
+	struct uscan_program program;
 	unsigned long ip;
 	u32 fingerprint;
 	struct uscan_rule rule;
@@ -28,23 +29,30 @@ struct set {
 	struct entry recent, older;
 };
 
-/* Interrupts must be off: a sample can interrupt a walk made for a tracer. */
+/*
+ * Interrupts must be off: a sample can interrupt a walk made for a tracer.
+ * That does not hold off a machine check, so NMI context goes without.
+ */
 static DEFINE_PER_CPU(struct set, sets[1 << SET_BITS]);
 
 static struct set *set_of(const struct uscan_key *key)
 {
-	return this_cpu_ptr(&sets[hash_64(key->ip ^ key->program, SET_BITS)]);
+	return this_cpu_ptr(&sets[hash_64(key->ip ^ key->program.start_time, SET_BITS)]);
 }
 
 static bool matches(const struct entry *entry, const struct uscan_key *key)
 {
-	return entry->ip == key->ip && entry->program == key->program &&
-	       entry->fingerprint == key->fingerprint;
+	return entry->ip == key->ip && entry->fingerprint == key->fingerprint &&
+	       entry->program.start_time == key->program.start_time &&
+	       entry->program.exec_id == key->program.exec_id;
 }
 
 bool uscan_cache_find(const struct uscan_key *key, struct uscan_rule *rule)
 {
 	struct set *set;
+
+	if (in_nmi())
+		return false;
 
 	guard(irqsave)();
 	set = set_of(key);
@@ -60,6 +68,9 @@ bool uscan_cache_find(const struct uscan_key *key, struct uscan_rule *rule)
 void uscan_cache_add(const struct uscan_key *key, const struct uscan_rule *rule)
 {
 	struct set *set;
+
+	if (in_nmi())
+		return;
 
 	guard(irqsave)();
 	set = set_of(key);
