@@ -24,6 +24,7 @@
 #define WALK_BUDGET	(2 * USCAN_FRAME_BUDGET)
 #define COST_FRAME	12
 
+#define SVC_OPCODE	0x0a
 #define SVC_SIZE	2
 #define LEAF_FPRS	8	/* the call-clobbered ones, in which GCC saves registers */
 #define SAVED(gpr)	offsetof(struct stack_frame_user, gprs[(gpr) - 6])
@@ -68,6 +69,18 @@ bool uscan_read_text(struct uscan *scan, void *to, unsigned long addr, unsigned 
 	if (unlikely(probe < size) && w->probe_addr)
 		memcpy(to + probe, &w->probe_insn, sizeof(w->probe_insn));
 	return true;
+}
+
+/* The walk can go on after a failed read, so each has to be paid for. */
+static bool faulted(struct exact_walk *w)
+{
+	w->scan.budget -= USCAN_COST_FAULT;
+	return false;
+}
+
+static __always_inline bool read_word(struct exact_walk *w, unsigned long *val, unsigned long addr)
+{
+	return user_walk_read(val, addr) || faulted(w);
 }
 
 #ifdef CONFIG_UPROBES
@@ -157,13 +170,13 @@ static unsigned long current_user_fpr(unsigned int fpr)
 	return fprs[fpr].ui;
 }
 
-static noinline bool read_fpr(const struct exact_walk *w, unsigned int fpr, unsigned long *val)
+static noinline bool read_fpr(struct exact_walk *w, unsigned int fpr, unsigned long *val)
 {
 	if (!w->interrupted || fpr >= LEAF_FPRS)
 		return false;
 	fpr = array_index_nospec(fpr, LEAF_FPRS);
 	if (w->sregs)
-		return user_walk_read(val, (unsigned long)&w->sregs->fpregs.fprs[fpr]);
+		return read_word(w, val, (unsigned long)&w->sregs->fpregs.fprs[fpr]);
 	*val = current_user_fpr(fpr);
 	return true;
 }
@@ -174,12 +187,12 @@ static __always_inline unsigned long sum_of(const struct exact_walk *w, struct u
 			       value.base == USCAN_FP ? w->fp : w->ra);
 }
 
-static __always_inline bool evaluate(const struct exact_walk *w, struct uscan_value value,
+static __always_inline bool evaluate(struct exact_walk *w, struct uscan_value value,
 				     unsigned long *val)
 {
 	*val = sum_of(w, value);
 	if (value.how == USCAN_LOAD)
-		return user_walk_read(val, *val);
+		return read_word(w, val, *val);
 	return value.how == USCAN_SUM || (value.how == USCAN_FPR && read_fpr(w, value.offset, val));
 }
 
@@ -231,21 +244,21 @@ static bool step_by_chain(struct exact_walk *w)
 {
 	unsigned long ip, sp, saved_sp;
 
-	if (!user_walk_read(&sp, w->walk.sp) ||
+	if (!read_word(w, &sp, w->walk.sp) ||
 	    !user_walk_sp_ok(&w->walk, sp, STACK_FRAME_USER_OVERHEAD) ||
-	    !user_walk_read(&saved_sp, sp + SAVED(15)) || saved_sp != sp ||
-	    !user_walk_read(&ip, sp + SAVED(14)))
+	    !read_word(w, &saved_sp, sp + SAVED(15)) || saved_sp != sp ||
+	    !read_word(w, &ip, sp + SAVED(14)))
 		return false;
 	enter_caller(w, ip, sp, 0);
 	return true;
 }
 
 /* Without -mbackchain the slot holds leftovers, which can look just like a chain. */
-static bool callee_keeps_chain(const struct exact_walk *w)
+static bool callee_keeps_chain(struct exact_walk *w)
 {
 	unsigned long chain;
 
-	return w->callee_sp && user_walk_read(&chain, w->callee_sp) && chain == w->walk.sp;
+	return w->callee_sp && read_word(w, &chain, w->callee_sp) && chain == w->walk.sp;
 }
 
 static bool in_vdso(const struct exact_walk *w)
@@ -263,14 +276,35 @@ static bool step(struct exact_walk *w)
 	return step_by_chain(w);
 }
 
-/* Does the walk stand on a signal frame, with the sigreturn at @ip? */
-static _sigregs __user *signal_frame(const struct exact_walk *w, unsigned long ip)
+static bool is_vdso_sigreturn(const struct exact_walk *w, unsigned long ip)
 {
-	_sigregs __user *sregs = user_walk_find_sigregs(&w->walk, ip);
+	return ip - w->walk.vdso == vdso_offset_rt_sigreturn ||
+	       ip - w->walk.vdso == vdso_offset_sigreturn;
+}
+
+static bool is_svc(struct exact_walk *w, unsigned long ip)
+{
+	u8 opcode;
+
+	return __get_user(opcode, (u8 __user *)ip) ? faulted(w) : opcode == SVC_OPCODE;
+}
+
+/* Does the walk stand on a signal frame, with the sigreturn at @ip? */
+static _sigregs __user *signal_frame(struct exact_walk *w, unsigned long ip)
+{
+	_sigregs __user *sregs;
 	unsigned long chain, sp;
 
-	if (IS_ERR_OR_NULL((void __force *)sregs) || !user_walk_read(&chain, w->walk.sp) ||
-	    __get_user(sp, &sregs->regs.gprs[15]) || sp != chain)
+	/* user_walk_find_sigregs() does not tell of every fault that it takes. */
+	if (!is_vdso_sigreturn(w, ip) && !is_svc(w, ip))
+		return NULL;
+	sregs = user_walk_find_sigregs(&w->walk, ip);
+	if (IS_ERR((void __force *)sregs)) {
+		faulted(w);
+		return NULL;
+	}
+	if (!sregs || !read_word(w, &chain, w->walk.sp) ||
+	    !read_word(w, &sp, (unsigned long)&sregs->regs.gprs[15]) || sp != chain)
 		return NULL;
 	return sregs;
 }
@@ -301,9 +335,7 @@ static bool next_frame(struct exact_walk *w, _sigregs __user **sregs)
 	if (!step(w) || !user_walk_ip_ok(&w->walk, w->walk.ip))
 		return false;
 	/* The vDSO's sigreturn need not be in memory, and a fault is slow. */
-	if (w->walk.ip - w->walk.vdso != vdso_offset_rt_sigreturn &&
-	    w->walk.ip - w->walk.vdso != vdso_offset_sigreturn &&
-	    uscan_follows_call(&w->scan, w->walk.ip))
+	if (!is_vdso_sigreturn(w, w->walk.ip) && uscan_follows_call(&w->scan, w->walk.ip))
 		return true;
 	*sregs = signal_frame(w, w->walk.ip);
 	return *sregs;

@@ -31,7 +31,6 @@
 #define COST_INSN		4	/* one that needs more than a table look-up */
 #define COST_DEAR		8	/* in addition, for the few that need much more */
 #define COST_READ		4
-#define COST_FAULT		128
 
 #define SHORT_SKIP		64	/* halfwords */
 #define PROLOGUE_SIZE		256
@@ -69,7 +68,7 @@ static bool load_window(struct uscan *scan, unsigned long addr, unsigned int siz
 	scan->text_size = size;
 	if (likely(uscan_read_text(scan, scan->text, addr, size)))
 		return true;
-	scan->budget -= COST_FAULT;
+	scan->budget -= USCAN_COST_FAULT;
 	scan->text_size = 0;
 	return false;
 }
@@ -769,6 +768,13 @@ static bool search_past_jump(struct uscan *scan, struct uscan_path *path)
 
 /* Functions that do not return */
 
+/* "stmg ...(%r15)" with a uprobe's breakpoint in place of its opcode and registers */
+static bool is_probed_store(u64 bits)
+{
+	return (bits >> 16 & 0xfffff000ffffULL) == 0x0002f0000024ULL;
+}
+
+/* A probed prologue cannot be read, but ends the search: the next is another function's. */
 static unsigned long find_prologue(struct uscan *scan, unsigned long pc)
 {
 	unsigned long end = pc;
@@ -777,17 +783,20 @@ static unsigned long find_prologue(struct uscan *scan, unsigned long pc)
 		unsigned int size = min_t(unsigned long, (end - 1) % TEXT_PAGE + 1,
 					  USCAN_WINDOW - UINSN_MAX_LENGTH);
 		unsigned long start = end - size, found = 0;
-		const u8 *at = scan->text, *stop = at + size;
-
 		/* Read on into the previous window, for an instruction that lies in both. */
-		if (!load_window(scan, start, size + min_t(unsigned long, pc - end, 4)))
+		unsigned int length = size + min_t(unsigned long, pc - end, 4);
+		const u8 *at = scan->text + 5, *stop = scan->text + length;
+
+		if (!load_window(scan, start, length))
 			return 0;
 		scan->budget -= size / 32;
-		while ((at = memchr(at, 0xeb, stop - at))) {
-			unsigned long addr = start + (at - scan->text);
+		/* Look for the last byte of stmg, which a breakpoint leaves alone. */
+		while (at < stop && (at = memchr(at, 0x24, stop - at))) {
+			unsigned long addr = start + (at - 5 - scan->text);
+			u64 bits = uinsn_bits(at - 5);
 
 			scan->budget--;
-			if (!(addr & 1) && addr + 6 <= pc && stores_linkage(uinsn_bits(at)))
+			if (!(addr & 1) && (stores_linkage(bits) || is_probed_store(bits)))
 				found = addr;
 			at++;
 		}

@@ -18,6 +18,7 @@
  * scanner does is charged, so that no code can make a unit expensive.
  */
 #define USCAN_FRAME_BUDGET	8192
+#define USCAN_COST_FAULT	128
 
 #define USCAN_WINDOW		256
 #define USCAN_FINGERPRINT	32

@@ -6,9 +6,13 @@
  *
  * The scanner gives up on each of these callers, so nothing is cached, and a
  * back chain leads to the next, so that only the budget ends the walk.
+ *
+ * Signal frames that each take a fault must use up that budget, not add to it.
  */
 #include <err.h>
 #include <linux/perf_event.h>
+#include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +29,7 @@
 #define CODE_SIZE	0x100000
 #define FRAMES		200
 #define FRAME_WORDS	20
+#define SIGNALS		90
 
 struct pattern {
 	const char *name;
@@ -45,11 +50,22 @@ static const struct pattern patterns[] = {
 	{ "load multiple", 3, { 0xebb0, 0xf008, 0x0004 } },
 	{ "store multiple", 3, { 0xebb0, 0xf008, 0x0024 } },
 	{ "far executes", 4, { 0xc610, 0x0000, 0x0403, 0x1912 } },
-	{ "near misses for a prologue", 1, { 0xebeb } },
+	{ "near misses for a prologue", 1, { 0x2424 } },
 	{},
 };
 
-static unsigned long stack[FRAMES * FRAME_WORDS];
+struct signal_frame {
+	unsigned long save_area[FRAME_WORDS];
+	__u16 svc;
+	siginfo_t info;
+	ucontext_t context;
+};
+
+static struct {
+	unsigned long below_signals[FRAME_WORDS];
+	struct signal_frame signals[SIGNALS];
+	unsigned long calls[FRAMES * FRAME_WORDS];
+} stack;
 
 static void *map(size_t size, int prot)
 {
@@ -60,8 +76,29 @@ static void *map(size_t size, int prot)
 	return at;
 }
 
+/* Each seems to have interrupted a sigreturn that is the last thing before a hole. */
+static void forge_signals(unsigned long *callers)
+{
+	__u16 *hole = (__u16 *)map(2 * PAGE, PROT_READ | PROT_WRITE) + PAGE / 2;
+
+	hole[-1] = 0x0a00 | __NR_rt_sigreturn;
+	if (mprotect(hole, PAGE, PROT_NONE))
+		err(2, "mprotect");
+	stack.signals[0].save_area[14] = (unsigned long)(hole - 1);
+	stack.signals[0].save_area[15] = (unsigned long)stack.signals;
+	for (int i = 0; i < SIGNALS; i++) {
+		struct signal_frame *frame = stack.signals + i;
+		mcontext_t *regs = &frame->context.uc_mcontext;
+		bool last = i + 1 == SIGNALS;
+
+		regs->psw.addr = last ? (unsigned long)touch_caller : (unsigned long)hole;
+		regs->gregs[15] = last ? (unsigned long)callers : (unsigned long)(frame + 1);
+		frame->save_area[0] = regs->gregs[15];
+	}
+}
+
 /* The least of a few, since a timer interrupt may fall into one. */
-static long fault_cost(void *page)
+static long fault_cost(void *page, unsigned long *sp)
 {
 	long least = -1;
 
@@ -71,7 +108,7 @@ static long fault_cost(void *page)
 
 		madvise(page, PAGE, MADV_DONTNEED);
 		clock_gettime(CLOCK_MONOTONIC, &start);
-		touch(page, stack + FRAME_WORDS);
+		touch(page, sp);
 		clock_gettime(CLOCK_MONOTONIC, &end);
 		cost = (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec;
 		if (least < 0 || cost < least)
@@ -92,7 +129,8 @@ int main(int argc, char **argv)
 	__u16 *code = (__u16 *)map(3 * CODE_SIZE, PROT_NONE) + CODE_SIZE / 2;
 	__u16 *middle = code + CODE_SIZE / 4;
 	void *page = map(PAGE, PROT_READ);
-	long limit, base, worst = 0;
+	unsigned long *callers = stack.calls + FRAME_WORDS;
+	long limit, base, worst = 0, worst_signals = 0;
 
 	if (argc != 2)
 		errx(2, "usage: worst LIMIT");
@@ -100,36 +138,41 @@ int main(int argc, char **argv)
 	if (mprotect(code, CODE_SIZE, PROT_READ | PROT_WRITE))
 		err(2, "mprotect");
 	for (int i = 0; i + 1 < FRAMES; i++) {
-		unsigned long *frame = stack + i * FRAME_WORDS;
+		unsigned long *frame = stack.calls + i * FRAME_WORDS;
 
 		frame[0] = (unsigned long)(frame + FRAME_WORDS);
 		frame[14] = (unsigned long)middle;
 		frame[15] = (unsigned long)frame;
 	}
+	forge_signals(callers);
 
-	base = fault_cost(page);
+	base = fault_cost(page, callers);
 	if (syscall(__NR_perf_event_open, &attr, 0, -1, -1, 0) < 0)
 		err(2, "perf_event_open");
-	printf("%8s %8s\n", "ahead", "prologue");
+	printf("%8s %8s %8s\n", "ahead", "signals", "prologue");
 	for (const struct pattern *pattern = patterns; pattern->name; pattern++) {
-		long ahead, behind;
+		long ahead, signals, behind;
 
 		for (long at = 0; at < CODE_SIZE / 4; at++)
 			code[at] = pattern->code[at % pattern->halfwords];
 		memcpy(middle, code, CODE_SIZE / 2);
 		middle[-1] = 0x0de1;
-		ahead = fault_cost(page) - base;
+		ahead = fault_cost(page, callers) - base;
+		signals = fault_cost(page, stack.below_signals) - base;
 
 		/* The same as the body of a prologue, with no way forward. */
 		memcpy(middle - 123, (__u16[]){ 0xebef, 0xf070, 0x0024 }, 6);
 		for (long at = 0; at < 119; at++)
 			middle[at - 120] = pattern->code[at % pattern->halfwords];
 		middle[0] = 0;
-		behind = fault_cost(page) - base;
+		behind = fault_cost(page, callers) - base;
 
-		printf("%8ld %8ld  %s\n", ahead, behind, pattern->name);
+		printf("%8ld %8ld %8ld  %s\n", ahead, signals, behind, pattern->name);
 		worst = MAX(worst, MAX(ahead, behind));
+		worst_signals = MAX(worst_signals, signals);
 	}
+	if (worst_signals > worst)
+		errx(1, "signal frames add to the worst case");
 	/* Far below the limit, the patterns would have missed their mark. */
 	return worst >= limit || worst < limit / 4;
 }

@@ -57,5 +57,6 @@ extern const char no_chain[], no_chain_return[];
 extern const char packed_stack[], packed_stack_return[];
 extern const char variable_frame[], variable_frame_return[], uses_r11_at[];
 extern const char never_returns[], never_returns_return[];
+extern const char two_frames[], two_frames_return[], second_frame[], second_frame_return[];
 
 #endif

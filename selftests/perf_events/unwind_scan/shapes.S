@@ -155,6 +155,24 @@ FUNCTION never_returns
 	ENTER	160
 	LEAVE	160
 
+/* The function before the one that never returns has a frame as large as these two together. */
+FUNCTION two_frames
+	ENTER
+	CALL	two_frames, second_frame
+	LEAVE
+
+	ENTER	320
+	brasl	%r14,.Lleaf
+	LEAVE	320
+
+FUNCTION second_frame
+.Lsecond_frame:
+	ENTER
+	CALL	second_frame, leaf
+	brasl	%r14,.Lescape
+	ENTER
+	LEAVE
+
 .Lescape:
 	lgrl	%r15,.Lsp
 	j	.Lback
