@@ -41,6 +41,12 @@ static __always_inline bool perf_sw_branch_enabled(void)
 	return static_branch_unlikely(&perf_sw_branch_key);
 }
 
+/* Is a burst running on this CPU? A task that can migrate here has none. */
+static __always_inline bool perf_sw_branch_active(void)
+{
+	return raw_cpu_read(perf_sw_branch_mode) != PERF_SW_BRANCH_IDLE;
+}
+
 /**
  * perf_sw_branch_end() - end this CPU's burst, if any, and emit its sample
  *
@@ -115,6 +121,7 @@ static inline int perf_sw_branch_event_init(struct perf_event *event) { return -
 static inline void perf_sw_branch_event_destroy(struct perf_event *event) { }
 static inline void perf_sw_branch_event_del(struct perf_event *event) { }
 static __always_inline bool perf_sw_branch_enabled(void) { return false; }
+static __always_inline bool perf_sw_branch_active(void) { return false; }
 static __always_inline bool perf_sw_branch_end(void) { return false; }
 
 static inline enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event,

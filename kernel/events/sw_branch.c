@@ -66,7 +66,8 @@ static void burst_stop(struct sw_branch_cpu *cpu)
 	sw_branch_charge(&cpu->allowance, local_clock());
 }
 
-static noinline void burst_finish(struct sw_branch_cpu *cpu)
+/* Always returns false, so that the trap handlers can end in a tail call and need no frame. */
+static noinline bool burst_finish(struct sw_branch_cpu *cpu)
 {
 	struct perf_event *event = cpu->event;
 
@@ -75,13 +76,15 @@ static noinline void burst_finish(struct sw_branch_cpu *cpu)
 
 	/* pmu::stop() can come from an NMI, so it leaves the burst to run out. */
 	if (event->hw.state & PERF_HES_STOPPED)
-		return;
+		return false;
 
 	sw_branch_record_finish(&cpu->record);
-	event->pmu->read(event);
+	if (event->attr.sample_type & PERF_SAMPLE_READ)
+		event->pmu->read(event);
 	/* A full period from now: the time spent stepping is not the program's. */
 	if (emit(event, &cpu->record.stack, task_pt_regs(current)))
 		hrtimer_start(&event->hw.hrtimer, period_of(event), HRTIMER_MODE_REL_PINNED_HARD);
+	return false;
 }
 
 static bool burst_start(struct sw_branch_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
@@ -114,8 +117,7 @@ bool perf_sw_branch_taken(unsigned long from, unsigned long to, unsigned int typ
 
 	if (likely(sw_branch_record_taken(&cpu->record, from, to, type)))
 		return true;
-	burst_finish(cpu);
-	return false;
+	return burst_finish(cpu);
 }
 
 /**
@@ -129,16 +131,14 @@ bool perf_sw_branch_not_taken(void)
 
 	if (likely(sw_branch_record_trap(&cpu->record)))
 		return true;
-	burst_finish(cpu);
-	return false;
+	return burst_finish(cpu);
 }
 
 bool __perf_sw_branch_end(void)
 {
 	struct sw_branch_cpu *cpu;
 
-	/* A task that can migrate here has no burst, and runs on no CPU that has one. */
-	if (raw_cpu_read(perf_sw_branch_mode) == PERF_SW_BRANCH_IDLE)
+	if (!perf_sw_branch_active())
 		return false;
 
 	guard(irqsave)();

@@ -8,6 +8,8 @@ KERNEL_TROUBLE='WARNING:|BUG:|Oops|Kernel panic|Call Trace:|rcu: INFO:|Unable to
 BLANK_NVRAM='WARNING: nvram corruption detected'
 
 BOOT_ARGS="root=PARTUUID=$ROOT_DISK_ID-01 ro rootwait oops=panic panic_on_warn=1 panic=-1"
+# QEMU does not speculate, and powerpc's fallback cache flushes would swamp every kernel entry.
+BOOT_ARGS+=" mitigations=off"
 # shellcheck disable=SC2016 # the guest expands it
 FIRST_COMMAND='while :; do for disk in /dev/vd?; do '\
 '/bin/busybox mount -t ext2 $disk /lab 2>/dev/null && exec /lab/init; done; done'
@@ -81,7 +83,7 @@ judge() {
 
 copy_results() {
 	[[ $out && -s $run/verdict ]] || return 0
-	tar -C "$out" -xf "$run/results" --no-same-owner --backup=numbered ||
+	tar -C "$out" -xf "$run/results" --no-same-owner --touch --backup=numbered ||
 		die "could not copy the results to $out; they are in the tar file $run/results"
 }
 

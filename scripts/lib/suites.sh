@@ -49,7 +49,7 @@ run_suite() (
 		CC=${cross}gcc SYSROOT=$(sysroot)
 	fi
 	prepare "$dir/work" >&2
-	build=no out=$dir/out
+	arch=$2 build=no out=$dir/out
 	mkdir "$out"
 	if [[ $arch == host ]]; then
 		mkdir "$dir/work/.ktap"
@@ -97,7 +97,6 @@ test_suites() {
 	for run in "${runs[@]}"; do
 		build_for_suite "${run%% *}" "${run#* }"
 	done
-	rm -r "$built"
 	results=$(realpath -m -- "${out:-$TOP/build/results}")
 	dirs=()
 	for run in "${runs[@]}"; do
@@ -107,6 +106,7 @@ test_suites() {
 		record_run "${run%% *}" "${run#* }" &
 	done
 	wait
+	rm -r "$built"
 	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$kunit \
 		python3 "$TOP/scripts/lib/report.py" "$results" "${dirs[@]}"
 }

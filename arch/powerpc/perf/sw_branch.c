@@ -8,7 +8,6 @@
  * That also finds the instructions that must not run while stepping.
  */
 
-#include <linux/kprobes.h>
 #include <linux/perf_event.h>
 #include <asm/interrupt.h>
 #include <asm/sw_branch.h>
@@ -50,9 +49,10 @@ static bool must_not_be_interrupted(u32 insn)
 	return false;
 }
 
+/* The primary opcodes that need a closer look */
 #define OPS_OF_NOTE	(BIT_ULL(OP_PREFIX) | GENMASK_ULL(OP_XL, OP_BC) | BIT_ULL(31))
 
-static bool find_next_branch(struct next_branch *next, unsigned long addr)
+static __always_inline bool find_next_branch(struct next_branch *next, unsigned long addr)
 {
 	u32 __user *text = (u32 __user *)addr;
 	u32 __user *end = text + MAX_LOOK_AHEAD;
@@ -156,40 +156,42 @@ static bool explains(const struct next_branch *branch, bool taken, const struct 
 	return !is_xl(insn, XL_BCLR) || (insn & INSN_LK) || regs->nip == (regs->link & ~3UL);
 }
 
-bool __sw_branch_trace(struct pt_regs *regs)
+static noinline void report(struct next_branch branch, struct pt_regs *regs)
 {
-	enum perf_sw_branch_mode mode = __this_cpu_read(perf_sw_branch_mode);
-	struct next_branch *branch = this_cpu_ptr(&next_branch);
-	unsigned int type = PERF_BR_UNKNOWN;
-	bool taken, more;
+	bool taken = was_taken(branch.insn, regs);
 
-	if (!user_mode(regs))
-		return sw_branch_selftest_trace(regs);
-	if (mode == PERF_SW_BRANCH_IDLE)
-		return false;
-
-	taken = was_taken(branch->insn, regs);
-	if (unlikely(!explains(branch, taken, regs))) {
+	if (unlikely(!explains(&branch, taken, regs)))
 		__perf_sw_branch_end();
-		return true;
-	}
-
-	if (taken) {
-		if (mode == PERF_SW_BRANCH_TYPED)
-			type = sw_branch_type(branch->insn);
-		more = perf_sw_branch_taken(branch->addr, regs->nip, type);
-	} else {
-		more = perf_sw_branch_not_taken();
-	}
-	if (more && !find_next_branch(branch, regs->nip))
-		__perf_sw_branch_end();
-	return true;
+	else if (taken)
+		perf_sw_branch_taken(branch.addr, regs->nip, sw_branch_type(branch.insn));
+	else
+		perf_sw_branch_not_taken();
 }
-NOKPROBE_SYMBOL(__sw_branch_trace);
 
-void __sw_branch_exception(struct pt_regs *regs)
+static noinline void report_last(struct next_branch branch, struct pt_regs *regs)
 {
-	if (user_mode(regs) && TRAP(regs) != INTERRUPT_TRACE)
-		__perf_sw_branch_end();
+	report(branch, regs);
+	__perf_sw_branch_end();
 }
-NOKPROBE_SYMBOL(__sw_branch_exception);
+
+#define PLAIN_BC_MASK	(GENMASK(31, 26) | INSN_AA | INSN_LK)
+
+/* It looks ahead first, so that every report is a tail call. */
+void sw_branch_burst_trace(struct pt_regs *regs)
+{
+	struct next_branch *next = this_cpu_ptr(&next_branch);
+	struct next_branch branch = *next;
+	long moved = regs->nip - branch.addr, offset = (s16)branch.insn;
+	/* Most traps follow a conditional branch whose outcome the address alone shows. */
+	bool plain = (branch.insn & PLAIN_BC_MASK) == OP_BC << 26 && offset != 4 &&
+		     branch_is_conditional(branch.insn);
+
+	if (unlikely(!find_next_branch(next, regs->nip)))
+		report_last(branch, regs);
+	else if (plain && moved == offset)
+		perf_sw_branch_taken(branch.addr, regs->nip, PERF_BR_COND);
+	else if (plain && moved == 4)
+		perf_sw_branch_not_taken();
+	else
+		report(branch, regs);
+}

@@ -80,6 +80,5 @@ static inline bool sw_branch_native(const struct pt_regs *regs)
 }
 
 unsigned int sw_branch_type(u32 insn);
-bool sw_branch_selftest_trace(struct pt_regs *regs);
 
 #endif /* _POWERPC_PERF_SW_BRANCH_H */

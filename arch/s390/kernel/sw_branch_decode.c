@@ -17,28 +17,12 @@
 #define FIELD1(insn)	((insn)[1] >> 4)
 #define FIELD2(insn)	((insn)[1] & 15)
 
-static bool read_halfword(u8 *to, unsigned long addr)
+static __always_inline bool read_insn(u8 *insn, unsigned long addr)
 {
-	u16 val;
+	unsigned long left = __copy_from_user_inatomic(insn, (void __user *)addr, MAX_INSN_SIZE);
 
-	if (__get_user(val, (u16 __user *)addr))
-		return false;
-	put_unaligned_be16(val, to);
-	return true;
-}
-
-/* Reads no further than the instruction, which may be the last in its page. */
-static bool read_insn(u8 *insn, unsigned long addr)
-{
-	int i;
-
-	if (!read_halfword(insn, addr))
-		return false;
-	for (i = 2; i < insn_length(insn[0]); i += 2) {
-		if (!read_halfword(insn + i, addr + i))
-			return false;
-	}
-	return true;
+	/* A short instruction may be the last in its page. */
+	return likely(!left) || MAX_INSN_SIZE - left >= insn_length(insn[0]);
 }
 
 static unsigned long long_target(const u8 *insn, unsigned long addr)
@@ -54,7 +38,7 @@ static unsigned long address_part(const struct pt_regs *regs, unsigned int reg)
 /* If @insn is EX or EXRL, replace it with the instruction that it ran. */
 static bool resolve_execute(u8 *insn, const struct pt_regs *regs, unsigned long addr)
 {
-	u8 modifier = address_part(regs, FIELD1(insn));
+	u8 modifier;
 
 	if (insn[0] == 0x44)
 		addr = address_part(regs, FIELD2(insn)) + address_part(regs, insn[2] >> 4) +
@@ -64,6 +48,7 @@ static bool resolve_execute(u8 *insn, const struct pt_regs *regs, unsigned long 
 	else
 		return true;
 
+	modifier = address_part(regs, FIELD1(insn));
 	if (!read_insn(insn, addr))
 		return false;
 	insn[1] |= modifier;

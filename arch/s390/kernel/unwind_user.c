@@ -107,23 +107,26 @@ static bool is_ordinary_link(unsigned long sp, unsigned long chain)
 
 /*
  * Follow ordinary links for as long as they last. Nearly all of the time goes
- * here, so the walk's state stays in registers. Returns false if the walk is over.
+ * here. Returns false if the walk is over, or else the next link in @chain.
  */
-static bool walk_ordinary_links(struct user_walk *walk, unsigned long *chain,
-				stack_trace_consume_fn consume, void *cookie)
+static __always_inline bool walk_ordinary_links(struct user_walk *walk, unsigned long *chain,
+						stack_trace_consume_fn consume, void *cookie)
 {
-	const struct user_walk bounds = *walk;
+	unsigned long frame[SAVED_R14 / sizeof(long) + 1] __uninitialized;
 	unsigned long ip = walk->ip, sp = walk->sp, next;
 
-	for (;;) {
-		if (!user_walk_read(&next, sp))
-			return false;
-		if (unlikely(!is_ordinary_link(sp, next)))
-			break;
+	if (!user_walk_read(&next, sp))
+		return false;
+	while (likely(is_ordinary_link(sp, next))) {
 		sp = next;
-		if (!user_walk_read(&ip, sp + SAVED_R14) || (sp & 7) || sp >= bounds.ceiling ||
-		    !user_walk_ip_ok(&bounds, ip) || !consume(cookie, ip))
+		/* One access for this frame's return address and the next one's link */
+		if (!IS_ALIGNED(sp, 8) || sp >= walk->ceiling ||
+		    __copy_from_user_inatomic(frame, (void __user *)sp, sizeof(frame)))
 			return false;
+		ip = frame[SAVED_R14 / sizeof(long)];
+		if (!user_walk_ip_ok(walk, ip) || !consume(cookie, ip))
+			return false;
+		next = frame[0];
 	}
 	walk->ip = ip;
 	walk->sp = sp;

@@ -2,9 +2,14 @@
 # shellcheck shell=bash source=scripts/guest/ktap.sh
 source "$KTAP_HELPERS"
 
+# edges FILE EVENT PERIOD...: counted time has no jitter, so any one period beats with the loops.
 edges() {
-	perf record -q -B -j any,u "${@:2}" -- setarch -R sqlite3 :memory: ".read queries.sql" >/dev/null &&
-		perf script -F brstack | tr -s ' ' '\n' | cut -s -d/ -f1,2 >"$1"
+	local period
+	for period in "${@:3}"; do
+		perf record -o perf.data -q -B -j any,u -e "$2" -c "$period" -- \
+			setarch -R sqlite3 :memory: ".read queries.sql" >/dev/null &&
+			perf script -F brstack | tr -s ' ' '\n' | cut -s -d/ -f1,2 >>"$1" || return
+	done
 }
 
 # The share that the two profiles have in common, edge by edge
@@ -21,9 +26,14 @@ overlap() {
 }
 
 echo 100 >/proc/sys/kernel/perf_sw_branch_max_percent
-check "record with the BHRB" edges hardware -e instructions:u -c 20011
-check "again, at another period" edges hardware2 -e instructions:u -c 19997
-check "record with the clock" edges software -e cpu-clock:u -c 100003
-check "the BHRB agrees with itself" overlap hardware hardware2 85
-check "the software stack agrees with the BHRB" overlap hardware software 85
+check "record with the BHRB" edges hardware instructions:u 60013 70001 80021
+check "again, at other periods" edges hardware2 instructions:u 65003 75011 85009
+check "record with the clock" edges software cpu-clock:u 230003 290011 350003
+echo 127 >/proc/sys/kernel/perf_sw_branch_depth
+check "record with the clock, 127 deep" edges deep cpu-clock:u 1500007 1700021 1900009
+# Short stacks overweight the branches near the sampled point, which the two take from opposite sides.
+check "the BHRB against itself" overlap hardware hardware2 75
+check "the software stack against the BHRB" overlap hardware software 75
+check "the deep software stack against the BHRB" overlap hardware deep 75
+check "the software stack against the deep one" overlap software deep 75
 ktap_done

@@ -6,13 +6,13 @@ work=(sqlite3 :memory: "with recursive c(x) as (select 1 union all select x + 1 
 	select sum(x) from c")
 
 branches() {
-	[[ $("$1" record -q -B -e cpu-clock:u -b -F 999 -- "${work[@]}") == 32004000 ]] &&
+	[[ $("$1" record -o perf.data -q -B -e cpu-clock:u -b -F 999 -- "${work[@]}") == 32004000 ]] &&
 		"$1" report -q --stdio -s symbol_from,symbol_to | grep -m 1 'VdbeExec.*VdbeExec' &&
 		stackcheck check --perf "$1" --min-branches 1000 --top 0 perf.data
 }
 
 call_stacks() {
-	"$1" record -q -B -e cpu-clock --call-graph lbr -F 999 -- "${work[@]}" &&
+	"$1" record -o perf.data -q -B -e cpu-clock --call-graph lbr -F 999 -- "${work[@]}" &&
 		"$1" report -q --stdio --no-children -s comm -g folded,0,caller >stacks &&
 		grep -m 1 'sqlite3_step;.*sqlite3VdbeExec' stacks
 }

@@ -11,6 +11,6 @@ kunit() {
 check "the depth is 16 by default" grep -x 16 /proc/sys/kernel/perf_sw_branch_depth
 subtest kunit kunit
 check "kprobes cannot recurse through the trap hooks" \
-	grep -E '__sw_branch_(pgm_check|trace)' /sys/kernel/debug/kprobes/blacklist
+	grep -E 'sw_branch_selftest_(event|trace)' /sys/kernel/debug/kprobes/blacklist
 kselftests perf_events/branch_stack
 ktap_done

@@ -222,15 +222,16 @@ TEST_F(record, trap_budget)
 	ASSERT_TRUE_RECORD(self->tally, 3);
 }
 
-/* 100 kHz asks for more stepping than 1% allows on any machine. */
+/* 1% of the period is a microsecond, in which no machine takes 127 traps. */
 TEST_F(record, share_of_time)
 {
 	ASSERT_EQ(0, sysctl_set(MAX_PERCENT, 1));
-	self->attr.sample_period = 10000;
+	ASSERT_EQ(0, sysctl_set(DEPTH, 127));
+	self->attr.sample_period = 100000;
 	OPEN(0, -1);
-	SAMPLE(ENOUGH / 4);
+	SAMPLE(ENOUGH);
 	EXPECT_EQ(0, self->tally.wrong);
-	EXPECT_LE(ENOUGH / 4, self->tally.entries);
+	EXPECT_LE(ENOUGH, self->tally.entries);
 	EXPECT_LT(self->tally.samples / 2, self->tally.empty);
 }
 
@@ -268,33 +269,48 @@ TEST_F(record, event_limit)
 	EXPECT_EQ(7, samples);
 }
 
+struct odds {
+	const char *branch;
+	double percent;
+	unsigned long run, taken;
+};
+
+/* As profile generators do: the code from each target to the next source has run. */
+static void count_odds(struct odds *odds, const struct sample *sample)
+{
+	unsigned long at = (unsigned long)odds->branch;
+
+	for (__u64 i = 1; i < sample->nr_branches; i++) {
+		odds->run += sample->branches[i].to <= at && at <= sample->branches[i - 1].from;
+		odds->taken += sample->branches[i - 1].from == at;
+	}
+}
+
 TEST_F_TIMEOUT(record, known_odds, 150)
 {
-	const char *branches[] = { odds_eighth, odds_half, odds_seven_eighths, odds_round };
-	const double odds[] = { 12.5, 50, 87.5 };
-	unsigned long seed = 1, taken[4] = {};
+	struct odds odds[] = {
+		{ odds_eighth, 12.5 }, { odds_half, 50 }, { odds_seven_eighths, 87.5 },
+	};
 	double end = seconds() + 120, seen;
+	unsigned long seed = 1;
 	struct sample sample;
 
 	self->attr = branch_attr(BR(ANY));
 	self->attr.sample_period = 200000;
 	OPEN(0, -1);
 	/* With this many, 2 points are over 5 standard deviations. */
-	while (taken[3] < 20000 && seconds() < end) {
+	while (odds[0].run < 20000 && seconds() < end) {
 		seed = odds_loop(50000, seed);
 		while (sampler_next(&self->sampler, &sample)) {
-			for (__u64 i = 0; i < sample.nr_branches; i++) {
-				for (int j = 0; j < 4; j++)
-					taken[j] += sample.branches[i].from ==
-						    (unsigned long)branches[j];
-			}
+			for (int i = 0; i < 3; i++)
+				count_odds(&odds[i], &sample);
 		}
 	}
-	ASSERT_LE(20000, taken[3]);
-	for (int j = 0; j < 3; j++) {
-		seen = 100.0 * taken[j] / taken[3];
-		TH_LOG("odds of %.1f%% came out as %.1f%%", odds[j], seen);
-		EXPECT_TRUE(seen > odds[j] - 2 && seen < odds[j] + 2);
+	ASSERT_LE(20000, odds[0].run);
+	for (int i = 0; i < 3; i++) {
+		seen = 100.0 * odds[i].taken / odds[i].run;
+		TH_LOG("odds of %.1f%% came out as %.1f%%", odds[i].percent, seen);
+		EXPECT_TRUE(seen > odds[i].percent - 2 && seen < odds[i].percent + 2);
 	}
 }
 

@@ -334,12 +334,20 @@ static int open_uprobe(const void *where, __u64 config)
 TRANSPARENT(uprobes)
 {
 	int entry = open_uprobe(odds_loop, 0), ret = open_uprobe(odds_loop, 1);
-	int branch = open_uprobe((void *)known_edges[1].from, 0);
+	int target = open_uprobe((void *)known_edges[2].to, 0);
 	__u64 calls = 0, hits;
 
 	ASSERT_LE(0, entry);
 	ASSERT_LE(0, ret);
-	ASSERT_LE(0, branch);
+	ASSERT_LE(0, target);
+	/* QEMU's powerpc runs code as it was before a probe, until the CPU changes process. */
+	for (int i = 0; i < nr_cpus; i++) {
+		if (!fork()) {
+			pin(cpus[i]);
+			_exit(0);
+		}
+		ASSERT_LT(0, wait(NULL));
+	}
 	for (; more_to_do(); calls++) {
 		ASSERT_TRUE(work());
 		known_loop(5);
@@ -348,7 +356,7 @@ TRANSPARENT(uprobes)
 	EXPECT_EQ(calls, hits);
 	ASSERT_EQ(sizeof(hits), read(ret, &hits, sizeof(hits)));
 	EXPECT_EQ(calls, hits);
-	ASSERT_EQ(sizeof(hits), read(branch, &hits, sizeof(hits)));
+	ASSERT_EQ(sizeof(hits), read(target, &hits, sizeof(hits)));
 	EXPECT_EQ(5 * calls, hits);
 }
 

@@ -31,11 +31,11 @@ extern const struct edge known_edges[], known_edges_end[];
 extern const char known_start[], known_end[];
 
 /*
- * Each round takes odds_round, after three branches that are taken with odds
- * of 1/8, 1/2 and 7/8. Returns the next seed.
+ * Each round has three branches that are taken with odds of 1/8, 1/2 and 7/8.
+ * Returns the next seed.
  */
 unsigned long odds_loop(unsigned long rounds, unsigned long seed);
-extern const char odds_eighth[], odds_half[], odds_seven_eighths[], odds_round[];
+extern const char odds_eighth[], odds_half[], odds_seven_eighths[];
 
 /*
  * Add 1 to *@counter in a restartable sequence that has branches in it.

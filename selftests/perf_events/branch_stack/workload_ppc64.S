@@ -68,9 +68,7 @@ LABEL(odds_half)
 LABEL(odds_seven_eighths)
 	bne	4f
 	nop
-4:
-LABEL(odds_round)
-	bdnz	1b
+4:	bdnz	1b
 	mr	3,4
 	blr
 

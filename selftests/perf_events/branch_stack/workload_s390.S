@@ -58,9 +58,7 @@ LABEL(odds_half)
 LABEL(odds_seven_eighths)
 	jnz	4f
 	nopr
-4:
-LABEL(odds_round)
-	brctg	%r2,1b
+4:	brctg	%r2,1b
 	lgr	%r2,%r3
 	br	%r14
 

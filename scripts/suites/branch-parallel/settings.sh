@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034 # the lab reads the settings
+# The transparency tests again, on two CPUs that really run at once.
+tier=all
+options=(--with selftests --timeout 1500)

@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash source=scripts/guest/ktap.sh
+source "$KTAP_HELPERS"
+
+# gives VERDICT PROGRAM CASE
+gives() {
+	"/opt/selftests/perf_events/callchain/$2" -r "$3" >log 2>&1
+	grep -E "^$1 1 $3$" log
+}
+
+check "plain calls pass" gives ok calls_test calls.recursion
+for variant in plain rt rt_nested higher_stack; do
+	check "signals.$variant fails" gives "not ok" signals_test "signals.$variant.interrupted_code"
+done
+for variant in self_loop long_loop; do
+	check "bad_stack.$variant fails" gives "not ok" bad_stack_test "bad_stack.$variant.stops_cleanly"
+done
+ktap_done
