@@ -116,15 +116,18 @@ static inline void sw_branch_record_set(struct sw_branch_record *rec, unsigned i
 /* Count a trap. Returns false when the burst must end. */
 static inline bool sw_branch_record_trap(struct sw_branch_record *rec)
 {
-	return --rec->traps && rec->room;
+	return --rec->traps;
 }
 
 /* Count a trap at a taken branch, which is newer than all before it. */
 static inline bool sw_branch_record_taken(struct sw_branch_record *rec, unsigned long from,
 					  unsigned long to, unsigned int type)
 {
-	if (rec->types & BIT(type))
+	if (rec->types & BIT(type)) {
 		sw_branch_record_set(rec, --rec->room, from, to, type);
+		if (!rec->room)
+			return false;
+	}
 	return sw_branch_record_trap(rec);
 }
 

@@ -52,39 +52,42 @@ static bool must_not_be_interrupted(u32 insn)
 /* The primary opcodes that need a closer look */
 #define OPS_OF_NOTE	(BIT_ULL(OP_PREFIX) | GENMASK_ULL(OP_XL, OP_BC) | BIT_ULL(31))
 
-static __always_inline bool find_next_branch(struct next_branch *next, unsigned long addr)
+static __always_inline bool scan(struct next_branch *next, u32 __user *text)
 {
-	u32 __user *text = (u32 __user *)addr;
-	u32 __user *end = text + MAX_LOOK_AHEAD;
-	bool found = false;
 	u32 insn;
 
-	pagefault_disable();
-	if (!user_read_access_begin(text, MAX_LOOK_AHEAD * sizeof(*text)))
-		goto out;
-	for (; text < end; text++) {
-		unsafe_get_user(insn, text, out_access);
+	for (int left = MAX_LOOK_AHEAD; left; left--, text++) {
+		unsafe_get_user(insn, text, fault);
 		if (likely(!(OPS_OF_NOTE & BIT_ULL(get_op(insn)))))
 			continue;
 
-		if (get_op(insn) == 31) {
-			if (must_not_be_interrupted(insn))
-				break;
-		} else if (is_branch(insn)) {
+		if (likely(is_branch(insn))) {
 			next->addr = (unsigned long)text;
 			next->insn = insn;
-			found = true;
-			break;
-		} else if (get_op(insn) == OP_PREFIX) {
-			text++;
-		} else if (get_op(insn) == OP_SC || is_xl(insn, XL_RFEBB)) {
-			break;
+			return true;
 		}
+		if (get_op(insn) == 31 ? must_not_be_interrupted(insn) :
+		    get_op(insn) == OP_SC || is_xl(insn, XL_RFEBB))
+			break;
+		if (get_op(insn) == OP_PREFIX)
+			text++;
 	}
-out_access:
-	user_read_access_end();
-out:
+fault:
+	return false;
+}
+
+static __always_inline bool find_next_branch(struct next_branch *next, unsigned long addr)
+{
+	u32 __user *text = (u32 __user *)addr;
+	bool found;
+
+	/* Prefixed instructions have two words. */
+	if (!user_read_access_begin(text, MAX_LOOK_AHEAD * 2 * sizeof(*text)))
+		return false;
+	pagefault_disable();
+	found = scan(next, text);
 	pagefault_enable();
+	user_read_access_end();
 	return found;
 }
 
@@ -156,42 +159,38 @@ static bool explains(const struct next_branch *branch, bool taken, const struct 
 	return !is_xl(insn, XL_BCLR) || (insn & INSN_LK) || regs->nip == (regs->link & ~3UL);
 }
 
-static noinline void report(struct next_branch branch, struct pt_regs *regs)
+/* Returns true if the burst goes on. */
+static noinline bool report(const struct next_branch *branch, struct pt_regs *regs)
 {
-	bool taken = was_taken(branch.insn, regs);
+	bool taken = was_taken(branch->insn, regs);
 
-	if (unlikely(!explains(&branch, taken, regs)))
+	if (unlikely(!explains(branch, taken, regs))) {
 		__perf_sw_branch_end();
-	else if (taken)
-		perf_sw_branch_taken(branch.addr, regs->nip, sw_branch_type(branch.insn));
-	else
-		perf_sw_branch_not_taken();
-}
-
-static noinline void report_last(struct next_branch branch, struct pt_regs *regs)
-{
-	report(branch, regs);
-	__perf_sw_branch_end();
+		return false;
+	}
+	if (!taken)
+		return perf_sw_branch_not_taken();
+	return perf_sw_branch_taken(branch->addr, regs->nip, sw_branch_type(branch->insn));
 }
 
 #define PLAIN_BC_MASK	(GENMASK(31, 26) | INSN_AA | INSN_LK)
 
-/* It looks ahead first, so that every report is a tail call. */
 void sw_branch_burst_trace(struct pt_regs *regs)
 {
-	struct next_branch *next = this_cpu_ptr(&next_branch);
-	struct next_branch branch = *next;
-	long moved = regs->nip - branch.addr, offset = (s16)branch.insn;
-	/* Most traps follow a conditional branch whose outcome the address alone shows. */
-	bool plain = (branch.insn & PLAIN_BC_MASK) == OP_BC << 26 && offset != 4 &&
-		     branch_is_conditional(branch.insn);
+	struct next_branch *branch = this_cpu_ptr(&next_branch);
+	long moved = regs->nip - branch->addr, offset = (s16)branch->insn;
+	bool more;
 
-	if (unlikely(!find_next_branch(next, regs->nip)))
-		report_last(branch, regs);
-	else if (plain && moved == offset)
-		perf_sw_branch_taken(branch.addr, regs->nip, PERF_BR_COND);
-	else if (plain && moved == 4)
-		perf_sw_branch_not_taken();
+	/* Most traps follow a conditional branch whose outcome the address alone shows. */
+	if (unlikely((branch->insn & PLAIN_BC_MASK) != OP_BC << 26 || offset == 4))
+		more = report(branch, regs);
+	else if (moved == 4)
+		more = perf_sw_branch_not_taken();
+	else if (likely(moved == offset && branch_is_conditional(branch->insn)))
+		more = perf_sw_branch_taken(branch->addr, regs->nip, PERF_BR_COND);
 	else
-		report(branch, regs);
+		more = report(branch, regs);
+
+	if (likely(more) && unlikely(!find_next_branch(branch, regs->nip)))
+		__perf_sw_branch_end();
 }

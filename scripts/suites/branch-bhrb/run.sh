@@ -31,7 +31,7 @@ check "again, at other periods" edges hardware2 instructions:u 65003 75011 85009
 check "record with the clock" edges software cpu-clock:u 230003 290011 350003
 echo 127 >/proc/sys/kernel/perf_sw_branch_depth
 check "record with the clock, 127 deep" edges deep cpu-clock:u 1500007 1700021 1900009
-# Short stacks overweight the branches near the sampled point, which the two take from opposite sides.
+# The floor only catches a profile that is broken. docs/branch-stack.md has the figures.
 check "the BHRB against itself" overlap hardware hardware2 75
 check "the software stack against the BHRB" overlap hardware software 75
 check "the deep software stack against the BHRB" overlap hardware deep 75
