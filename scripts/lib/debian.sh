@@ -30,28 +30,28 @@ apt_install() {
 		apt-get install -y --no-install-recommends "${packages[@]}"
 }
 
-# mirror LABEL: the address that the system's apt uses for this archive
+# The address that the system's apt uses for Debian's archive
 mirror() {
 	local uri
 	# shellcheck disable=SC2016 # apt expands it
-	uri=$(apt-get indextargets --format '$(REPO_URI)' "Label: $1" | sed -n 1p)
-	[[ $uri ]] || die "apt knows no $1 archive: run 'apt-get update', or set LAB_MIRROR"
+	uri=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+	[[ $uri ]] || die "apt knows no Debian archive: run 'apt-get update', or set LAB_MIRROR"
 	echo "$uri"
 }
 
-# apt_open DEBIAN-ARCH SUITE...: make a private apt state, which private_apt then uses
+# apt_open DEBIAN-ARCH|host SUITE...: make a private apt state, which private_apt then uses
 apt_open() {
 	local debarch=$1 suite uri
 	shift
 	command -v apt-get >/dev/null || die "missing: apt-get, to fetch Debian's packages"
+	[[ $debarch == host ]] && debarch=$(dpkg --print-architecture)
 	APT=$(mktemp -d "$CACHE/apt.XXXXXX")
 	trap 'rm -rf "$APT"' EXIT
 	mkdir -p "$APT/lists/partial" "$APT/archives/partial" "$APT/none"
 	: >"$APT/status"
-	uri=${LAB_MIRROR:-$(mirror Debian)}
+	uri=${LAB_MIRROR:-$(mirror)}
 	for suite; do
 		case $suite in
-		*-security) echo "deb [signed-by=$KEYRING] $(mirror Debian-Security) $suite main" ;;
 		*/source) echo "deb-src [signed-by=$KEYRING] $uri ${suite%/*} main" ;;
 		*) echo "deb [signed-by=$KEYRING] $uri $suite main" ;;
 		esac

@@ -6,7 +6,7 @@ declare -A KERNEL_SUITE=([7.3]=trixie-backports)
 
 fetch_kernel() {
 	local dir=$1
-	apt_open all "${KERNEL_SUITE[$version]}"
+	apt_open host "${KERNEL_SUITE[$version]}"
 	private_apt download "linux-source-$version"
 	echo "unpacking"
 	dpkg-deb --fsys-tarfile "$APT"/archives/*.deb |

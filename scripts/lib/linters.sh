@@ -4,7 +4,7 @@
 
 fetch_linters() {
 	local libs tool
-	apt_open "$(dpkg --print-architecture)" sid
+	apt_open host sid
 	private_apt install --download-only ruff
 	private_apt download sparse
 	apt_unpack "$1"

@@ -83,7 +83,7 @@ make_stackcheck() {
 }
 
 compile_lua() {
-	apt_open all bookworm/source
+	apt_open host bookworm/source
 	private_apt source --download-only lua5.4
 	tar -C "$1" -xf "$APT"/archives/*.orig.tar.gz --strip-components=1
 	make -C "$1/src" -j"$JOBS" lua CC="${cross}gcc" AR="${cross}ar rcu" RANLIB=true \

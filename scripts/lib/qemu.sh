@@ -10,7 +10,7 @@ declare -A QEMU_PACKAGES=(
 fetch_qemu() {
 	local packages
 	read -ra packages <<<"${QEMU_PACKAGES[$qemu]}"
-	apt_open "$(dpkg --print-architecture)" bookworm bookworm-backports
+	apt_open host bookworm bookworm-backports
 	private_apt install --download-only "${packages[@]}"
 	# Every library but the C library, which has to match the host's loader.
 	rm "$APT"/archives/libc6_*.deb
