@@ -159,7 +159,8 @@ static _sigregs __user *walk_calls(struct user_walk *walk, stack_trace_consume_f
 		}
 
 		if (!user_walk_sp_ok(walk, sp, STACK_FRAME_USER_OVERHEAD) ||
-		    !user_walk_read(&ip, slot) || !user_walk_ip_ok(walk, ip) || !consume(cookie, ip))
+		    !user_walk_read(&ip, slot) || !user_walk_ip_ok(walk, ip) ||
+		    !consume(cookie, ip))
 			break;
 		walk->ip = ip;
 		walk->sp = sp;

@@ -52,7 +52,7 @@ static void null_call(void)
 	getppid();
 }
 
-static void yield(void)
+static void give_way(void)
 {
 	sched_yield();
 }
@@ -75,8 +75,8 @@ static double context_switch(void)
 		err(1, "sched_setscheduler");
 	child = fork();
 	while (!child)
-		yield();
-	cost = each(yield) / 2;
+		give_way();
+	cost = each(give_way) / 2;
 	end_child();
 	sched_setscheduler(0, SCHED_OTHER, &normal);
 	return cost;
@@ -168,6 +168,7 @@ int main(int argc, char **argv)
 	       (shallow.extra - shallow.samples * plain.extra / plain.samples) / shallow.entries);
 	printf("%6.0f  a recorded branch with save_type, with its share of the whole sample\n",
 	       typed.extra / typed.entries);
-	printf("%6.0f  one more trap, with its output: %.2f null system calls\n", trap, trap / call);
+	printf("%6.0f  one more trap, with its output: %.2f null system calls\n",
+	       trap, trap / call);
 	return 0;
 }

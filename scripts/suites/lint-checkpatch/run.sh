@@ -8,6 +8,8 @@ ignore=MISSING_SIGN_OFF,FILE_PATH_CHANGES,MISSING_FIXES_TAG
 ignore+=,CAMELCASE
 # Outside the kernel there is no Kconfig, and none of its macros.
 userland=ARCH_DEFINES,PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_KERNEL_TYPES,BIT_MACRO,PREFER_FALLTHROUGH
+# Tests wrap the harness's assertions, which return, and asm that must stay in its caller's frame.
+userland+=,MACRO_WITH_FLOW_CONTROL,MACRO_ARG_REUSE,COMPLEX_MACRO
 
 # A minute's work in all, so a file that has passed is not read again.
 checkpatch() {

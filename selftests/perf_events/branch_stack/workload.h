@@ -15,9 +15,19 @@
 #define COND_CALL	9
 #define COND_RET	10
 
-#define FUNCTION(name)	.globl name; .type name, @function; name:
-#define LABEL(name)	.globl name; name:
-#define EDGE(from, to, type)	.quad from, to, type
+.macro LABEL name
+	.globl	\name
+\name:
+.endm
+
+.macro FUNCTION name
+	.type	\name, @function
+	LABEL	\name
+.endm
+
+.macro EDGE from, to, type
+	.quad	\from, \to, \type
+.endm
 
 #else
 

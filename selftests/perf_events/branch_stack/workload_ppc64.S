@@ -4,8 +4,8 @@
 	.abiversion 2
 	.text
 	.balign	8
-LABEL(known_start)
-FUNCTION(known_loop)
+LABEL known_start
+FUNCTION known_loop
 	mflr	5
 .Ltop:
 .Lb:	b	.Lgetpc
@@ -44,9 +44,9 @@ FUNCTION(known_loop)
 	trap
 .Lcallee2:
 	blr
-LABEL(known_end)
+LABEL known_end
 
-FUNCTION(odds_loop)
+FUNCTION odds_loop
 	mtctr	3
 	lis	5,0x5851
 	ori	5,5,0xf42d
@@ -57,22 +57,22 @@ FUNCTION(odds_loop)
 	addi	4,4,1
 	srdi	6,4,48
 	andi.	7,6,0xe000
-LABEL(odds_eighth)
+LABEL odds_eighth
 	beq	2f
 	nop
 2:	andi.	7,6,0x1000
-LABEL(odds_half)
+LABEL odds_half
 	beq	3f
 	nop
 3:	andi.	7,6,0x0e00
-LABEL(odds_seven_eighths)
+LABEL odds_seven_eighths
 	bne	4f
 	nop
 4:	bdnz	1b
 	mr	3,4
 	blr
 
-FUNCTION(rseq_increment)
+FUNCTION rseq_increment
 	addis	5,2,.Lrseq_cs@toc@ha
 	addi	5,5,.Lrseq_cs@toc@l
 	std	5,0(4)
@@ -95,19 +95,19 @@ FUNCTION(rseq_increment)
 	.balign	32
 .Lrseq_cs:
 	.quad	0, .Lrseq_start, .Lrseq_end - .Lrseq_start, .Lrseq_abort
-LABEL(known_edges)
-	EDGE(.Lb, .Lgetpc, UNCOND)
-	EDGE(.Lgetpc, .Lbase, UNCOND)
-	EDGE(.Lbl, .Lcallee, CALL)
-	EDGE(.Lcallee, .Lback1, RET)
-	EDGE(.Lbctrl, .Lcallee_cond, IND_CALL)
-	EDGE(.Lbnelr, .Lback2, COND_RET)
-	EDGE(.Lbctr, .Lafter_bctr, IND)
-	EDGE(.Lnext, .Lbnel, COND)
-	EDGE(.Lbnel, .Lcallee2, COND_CALL)
-	EDGE(.Lcallee2, .Lback3, RET)
-	EDGE(.Lbdnz, .Lafter_bdnz, COND)
-	EDGE(.Lloop, .Ltop, COND)
-LABEL(known_edges_end)
+LABEL known_edges
+	EDGE .Lb, .Lgetpc, UNCOND
+	EDGE .Lgetpc, .Lbase, UNCOND
+	EDGE .Lbl, .Lcallee, CALL
+	EDGE .Lcallee, .Lback1, RET
+	EDGE .Lbctrl, .Lcallee_cond, IND_CALL
+	EDGE .Lbnelr, .Lback2, COND_RET
+	EDGE .Lbctr, .Lafter_bctr, IND
+	EDGE .Lnext, .Lbnel, COND
+	EDGE .Lbnel, .Lcallee2, COND_CALL
+	EDGE .Lcallee2, .Lback3, RET
+	EDGE .Lbdnz, .Lafter_bdnz, COND
+	EDGE .Lloop, .Ltop, COND
+LABEL known_edges_end
 
 	.section .note.GNU-stack, "", @progbits

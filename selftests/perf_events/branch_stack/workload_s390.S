@@ -4,8 +4,8 @@
 	.text
 	.machine z10
 	.balign	8
-LABEL(known_start)
-FUNCTION(known_loop)
+LABEL known_start
+FUNCTION known_loop
 	lgr	%r5,%r14
 .Ltop:
 .Lj:	j	1f
@@ -39,30 +39,30 @@ FUNCTION(known_loop)
 .Lcallee_exrl:
 	exrl	0,.Lcallee
 	.word	0
-LABEL(known_end)
+LABEL known_end
 
-FUNCTION(odds_loop)
+FUNCTION odds_loop
 	llihf	%r4,0x5851f42d
 	oilf	%r4,0x4c957f2d
 1:	msgr	%r3,%r4
 	aghi	%r3,1
 	tmhh	%r3,0xe000
-LABEL(odds_eighth)
+LABEL odds_eighth
 	jz	2f
 	nopr
 2:	tmhh	%r3,0x1000
-LABEL(odds_half)
+LABEL odds_half
 	jz	3f
 	nopr
 3:	tmhh	%r3,0x0e00
-LABEL(odds_seven_eighths)
+LABEL odds_seven_eighths
 	jnz	4f
 	nopr
 4:	brctg	%r2,1b
 	lgr	%r2,%r3
 	br	%r14
 
-FUNCTION(rseq_increment)
+FUNCTION rseq_increment
 	larl	%r1,.Lrseq_cs
 	stg	%r1,0(%r3)
 .Lrseq_start:
@@ -83,18 +83,18 @@ FUNCTION(rseq_increment)
 	.balign	32
 .Lrseq_cs:
 	.quad	0, .Lrseq_start, .Lrseq_end - .Lrseq_start, .Lrseq_abort
-LABEL(known_edges)
-	EDGE(.Lj, .Lbrasl, UNCOND)
-	EDGE(.Lbrasl, .Lcallee, CALL)
-	EDGE(.Lcallee, .Lback1, RET)
-	EDGE(.Lbasr, .Lcallee_cond, IND_CALL)
-	EDGE(.Lbner, .Lback2, COND_RET)
-	EDGE(.Lbr, .Lafter_br, IND)
-	EDGE(.Lcgij, .Lafter_cgij, COND)
-	EDGE(.Lexrl, .Lafter_exrl, IND)
-	EDGE(.Lbras, .Lcallee_exrl, CALL)
-	EDGE(.Lcallee_exrl, .Lback3, RET)
-	EDGE(.Lloop, .Ltop, COND)
-LABEL(known_edges_end)
+LABEL known_edges
+	EDGE .Lj, .Lbrasl, UNCOND
+	EDGE .Lbrasl, .Lcallee, CALL
+	EDGE .Lcallee, .Lback1, RET
+	EDGE .Lbasr, .Lcallee_cond, IND_CALL
+	EDGE .Lbner, .Lback2, COND_RET
+	EDGE .Lbr, .Lafter_br, IND
+	EDGE .Lcgij, .Lafter_cgij, COND
+	EDGE .Lexrl, .Lafter_exrl, IND
+	EDGE .Lbras, .Lcallee_exrl, CALL
+	EDGE .Lcallee_exrl, .Lback3, RET
+	EDGE .Lloop, .Ltop, COND
+LABEL known_edges_end
 
 	.section .note.GNU-stack, "", @progbits

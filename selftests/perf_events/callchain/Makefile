@@ -12,3 +12,4 @@ LDLIBS += -lpthread -ldl
 include ../lib/sampler.mk
 
 $(TEST_GEN_PROGS): chain.c
+$(OUTPUT)/signals_test: $(if $(filter s390%,$(ARCH)),signals_s390.S)

@@ -27,6 +27,13 @@ do {										\
 	asm volatile("larl %%r1,1f; stg %%r1,0(%0); 1: mvi 0(%1),1"		\
 		     : : "a" (ip), "a" (addr) : "1", "memory")
 
+#define SA_RESTORER		0x04000000
+
+/* In signals_s390.S. The handler stores to frameless_page from its second instruction. */
+void own_restorer(void);
+void frameless_handler(int sig);
+extern char *frameless_page;
+
 #elif defined(__powerpc64__)
 
 /* The entry after an interrupted address is the link register, stale or not. */

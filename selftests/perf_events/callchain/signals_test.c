@@ -105,7 +105,7 @@ static void *thread_main(void *alternate)
 /* A thread, because its stack can be put between the two alternate ones */
 TEST_F(signals, interrupted_code)
 {
-	char *alternates[] = { NULL, self->stacks, self->stacks + 2 * STACK_SIZE };
+	void *alternates[] = { NULL, self->stacks, self->stacks + 2 * STACK_SIZE };
 	pthread_attr_t attr;
 	pthread_t thread;
 	void *err;
@@ -133,19 +133,6 @@ TEST(frame_that_leads_to_itself)
 }
 
 #ifdef __s390x__
-#define SA_RESTORER	0x04000000
-
-void own_restorer(void);
-void frameless_handler(int sig);
-char *frameless_page;
-
-asm(".pushsection .text\n"
-    "own_restorer:	svc 173\n"		/* rt_sigreturn */
-    "frameless_handler:	lgrl %r1,frameless_page\n"
-    "			mvi 0(%r1),1\n"
-    "			br %r14\n"
-    ".popsection");
-
 static int install_with_restorer(void *function)
 {
 	struct {

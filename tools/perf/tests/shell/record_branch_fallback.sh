@@ -1,6 +1,6 @@
 #!/bin/bash
-# perf record falls back to the clock for branch stacks (exclusive)
 # SPDX-License-Identifier: GPL-2.0
+# perf record falls back to the clock for branch stacks (exclusive)
 
 dir=$(mktemp -d /tmp/__perf_test.branch_fallback.XXXXX)
 trap 'rm -rf "$dir"' EXIT

@@ -1,6 +1,6 @@
 #!/bin/bash
-# perf record call graphs on s390 (exclusive)
 # SPDX-License-Identifier: GPL-2.0
+# perf record call graphs on s390 (exclusive)
 
 if [ "$(uname -m)" != s390x ]; then
 	echo "Skip: not s390"

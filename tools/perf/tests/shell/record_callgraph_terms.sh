@@ -1,6 +1,6 @@
 #!/bin/bash
-# perf record call graph terms and exclusions
 # SPDX-License-Identifier: GPL-2.0
+# perf record call graph terms and exclusions
 
 dir=$(mktemp -d /tmp/__perf_test.callgraph_terms.XXXXX)
 trap 'rm -rf "$dir"' EXIT
