@@ -20,6 +20,10 @@ always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= kernel/events/sw_branch.o \
 always-$(CONFIG_S390)			+= arch/s390/kernel/unwind_user.o
 always-$(CONFIG_S390_UNWIND_USER_SCAN)	+= $(call ours,arch/s390/kernel/unwind_user_*.c)
 always-$(CONFIG_S390_CPUM_SF_MODEL)	+= arch/s390/kernel/perf_cpum_sf_model.o
+ifdef CONFIG_PERF_EVENTS
+always-$(CONFIG_PPC64)			+= $(call ours,arch/powerpc/perf/callchain_*.c)
+endif
 
 # Their private headers that are not ours
-ccflags-y += -I$(srctree)/arch/$(SRCARCH)/kernel -I$(srctree)/arch/$(SRCARCH)/perf
+ccflags-$(CONFIG_S390)	+= -I$(srctree)/arch/s390/kernel
+ccflags-$(CONFIG_PPC)	+= -I$(srctree)/arch/powerpc/perf
