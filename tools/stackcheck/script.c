@@ -417,7 +417,7 @@ static const char *parse_line(struct script *script, char *line, size_t len)
 
 	if (memchr(line, '\0', len))
 		return "not text (perf.data must be named as a file; UTF-16 must be converted)";
-	while (len && line[len - 1] == '\r')
+	while (len && strchr(" \t\r", line[len - 1]))
 		len--;
 	line[len] = '\0';
 	if (script->line == 1)

@@ -93,6 +93,7 @@ class Properties(TestCase):
                 "\ufeff" + HEADER + text,
                 text.replace("\n", "\n# a remark\n"),
                 text.expandtabs(),
+                text.replace("\n", " \t \n"),
                 "".join(line.rstrip() + "\n" for line in text.splitlines()),
             ):
                 with self.subTest(seed=seed, start=saved[:40]):
