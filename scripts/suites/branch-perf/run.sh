@@ -7,7 +7,8 @@ work=(sqlite3 :memory: "with recursive c(x) as (select 1 union all select x + 1 
 
 branches() {
 	[[ $("$1" record -o perf.data -q -B -e cpu-clock:u -b -F 999 -- "${work[@]}") == 32004000 ]] &&
-		"$1" report -q --stdio -s symbol_from,symbol_to | grep -m 1 'VdbeExec.*VdbeExec' &&
+		"$1" report -q --stdio -s comm -F overhead,symbol_from,symbol_to |
+		grep -m 1 'VdbeExec.*VdbeExec' &&
 		stackcheck check --perf "$1" --min-branches 1000 --top 0 perf.data
 }
 
