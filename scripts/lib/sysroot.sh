@@ -5,7 +5,7 @@
 GUEST_PACKAGES=(
 	bash busybox coreutils dash diffutils findutils grep mawk sed tar util-linux
 	binutils linux-perf python3-minimal sqlite3 xz-utils
-	libc6-dev libcapstone-dev libdw-dev libelf-dev libtraceevent-dev libzstd-dev zlib1g-dev
+	libc6-dev libdw-dev libelf-dev libtraceevent-dev libzstd-dev zlib1g-dev
 )
 
 fetch_sysroot() {

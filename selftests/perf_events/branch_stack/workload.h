@@ -17,7 +17,7 @@
 
 .macro LABEL name
 	.globl	\name
-\name:
+	.set	\name, .
 .endm
 
 .macro FUNCTION name
