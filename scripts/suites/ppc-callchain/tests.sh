@@ -5,11 +5,18 @@
 # judge KEY CMD...: 99% of the stacks are exact, and at least 20 samples are of the kind KEY
 # No unwinder can judge a sample taken while rt_sigreturn() is replacing the registers.
 judge() {
-	local key=$1 count
+	local key=$1 count rate status
 	shift
-	stackcheck run -F 4999 --stack-size 16384 --min-samples 300 --min-exact 99 --max-wrong 1 \
-		--max-unjudged 20 --examples 2 --top 3 --json -o report -- "$@" >/dev/null ||
-		{ cat report; return 1; }
+	# A rate can beat with the workload's timer, and keep landing in a PLT stub, where DWARF has
+	# no rules. Only that, status 2, earns another rate; wrong stacks fail at once.
+	for rate in 4999 4703 4447 4211; do
+		stackcheck run -F "$rate" --stack-size 16384 --min-samples 300 --min-exact 99 \
+			--max-wrong 1 --max-unjudged 20 --examples 2 --top 3 --json -o report \
+			-- "$@" >/dev/null
+		status=$?
+		((status == 2)) || break
+	done
+	((status == 0)) || { cat report; return 1; }
 	grep -E '"((un)?judged|exact_percent|wrong|ending_in_zero)":' report | tr -d ' \n'
 	count=$(sed -n "s/^ *\"$key\": \([0-9]*\),\{0,1\}$/\1/p" report)
 	echo " $key: $count"
