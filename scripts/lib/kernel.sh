@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2154 # scripts/lab sets the options
 # Kernel sources and builds. Reads $version, $flavour, $tree and the architecture's settings.
 
-declare -A KERNEL_SUITE=([7.3]=trixie-backports)
+declare -A KERNEL_SUITE=([7.3]=trixie-backports [6.12]=trixie [6.1]=bookworm)
 
 fetch_kernel() {
 	local dir=$1
@@ -116,11 +116,18 @@ kmake() {
 		KBUILD_BUILD_USER=lab KBUILD_BUILD_HOST=lab "$@"
 }
 
+# Prints the options for this kernel. The last fragment to name one decides it.
+wanted_options() {
+	local name
+	for name in common "$arch" "$version" "$arch-$version" "$variant"; do
+		[[ ! -e $TOP/scripts/config/$name.config ]] ||
+			grep '^CONFIG_' "$TOP/scripts/config/$name.config"
+	done | tac | sort -s -u -t= -k1,1
+}
+
 configure_kernel() {
-	local wanted=$obj/.lab.config fragments=("$TOP"/scripts/config/{common,"$arch"}.config) line
-	[[ $variant ]] && fragments+=("$TOP/scripts/config/$variant.config")
-	# The last word on an option wins.
-	grep -h '^CONFIG_' "${fragments[@]}" | tac | sort -s -u -t= -k1,1 >"$wanted"
+	local wanted=$obj/.lab.config line
+	wanted_options >"$wanted"
 	kmake KCONFIG_ALLCONFIG="$wanted" allnoconfig
 	# Kconfig drops an option in silence. Only a tree without our patches may lack some.
 	[[ $flavour == patched && ! $tree ]] || return 0
@@ -139,7 +146,7 @@ compile_kernel() {
 update_kernel() {
 	local state=
 	open_kernel
-	[[ $tree ]] || state=$(cat "$TOP"/scripts/config/*.config |
+	[[ $tree ]] || state=$(wanted_options |
 		digest "$("${cross}gcc" --version)" "$(git -C "$src" ls-tree HEAD |
 			grep -vE '\s(tools|Documentation)$')")
 	[[ $state && -e $obj/.lab-built-$state ]] && return
