@@ -8,8 +8,8 @@ CFLAGS ?= -O2 -g
 FLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Iinclude -I$(KERNEL)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
-SCANNER := $(KERNEL)/unwind_user_scan.c $(KERNEL)/unwind_user_insn.c
-HEADERS := $(wildcard *.h include/linux/*.h) $(SCANNER:.c=.h)
+SCANNER := $(patsubst %,$(KERNEL)/unwind_user_%.c,insn jump path prologue scan)
+HEADERS := $(wildcard *.h include/linux/*.h $(KERNEL)/unwind_user_*.h)
 
 all: $(O)/scancheck
 
