@@ -7,19 +7,8 @@ import tempfile
 from pathlib import Path
 
 from .git import Git, SeriesError, to_bytes, to_text
-from .store import (
-    MAINLINE,
-    NAME,
-    TOP,
-    File,
-    Files,
-    Patch,
-    Store,
-    order_path,
-    patch_path,
-    repository_path,
-    same,
-)
+from .patch import Diffs, Patch, split_diff, unnumbered
+from .store import MAINLINE, NAME, TOP, File, Files, Store, order_path, patch_path, repository_path
 
 # One form of diff, whatever the user has configured.
 DIFF = ("-c", "diff.suppressBlankEmpty=true", "-c", "diff.indentHeuristic=true", "diff-tree", "-r")
@@ -36,14 +25,28 @@ def diff_tree(git: Git, *args: str) -> str:
     return Git(git.path, GIT_INDEX_FILE="")(*DIFF, "--no-renames", *args)
 
 
-def edits(git: Git, before: str, after: str) -> str:
-    """The diff of the files that existed before."""
-    diff = diff_tree(git, "-p", "--diff-filter=a", before, after)
-    return re.sub(r"^index [0-9a-f]+\.\.[0-9a-f]+.*\n", "", diff, flags=re.MULTILINE)
+def edits(git: Git, before: str, after: str, *paths: str) -> Diffs:
+    """The diffs of the files that existed before."""
+    diff = diff_tree(git, "-p", "--diff-filter=a", before, after, "--", *paths)
+    return split_diff(re.sub(r"^index [0-9a-f]+\.\.[0-9a-f]+.*\n", "", diff, flags=re.MULTILINE))
 
 
-def edited_paths(diff: str) -> list[str]:
-    return re.findall(r"^diff --git a/(.+) b/\1$", diff, flags=re.MULTILINE)
+def stage(index: Git, store: Store, paths: list[str], named_by: str) -> None:
+    """Put the repository's copies of these new files into the index."""
+    for path in paths:
+        file = store.require(repository_path(path), named_by)
+        blob = index("hash-object", "-w", "--stdin", stdin=file.text).strip()
+        index("update-index", "--add", "--cacheinfo", file.mode, blob, path)
+
+
+def adaptations(git: Git, store: Store, commit: str, paths: list[str]) -> Diffs:
+    """How these files of the commit differ from the repository's copies."""
+    if not paths:
+        return {}
+    with tempfile.TemporaryDirectory() as scratch:
+        index = Git(git.path, GIT_INDEX_FILE=str(Path(scratch, "index")))
+        stage(index, store, paths, "a newer version")
+        return edits(git, index("write-tree").strip(), commit, *paths)
 
 
 def hunk_places(diff: str) -> list[str]:
@@ -70,7 +73,7 @@ def apply_edits(index: Git, patch: Patch) -> str:
     done = index.attempt("apply", "--cached", "--whitespace=nowarn", stdin=patch.diff)
     if done.returncode:
         raise SeriesError(f"{patch.name} does not apply:\n{to_text(done.stderr).strip()}")
-    paths = edited_paths(patch.diff)
+    paths = list(patch.diffs)
     change = "".join(f"D {path}\n" for path in paths)
     for entry in index("ls-files", "-s", "--", *paths).splitlines():
         mode, blob, _, path = entry.split(maxsplit=3)
@@ -78,10 +81,15 @@ def apply_edits(index: Git, patch: Patch) -> str:
     return change
 
 
+def adapted(patch: Patch) -> list[str]:
+    """The new files that the patch adds with changes of its own."""
+    return [path for path in patch.adds if path in patch.diffs]
+
+
 def check_paths(git: Git, base: str, patches: list[Patch]) -> None:
     added: dict[str, str] = {}
     for patch in patches:
-        for path in patch.adds + edited_paths(patch.diff):
+        for path in [*patch.adds, *patch.diffs]:
             if path in added:
                 raise SeriesError(
                     f"{patch.name} changes {path}, which {added[path]} adds; "
@@ -109,23 +117,28 @@ def build(
     with tempfile.TemporaryDirectory() as scratch:
         # An index of the edited files alone is far quicker than the kernel's own.
         index = Git(git.path, GIT_INDEX_FILE=str(Path(scratch, "index")))
-        paths = {path for patch in patches for path in edited_paths(patch.diff)}
+        paths = {path for patch in patches for path in patch.diffs}
         if paths:
             index("update-index", "--index-info", stdin=git("ls-tree", base, "--", *paths))
         for patch in patches:
             message = patch.message + (f"\nTopic: {patch.topic}\n" if topics else "")
-            stream += f"commit {ref}\ncommitter {who}\n{data(message)}{apply_edits(index, patch)}"
+            stream += f"commit {ref}\ncommitter {who}\n{data(message)}"
             for path in patch.adds:
                 file = store.require(repository_path(path), patch.name)
                 stream += f"M {file.mode} inline {path}\n{data(file.text)}"
+            stage(index, store, adapted(patch), patch.name)
+            stream += apply_edits(index, patch)
     git("fast-import", "--quiet", "--force", stdin=stream)
     head = git.resolve(ref)
     git("update-ref", "-d", ref)
 
     for depth, patch in enumerate(reversed(patches)):
         if patch.diff:
-            landed = hunk_places(edits(git, f"{head}~{depth + 1}", f"{head}~{depth}"))
-            for meant, got in zip(hunk_places(patch.diff), landed, strict=False):
+            commit = f"{head}~{depth}"
+            landed = edits(git, f"{commit}^", commit)
+            landed |= adaptations(git, store, commit, adapted(patch))
+            diff = "".join(landed.get(path, "") for path in sorted(patch.diffs))
+            for meant, got in zip(hunk_places(patch.diff), hunk_places(diff), strict=False):
                 if meant != got:
                     raise SeriesError(f"{patch.name}: a hunk meant for {meant} lands in {got}")
     return head
@@ -147,12 +160,25 @@ def read_commit(git: Git, commit: str, topic: str) -> Patch:
     return Patch(name, message, adds.splitlines(), edits(git, f"{commit}^", commit))
 
 
+def stored_form(patch: Patch, newer: dict[str, dict[str, Patch]]) -> Patch | None:
+    """The shortest way to store the patch; None if it is the newest version's, unchanged."""
+    others = [(v, patches[patch.name]) for v, patches in newer.items() if patch.name in patches]
+    for version, other in others:
+        if version == MAINLINE and unnumbered(other.text()) == unnumbered(patch.text()):
+            return None
+    forms = [patch.relative_to(other, version) for version, other in others]
+    return min(forms, key=lambda form: len(form.text()), default=patch)
+
+
 def render(git: Git, base: str, head: str, version: str) -> Files:
     """The repository's files that stand for the commits from base to head."""
     if git.attempt("merge-base", "--is-ancestor", base, head).returncode:
         raise SeriesError("the branch has left its base; name the new one with --base")
     if git("rev-list", "--merges", f"{base}..{head}"):
         raise SeriesError("the branch holds a merge; rebase it, or name a new base with --base")
+    store = Store(version)
+    newer = {other.version: {p.name: p for p in other.patches()} for other in store.newer()}
+    shared = {path for patches in newer.values() for p in patches.values() for path in p.adds}
     files: Files = {}
     patches: list[Patch] = []
     for commit in git("rev-list", "--reverse", f"{base}..{head}").split():
@@ -160,13 +186,17 @@ def render(git: Git, base: str, head: str, version: str) -> Files:
         if any(patch.name == other.name for other in patches):
             raise SeriesError(f"two commits would be stored as {patch.name}; reword one")
         patches.append(patch)
-        stored, shared = File(patch.text()), patch_path(patch.name)
-        if version == MAINLINE or not same(shared, stored, Store(MAINLINE).get(shared)):
-            files[patch_path(patch.name, version)] = stored
-        if patch.adds:
-            for entry in git("ls-tree", commit, "--", *patch.adds).splitlines():
-                mode, _, blob, path = entry.split(maxsplit=3)
-                files[repository_path(path)] = File(git("cat-file", "blob", blob), mode)
+        changed = []
+        for entry in git("ls-tree", commit, "--", *patch.adds).splitlines() if patch.adds else []:
+            mode, _, blob, path = entry.split(maxsplit=3)
+            file = File(git("cat-file", "blob", blob), mode)
+            if path not in shared:
+                files[repository_path(path)] = file
+            elif file != store.get(repository_path(path)):
+                changed.append(path)
+        patch.diffs |= adaptations(git, store, commit, changed)
+        if stored := stored_form(patch, newer):
+            files[patch_path(patch.name, version)] = File(stored.text())
     check_paths(git, base, patches)
     files[order_path(version)] = File("".join(f"{patch.name}\n" for patch in patches))
     return files

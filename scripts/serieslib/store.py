@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .git import SeriesError, to_text
+from .patch import Patch, parse, unnumbered
 
 TOP = Path(__file__).resolve().parents[2]
 MAINLINE = "7.3"
@@ -23,24 +24,10 @@ class File:
 Files = dict[str, File]
 
 
-@dataclass
-class Patch:
-    name: str  # topic/slug
-    message: str
-    adds: list[str]
-    diff: str
-
-    @property
-    def topic(self) -> str:
-        return self.name.split("/")[0]
-
-    def text(self) -> str:
-        adds = "".join(f"Adds: {path}\n" for path in self.adds)
-        return f"{self.message}---\n{adds}" + (f"\n{self.diff}" if self.diff else "")
-
-
 def versions() -> list[str]:
-    return sorted(path.stem for path in TOP.glob("patches/*.series"))
+    """Newest first."""
+    names = [path.stem for path in TOP.glob("patches/*.series")]
+    return sorted(names, key=lambda name: [*map(int, re.findall(r"\d+", name))], reverse=True)
 
 
 def order_path(version: str) -> str:
@@ -61,10 +48,9 @@ def repository_path(kernel_path: str) -> str:
 
 
 def same(path: str, one: File | None, other: File | None) -> bool:
-    """Compare two states of a file. A hunk's line numbers move with every point release."""
+    """Compare two states of a file."""
     if one and other and path.endswith(".patch"):
-        numbers = re.compile(r"^@@ -\S+ \+\S+ @@", re.MULTILINE)
-        return numbers.sub("@@", one.text) == numbers.sub("@@", other.text)
+        return unnumbered(one.text) == unnumbered(other.text)
     return one == other
 
 
@@ -93,23 +79,33 @@ class Store:
             raise SeriesError(f"{path} does not exist, but {named_by} needs it")
         return file
 
+    def newer(self) -> list["Store"]:
+        """The versions that this one shares patches and files with, newest first."""
+        if self.version == MAINLINE:
+            return []
+        names = versions()
+        names = [MAINLINE, *names[names.index(MAINLINE) + 1 : names.index(self.version)]]
+        return [Store(name, self.pending) for name in names]
+
     def patch(self, name: str) -> Patch:
         path = patch_path(name, self.version)
         if not self.get(path):
             path = patch_path(name)
-        text = self.require(path, order_path(self.version)).text.rstrip("\n") + "\n"
-        message, rule, rest = text.partition("\n---\n")
-        if not rule:
-            raise SeriesError(f"{path}: no '---' line ends the message")
-        head, start, diff = rest.partition("diff --git ")
-        adds = []
-        for line in filter(None, map(str.strip, head.splitlines())):
-            if not line.startswith("Adds: "):
-                raise SeriesError(f"{path}: expected 'Adds: FILE' or a diff, found '{line}'")
-            adds.append(line.removeprefix("Adds: "))
-        # Blank context lines at the very end are part of the last hunk.
-        blank = len(self.require(path, name).text) - len(text)
-        return Patch(name, message + "\n", adds, start + diff + "\n" * (blank if diff else 0))
+        patch = parse(name, path, self.require(path, order_path(self.version)).text)
+        if not patch.adapts:
+            return patch
+        for store in self.newer():
+            if store.version == patch.adapts:
+                return patch.laid_over(store.patch(name))
+        raise SeriesError(f"{path} adapts '{patch.adapts}', which is not a newer version")
+
+    def means(self, path: str, file: File | None) -> bool:
+        """Is this file another way to store the backport that is at the path now?"""
+        name = path.removeprefix(f"patches/{self.version}/").removesuffix(".patch")
+        if not (file and self.get(path) and path == patch_path(name, self.version)):
+            return False
+        other = Store(self.version, self.pending | {path: file})
+        return unnumbered(other.patch(name).text()) == unnumbered(self.patch(name).text())
 
     def patches(self) -> list[Patch]:
         path = order_path(self.version)

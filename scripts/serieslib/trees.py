@@ -144,7 +144,7 @@ def export_series(version: str, tree: Path | None, named_base: str | None) -> No
         old, new, present = before.get(path), after.get(path), store.get(path)
         if same(path, old, new) or same(path, present, new):
             continue
-        if same(path, present, old):
+        if same(path, present, old) or store.means(path, old):
             store.pending[path] = new
         elif (
             present

@@ -134,18 +134,83 @@ test_a_point_release_changes_nothing() {
 	[[ -z $(series export) ]]
 }
 
+# backport VERSION FROM: a version that starts as a copy of a newer one
+backport() {
+	version=$1
+	cp repo/patches/{"$2","$1"}.series
+	[[ ! -d repo/patches/$2 ]] || cp -R repo/patches/{"$2","$1"}
+	series import --base stock
+	adapted=repo/patches/$1/${patch#*patches/}
+}
+
+# amend NOTE: fold the tree's changes into its last commit, and export
+amend() {
+	git -C tree add -A
+	git -C tree log -1 --format=%B | sed "/^\[Backport/,+1d; s/^# Not a/[Backport: $1]\n\n&/" |
+		git -C tree commit -q --amend --cleanup=whitespace -F -
+	series export
+}
+
+comes_back() {
+	git -C tree log -1 --format=%T%B >before.log
+	series import
+	git -C tree log -1 --format=%T%B | cmp - before.log
+	[[ -z $(series export) ]]
+}
+
 test_another_version_stores_only_what_differs() {
 	toy
-	cp "$patch" before
-	cp repo/patches/{7.3,6.12}.series
-	local version=6.12
-	series import --base stock
+	cp -R repo/ before
+	backport 6.12 7.3
 	[[ -z $(series export) ]]
-	sed -i 's/changed/adapted/' tree/kernel/core.c
-	git -C tree commit -qa --amend --no-edit
+	sed -i '2s/.*/adapted/' tree/kernel/new.c
+	git -C tree rm -q tools/testing/selftests/é.sh
+	echo own >tree/kernel/own.c
+	amend 'Older.'
+	comes_back
+	diff -r -x '6.12*' -x own.c -x .git before repo/
+	[[ $(head -n 1 "$adapted") == '[Backport: Older.]' ]]
+	[[ $(grep -c 'core.c\|Zoë' "$adapted") == 0 ]]
+
+	# A fix to the shared file, and one to the shared message, reach the backport.
+	sed -i '20s/.*/fixed/' repo/kernel/new.c
+	sed -i '1s/$/!/' "$patch"
+	series import
+	[[ $(sed -n '2p;20p' tree/kernel/new.c | xargs) == 'adapted fixed' ]]
+	[[ $(git -C tree log -1 --format=%s) == *'!' ]]
+}
+
+test_an_older_backport_shares_with_a_newer_one() {
+	toy
+	backport 6.12 7.3
+	sed -i '2s/.*/adapted/' tree/kernel/new.c
+	amend 'Older.'
+	backport 6.1 6.12
+	sed -i 's/changed/oldest/' tree/kernel/core.c
+	amend 'Oldest.'
+	comes_back
+	grep -x 'Adapts: 6.12' "$adapted"
+	[[ $(grep -c 'new.c\|Older' "$adapted") == 0 ]]
+	sed -i 's/^Adapts: .*/Adapts: 6.1/' "$adapted"
+	refuses 2 'not a newer version' series import
+}
+
+test_a_backport_may_store_a_whole_patch() {
+	toy
+	backport 6.12 7.3
+	mkdir -p "${adapted%/*}"
+	sed '/^Adds: tools/d; s/changed/adapted/' "$patch" >"$adapted"
+	series import
+	grep adapted tree/kernel/core.c
+	[[ ! -e tree/tools ]]
+}
+
+test_a_commit_dropped_from_a_backport_leaves_the_shared_files() {
+	toy
+	backport 6.12 7.3
+	git -C tree reset -q --hard stock
 	series export
-	cmp before "$patch"
-	grep adapted "repo/patches/6.12/${patch#*patches/}"
+	[[ -e $patch && -e repo/kernel/new.c && ! -s repo/patches/6.12.series ]]
 }
 
 test_files_saved_on_windows_read_the_same() {
