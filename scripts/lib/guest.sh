@@ -15,7 +15,8 @@ FIRST_COMMAND='while :; do for disk in /dev/vd?; do '\
 '/bin/busybox mount -t ext2 $disk /lab 2>/dev/null && exec /lab/init; done; done'
 
 ktap_helpers() {
-	echo "${tree:-$(stock_tree)}/tools/testing/selftests/kselftest/ktap_helpers.sh"
+	local path=tools/testing/selftests/kselftest/ktap_helpers.sh
+	if [[ $tree && -e $tree/$path ]]; then echo "$tree/$path"; else echo "$(newest_tree)/$path"; fi
 }
 
 # make_disk CMD...: everything this run adds to the root image, which mounts as /lab
@@ -29,6 +30,7 @@ make_disk() {
 	for name in "${inputs[@]}"; do
 		cp -RL --preserve=mode,timestamps -- "$name" "$stage/work"
 	done
+	echo "$version" >"$stage/version"
 	(($# == 0)) || printf '%q ' exec -- "$@" >"$stage/command"
 	mke2fs -q -t ext2 -b 4096 -d "$stage" "$run/lab.img" \
 		$(($(du -smL --apparent-size "$stage" | cut -f1) + 2048))M >/dev/null

@@ -4,6 +4,11 @@
 
 declare -A KERNEL_SUITE=([7.3]=trixie-backports [6.12]=trixie [6.1]=bookworm)
 
+require_version() {
+	[[ $tree || ${KERNEL_SUITE[$version]:-} ]] ||
+		die "no kernel version '$version'; there is: ${VERSIONS[*]}"
+}
+
 fetch_kernel() {
 	local dir=$1
 	apt_open host "${KERNEL_SUITE[$version]}"
@@ -29,11 +34,15 @@ fetch_kernel() {
 # Prints the git tree that holds Debian's source, unpatched, on the branch "stock".
 stock_tree() {
 	local dir=$CACHE/linux/$version/stock
-	[[ ${KERNEL_SUITE[$version]:-} ]] ||
-		die "no kernel version '$version'; there is: ${!KERNEL_SUITE[*]}"
+	require_version
 	need git:git xz:xz-utils
 	cached "$dir" "fetching linux-source-$version (170 MB)" fetch_kernel
 	echo "$dir"
+}
+
+# The lab's own tools come from this tree, whichever version is being tested.
+newest_tree() {
+	version=${VERSIONS[0]} stock_tree
 }
 
 add_worktree() {

@@ -3,8 +3,9 @@
 # The lab's options, and the architecture's settings.
 
 ARCHES=(s390x ppc64le)
+VERSIONS=(7.3 6.12 6.1)
 
-arch=${ARCHES[0]} version=7.3 flavour=patched variant='' tiers=check at_once=$JOBS build=yes
+arch=${ARCHES[0]} version=${VERSIONS[0]} flavour=patched variant='' tiers=check at_once=$JOBS build=yes
 tree='' image='' qemu=10.0 cross=''
 cpus=2 cpu='' memory=2048 icount='' append='' timeout=600
 parts=() inputs=() out=''

@@ -129,7 +129,7 @@ build_all() {
 	find_qemu
 	root_image >/dev/null
 	for name in kernel "${parts[@]}"; do
-		mark=${built:-/nonexistent}/$(digest "$name" "$arch" "$flavour" "$variant" </dev/null)
+		mark=${built:-/nonexistent}/$(digest "$name" "$version" "$arch" "$flavour" "$variant" </dev/null)
 		[[ -e $mark || ($name == kernel && $image) ]] && continue
 		get_part "$name"
 		[[ ! ${built:-} ]] || touch "$mark"

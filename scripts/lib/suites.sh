@@ -6,29 +6,44 @@
 # shellcheck disable=SC2034,SC2317 # the suites use these
 load_suite() {
 	SUITE=$1
-	arches=("${ARCHES[@]}") tier=check options=() skips=()
+	arches=("${ARCHES[@]}") versions=() tier=check options=() skips=()
 	prepare() { :; }
 	finish() { :; }
 	# shellcheck source=/dev/null
 	source "$SUITE/settings.sh"
+	((${#versions[@]})) && return
+	versions=("${VERSIONS[@]}")
+	[[ ${arches[0]} != host ]] || versions=("${VERSIONS[0]}")
 }
 
-# Prints "ARCH DIR" for each run of the suite that the command line asks for.
+# Prints "VERSION ARCH DIR" for each run of the suite that the command line asks for.
 list_runs() (
 	local named=$2
 	load_suite "$1"
 	[[ $named || " $tiers " == *" $tier "* ]] || return 0
+	[[ " ${versions[*]} " == *" $version "* ]] || return 0
 	for arch in "${arches[@]}"; do
-		[[ $chosen_arch && $chosen_arch != "$arch" ]] || echo "$arch $1"
+		[[ $chosen_arch && $chosen_arch != "$arch" ]] || echo "$version $arch $1"
 	done
 )
 
+# open_suite RUN
 open_suite() {
-	arch=$1
+	local run_version run_arch dir
+	read -r run_version run_arch dir <<<"$1"
+	version=$run_version arch=$run_arch
 	[[ $arch == host ]] || load_arch
-	load_suite "$2"
+	load_suite "$dir"
 	parse_options "${options[@]}" "${user_options[@]}"
-	arch=$1
+	version=$run_version arch=$run_arch
+}
+
+# The directory for a run's results: ARCH.SUITE, or ARCH-VERSION.SUITE for a backport
+results_of() {
+	local run_version run_arch dir
+	read -r run_version run_arch dir <<<"$1"
+	[[ $run_version == "${VERSIONS[0]}" ]] || run_arch+=-$run_version
+	echo "$results/$run_arch.${dir##*/}"
 }
 
 build_for_suite() (
@@ -38,8 +53,9 @@ build_for_suite() (
 
 # shellcheck disable=SC2034 # for prepare()
 run_suite() (
-	local dir=$1
-	open_suite "$2" "$3"
+	local dir=$1 suite_arch
+	open_suite "$2"
+	suite_arch=$arch
 	printf '%s\n' "${skips[@]}" >"$dir/skips"
 	cp -R "$SUITE" "$dir/work"
 	if [[ $arch == host ]]; then
@@ -49,12 +65,13 @@ run_suite() (
 		CC=${cross}gcc SYSROOT=$(sysroot)
 	fi
 	prepare "$dir/work" >&2
-	arch=$2 build=no out=$dir/out
+	arch=$suite_arch build=no out=$dir/out
 	mkdir "$out"
 	if [[ $arch == host ]]; then
 		mkdir "$dir/work/.ktap"
 		cp "$TOP/scripts/guest/ktap.sh" "$(ktap_helpers)" "$dir/work/.ktap"
-		(cd "$dir/work" && KTAP_HELPERS=$dir/work/.ktap/ktap.sh timeout "$timeout" bash run.sh)
+		export KTAP_HELPERS=$dir/work/.ktap/ktap.sh LAB_VERSION=$version
+		(cd "$dir/work" && timeout "$timeout" bash run.sh)
 	else
 		inputs+=("$dir/work/.")
 		(boot bash run.sh)
@@ -62,9 +79,10 @@ run_suite() (
 	finish "$out" >&2
 )
 
-# record_run ARCH DIR: run the suite, and leave its results in a directory of $results
+# record_run RUN: run the suite, and leave its results in a directory of $results
 record_run() {
-	local dir=$results/$1.${2##*/} start=$SECONDS status
+	local dir start=$SECONDS status
+	dir=$(results_of "$1")
 	mkdir -p "$dir"
 	set +e
 	(set -e; run_suite "$dir" "$@") >"$dir/ktap" 2>"$dir/log" </dev/null
@@ -86,24 +104,28 @@ test_suites() {
 		dirs+=("$dir")
 	done
 	(($#)) || dirs=("$TOP"/scripts/suites/*)
-	for dir in "${dirs[@]}"; do
-		mapfile -t -O "${#runs[@]}" runs <<<"$(list_runs "$dir" "${1:-}")"
-		[[ ${runs[-1]} ]] || unset 'runs[-1]'
+	[[ $version == all ]] && version=${VERSIONS[*]}
+	for version in ${version//,/ }; do
+		require_version
+		for dir in "${dirs[@]}"; do
+			mapfile -t -O "${#runs[@]}" runs <<<"$(list_runs "$dir" "${1:-}")"
+			[[ ${runs[-1]} ]] || unset 'runs[-1]'
+		done
 	done
 	((${#runs[@]})) || die "no suite matches, and an empty run is not a pass"
 
-	kunit=$(stock_tree)/tools/testing/kunit
+	kunit=$(newest_tree)/tools/testing/kunit
 	built=$(mktemp -d)
 	for run in "${runs[@]}"; do
-		build_for_suite "${run%% *}" "${run#* }"
+		build_for_suite "$run"
 	done
 	results=$(realpath -m -- "${out:-$TOP/build/results}")
 	dirs=()
 	for run in "${runs[@]}"; do
-		dirs+=("$results/${run%% *}.${run##*/}")
+		dirs+=("$(results_of "$run")")
 		rm -rf "${dirs[-1]}"
 		while (($(jobs -rp | wc -l) >= at_once)); do wait -n; done
-		record_run "${run%% *}" "${run#* }" &
+		record_run "$run" &
 	done
 	wait
 	rm -r "$built"

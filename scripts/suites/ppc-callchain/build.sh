@@ -14,7 +14,7 @@ build_kernel_tests() {
 	local lib=$TOP/selftests/perf_events/lib
 	build_workload "$1/workload"
 	"$CC" --sysroot="$SYSROOT" -O2 -Wall -Werror -I"$lib" \
-		-I"$(stock_tree)/tools/testing/selftests" -o "$1/chains" \
+		-I"$(newest_tree)/tools/testing/selftests" -o "$1/chains" \
 		"$SOURCES/chains.c" "$SOURCES/frames.S" "$lib/sampler.c"
 	cp "$SOURCES/tests.sh" "$1"
 }
