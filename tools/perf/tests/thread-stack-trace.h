@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <linux/types.h>
 #include "util/branch.h"
+#include "util/debug.h"
 #include "util/event.h"
 #include "util/machine.h"
 #include "util/thread-stack.h"

@@ -18,7 +18,7 @@
  * Would a change to the clock give @evsel the branches it asks for? That depends
  * on the kernel, its settings and the filter, so ask. Leaves errno alone.
  */
-bool evsel__clock_has_branches(const struct evsel *evsel)
+bool evsel__clock_has_branches(struct evsel *evsel)
 {
 	const struct perf_event_attr *wanted = &evsel->core.attr;
 	struct perf_event_attr attr = {

@@ -8,7 +8,7 @@
 struct evsel;
 struct target;
 
-bool evsel__clock_has_branches(const struct evsel *evsel);
+bool evsel__clock_has_branches(struct evsel *evsel);
 bool evsel__sampling_fallback(struct evsel *evsel, struct target *target, int err,
 			      bool is_default, char *msg, size_t size);
 

@@ -4,10 +4,12 @@
  */
 #include "s390-cpumsf-error.h"
 
+#include <string.h>
+
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
 
-#include "dwarf-regs.h"
+#include "env.h"
 #include "evsel.h"
 #include "s390-cpumcf-kernel.h"
 
@@ -17,7 +19,7 @@
 /* The counter facility declines sampling events, which leaves cpum_sf. */
 static bool is_for_cpum_sf(const struct perf_event_attr *attr)
 {
-	if (EM_HOST != EM_S390)
+	if (strcmp(perf_env__arch(NULL), "s390"))
 		return false;
 	return attr->sample_period &&
 	       (attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_RAW);

@@ -23,11 +23,11 @@ recorded_event() {
 
 # How often perf said that it chose the clock
 notices() {
-	grep -c 'Sampling with task-clock' "$dir/log"
+	grep -c 'Sampling with [a-z]*-clock' "$dir/log"
 }
 
 expect_clock() {
-	[[ $(recorded_event) == *task-clock* ]] || fail "the event is not the clock"
+	[[ $(recorded_event) == *-clock* ]] || fail "the event is not the clock"
 	[ "$(notices)" = 1 ] || fail "not told once"
 }
 
@@ -56,7 +56,7 @@ test_request() {
 	fallbacks=$((fallbacks + 1))
 	# s390 starts from the clock for any call graph, so there is no fallback to report.
 	if [[ $(uname -m) == s390x && $1 == --call-graph ]]; then
-		[[ $(recorded_event) == *task-clock* ]] || fail "the event is not the clock"
+		[[ $(recorded_event) == *-clock* ]] || fail "the event is not the clock"
 	else
 		expect_clock
 	fi

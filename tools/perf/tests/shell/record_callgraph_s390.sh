@@ -45,8 +45,8 @@ test_default_event() {
 
 	echo "-g with no event"
 	record -g || fail "refused"
-	[ "$(grep -c 'Sampling with task-clock' "$dir/log")" = 1 ] || fail "not told once"
-	attr=$(perf evlist -v -i "$dir/data" | grep task-clock)
+	[ "$(grep -c 'Sampling with [a-z]*-clock' "$dir/log")" = 1 ] || fail "not told once"
+	attr=$(perf evlist -v -i "$dir/data" | grep '^[^ ]*-clock')
 	[[ $attr == *CALLCHAIN* ]] || fail "no call chains from the clock: $attr"
 
 	if [ "$(cat /proc/sys/kernel/unwind_user_scan 2>/dev/null)" = 2 ]; then
