@@ -10,8 +10,6 @@
 #include <linux/err.h>
 #include <asm/asm-offsets.h>
 #include <asm/unistd.h>
-#include <asm/vdso.h>
-#include <asm/vdso-symbols.h>
 #include "entry.h"
 #include "unwind_user.h"
 

@@ -12,6 +12,8 @@
 #include <linux/stacktrace.h>
 #include <linux/uaccess.h>
 #include <asm/stacktrace.h>
+#include <asm/vdso.h>
+#include <asm/vdso-symbols.h>
 
 /**
  * struct user_walk - how far a walk has come

@@ -13,11 +13,10 @@
 #include <linux/sysctl.h>
 #include <linux/uprobes.h>
 #include <asm/asm-offsets.h>
-#include <asm/vdso.h>
-#include <asm/vdso-symbols.h>
 #include "unwind_user.h"
 #include "unwind_user_cache.h"
 #include "unwind_user_exact.h"
+#include "unwind_user_insn.h"
 #include "unwind_user_scan.h"
 
 /* In the scanner's units. See Documentation/arch/s390/unwind-user-scan.rst. */
@@ -26,6 +25,11 @@
 
 #define SVC_OPCODE	0x0a
 #define SVC_SIZE	2
+#define LAST_BREAKPOINT	0x0002	/* a uprobe's; 0x0001 is a debugger's, and 0 a plain trap */
+#define TRAP_INSN	0xa7f40001	/* "j .+2", which is __builtin_trap() */
+#define STORE_SIZE	6
+#define CODE_OPERATION	(2 << 16 | 0x01)	/* with the instruction length */
+#define CODE_PROTECTION	(STORE_SIZE << 16 | 0x04)
 #define LEAF_FPRS	8	/* the call-clobbered ones, in which GCC saves registers */
 #define SAVED(gpr)	offsetof(struct stack_frame_user, gprs[(gpr) - 6])
 
@@ -83,6 +87,45 @@ static __always_inline bool read_word(struct exact_walk *w, unsigned long *val, 
 	return user_walk_read(val, addr) || faulted(w);
 }
 
+static bool entered_by(const struct pt_regs *regs, unsigned int code)
+{
+	return (regs->int_code & ~PGM_INT_CODE_PER) == code;
+}
+
+/* A breakpoint or a trap leaves the PSW inside an instruction, or past its function's end. */
+static bool after_breakpoint(const struct pt_regs *regs)
+{
+	u16 insn;
+
+	return entered_by(regs, CODE_OPERATION) &&
+	       !__get_user(insn, (u16 __user *)regs->psw.addr - 1) && insn <= LAST_BREAKPOINT;
+}
+
+/* A signal frame does not say what the exception was, but a compiler's trap is plain to see. */
+static bool after_trap(struct exact_walk *w)
+{
+	u32 insn;
+
+	return __get_user(insn, (u32 __user *)w->walk.ip - 1) ? faulted(w) : insn == TRAP_INSN;
+}
+
+/*
+ * Until its handler winds the PSW back, a protection exception leaves it past
+ * a store that has not happened, and the save area holds stale values. To start
+ * from a store that has happened does no harm, as it changes no register.
+ */
+static unsigned long before_failed_store(const struct pt_regs *regs, unsigned long ip)
+{
+	u8 insn[sizeof(u64)] = {};
+	enum uinsn_kind kind;
+
+	if (!entered_by(regs, CODE_PROTECTION) ||
+	    raw_copy_from_user(insn, (void __user *)ip - STORE_SIZE, STORE_SIZE))
+		return ip;
+	kind = uinsn_kind(uinsn_op(insn));
+	return kind == UINSN_STMG || kind == UINSN_STG ? ip - STORE_SIZE : ip;
+}
+
 #ifdef CONFIG_UPROBES
 
 /* A uretprobe has replaced the return address of a function that was called with @sp. */
@@ -106,25 +149,21 @@ static unsigned long outside_uprobe(struct exact_walk *w, const struct pt_regs *
 {
 	struct uprobe_task *utask = current->utask;
 	unsigned long ip = w->walk.ip;
-	u16 insn;
 
 	if (utask && utask->auprobe) {
 		w->probe_addr = ip;
 		w->probe_insn = utask->auprobe->insn[0];
 		return ip;
 	}
-	if (utask && utask->active_uprobe) {
+	/* The PSW enters the slot before active_uprobe is set. */
+	if (utask && utask->xol_vaddr) {
 		/* Once the copy has run, its results are yet to be relocated. */
 		if (ip != utask->xol_vaddr || __get_user(w->probe_insn, (u16 __user *)ip))
 			return 0;
 		w->probe_addr = utask->vaddr;
 		return utask->vaddr;
 	}
-	/* The breakpoint is an operation exception, which leaves the PSW inside an instruction. */
-	if ((regs->int_code & 0xffff) == 1 && !__get_user(insn, (u16 __user *)ip - 1) &&
-	    insn == UPROBE_SWBP_INSN)
-		return 0;
-	return ip == uprobe_get_trampoline_vaddr() ? 0 : ip;
+	return after_breakpoint(regs) || ip == uprobe_get_trampoline_vaddr() ? 0 : ip;
 }
 
 #else
@@ -136,7 +175,7 @@ static unsigned long real_return_address(unsigned long ip, unsigned long sp)
 
 static unsigned long outside_uprobe(struct exact_walk *w, const struct pt_regs *regs)
 {
-	return w->walk.ip;
+	return after_breakpoint(regs) ? 0 : w->walk.ip;
 }
 
 #endif /* CONFIG_UPROBES */
@@ -270,7 +309,7 @@ static bool step(struct exact_walk *w)
 {
 	/* The back chain says nothing about a function that may have no frame. */
 	if (w->interrupted)
-		return step_by_code(w);
+		return !(w->sregs && after_trap(w)) && step_by_code(w);
 	if (w->scan_callers || in_vdso(w))
 		return step_by_code(w) || (callee_keeps_chain(w) && step_by_chain(w));
 	return step_by_chain(w);
@@ -375,7 +414,7 @@ void unwind_user_exact(stack_trace_consume_fn consume, void *cookie, const struc
 	pagefault_disable();
 	ip = outside_stubs(&w, regs);
 	if (ip == w.walk.ip || (user_walk_ip_ok(&w.walk, ip) && consume(cookie, ip))) {
-		w.walk.ip = ip;
+		w.walk.ip = before_failed_store(regs, ip);
 		while (next_frame(&w, &sregs) && consume(cookie, w.walk.ip))
 			;
 	}
