@@ -67,8 +67,8 @@ static inline bool is_prologue(u64 bits)
 
 /* The state of a path: unwind_user_path.c */
 
-static const struct uscan_value lost = { .how = USCAN_LOST };
-static const u8 gpr_of[USCAN_REGS] = { 11, 14, 15 };
+static const struct uscan_value lost __maybe_unused = { .how = USCAN_LOST };
+static const u8 gpr_of[USCAN_REGS] __maybe_unused = { 11, 14, 15 };
 
 static const struct uscan_path first_path = {
 	.now.reg = {
