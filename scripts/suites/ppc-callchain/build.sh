@@ -11,10 +11,11 @@ build_workload() {
 
 # build_kernel_tests DIR
 build_kernel_tests() {
-	local lib=$TOP/selftests/perf_events/lib
+	local lib=$TOP/selftests/perf_events/lib tools
+	tools=$(newest_tree)/tools
 	build_workload "$1/workload"
-	"$CC" --sysroot="$SYSROOT" -O2 -Wall -Werror -I"$lib" \
-		-I"$(newest_tree)/tools/testing/selftests" -o "$1/chains" \
-		"$SOURCES/chains.c" "$SOURCES/frames.S" "$lib/sampler.c"
+	"$CC" --sysroot="$SYSROOT" -O2 -Wall -Werror -I"$lib" -I"$tools/testing/selftests" \
+		-iquote "$tools" -idirafter "$tools/include" -o "$1/chains" \
+		"$SOURCES/chains.c" "$SOURCES/bpf_stack.c" "$SOURCES/frames.S" "$lib/sampler.c"
 	cp "$SOURCES/tests.sh" "$1"
 }

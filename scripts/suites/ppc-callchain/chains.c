@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include "bpf_stack.h"
 #include "frames.h"
 #include "kselftest_harness.h"
 #include "sampler.h"
@@ -212,6 +213,22 @@ TEST_F(chain, signal_without_a_vdso)
 	ASSERT_EQ(0, munmap((void *)getauxval(AT_SYSINFO_EHDR), getpagesize()));
 	expect_interrupted_context(_metadata, self);
 	EXPECT_GT(65536, trampoline - (__u64)stack);
+}
+
+/* BPF asks for no markers, and has no room for them. */
+TEST_F(chain, signal_seen_from_bpf)
+{
+	__u64 ips[BPF_STACK_DEPTH];
+	const struct sample stack = { .nr_ips = BPF_STACK_DEPTH, .ips = ips };
+	int map = bpf_stack_watch(page);
+
+	ASSERT_LE(0, map);
+	interrupt(handler);
+	ASSERT_EQ(0, bpf_stack_read(map, ips));
+	EXPECT_EQ(1, count(&stack, trampoline));
+	EXPECT_LE(1, count(&stack, interrupted_ip));
+	EXPECT_EQ(1, count(&stack, interrupted_caller));
+	EXPECT_EQ(0, count(&stack, PERF_CONTEXT_USER));
 }
 
 static OPAQUE void looping_handler(int signal, siginfo_t *info, void *context)
