@@ -19,6 +19,7 @@
  * The other entry points have no frame. Some keep the return address in r12 for
  * a few instructions, while they use LR to find the data page.
  */
+#include <linux/nospec.h>
 #include <linux/perf_event.h>
 #include <linux/uaccess.h>
 #include <asm/asm-compat.h>
@@ -44,11 +45,13 @@ static const u32 *vdso_insn(unsigned long ip)
 {
 	void __user *vdso = current->mm->context.vdso;
 	unsigned long offset = ip - (unsigned long)vdso;
+	unsigned long size = &vdso64_end - &vdso64_start;
 
-	if (!vdso || offset < PROLOGUE_INSNS * sizeof(u32) || offset >= &vdso64_end - &vdso64_start)
+	if (!vdso || offset < PROLOGUE_INSNS * sizeof(u32) || offset >= size)
 		return NULL;
 	if (ip - VDSO64_SYMBOL(vdso, sigtramp_rt64) <= TRAMP_END)
 		return NULL;
+	offset = array_index_nospec(offset, size);
 	return (const u32 *)RELOC_HIDE(&vdso64_start, round_down(offset, sizeof(u32)));
 }
 
