@@ -70,7 +70,7 @@ static inline bool is_prologue(u64 bits)
 static const struct uscan_value lost __maybe_unused = { .how = USCAN_LOST };
 static const u8 gpr_of[USCAN_REGS] __maybe_unused = { 11, 14, 15 };
 
-static const struct uscan_path first_path = {
+static const struct uscan_path first_path __maybe_unused = {
 	.now.reg = {
 		{ .how = USCAN_SUM, .base = USCAN_FP },
 		{ .how = USCAN_SUM, .base = USCAN_RA },
