@@ -30,10 +30,13 @@ make_modules() {
 }
 
 compile_perf() {
+	# To 6.1, BUILD_BPF_SKEL means yes whatever its value.
+	local bpf=(NO_LIBBPF=1)
+	[[ $version != 7.3 ]] || bpf=(BUILD_BPF_SKEL=0)
 	resumable "$out" cross_make -C "$src/tools/perf" -f Makefile.perf O="$out" ARCH="$KARCH" \
 		CROSS_COMPILE="$cross" prefix="/opt/$part" DESTDIR="$out/installed" WERROR=0 \
 		NO_RUST=1 NO_LIBPYTHON=1 NO_JEVENTS=1 NO_LIBLLVM=1 NO_SLANG=1 NO_CAPSTONE=1 \
-		NO_JVMTI=1 NO_SHELLCHECK=1 BUILD_BPF_SKEL=0 DEBUG=1 EXTRA_CFLAGS="--sysroot=$(sysroot) -Og" \
+		NO_JVMTI=1 NO_SHELLCHECK=1 "${bpf[@]}" DEBUG=1 EXTRA_CFLAGS="--sysroot=$(sysroot) -Og" \
 		install-bin
 }
 
