@@ -5,7 +5,7 @@
 copy_both() {
 	local paths
 	mkdir repo
-	cp -R "$TOP"/{arch,include,kernel,Documentation,tools,selftests,patches,scripts} repo
+	cp -R "$TOP"/{arch,include,kernel,Documentation,docs,tools,selftests,patches,scripts} repo
 	git -C repo init -q
 	git clone -q --shared --no-checkout "$(realpath ../linux)" tree
 	mapfile -t paths < <(sed -n 's|^+++ b/|/|p; s|^Adds: |/|p' repo/patches/*/*.patch)
@@ -19,7 +19,7 @@ test_real_series_survives_import_and_export() {
 	# Empty the repository, and tell the tree so: export must now write every file.
 	git -C tree update-ref refs/series/7.3/synced stock
 	mv repo before
-	mkdir -p repo/patches
+	mkdir -p repo/patches/perf
 	cp -R before/scripts repo
 	: >repo/patches/7.3.series
 	repo/scripts/series export 7.3 --tree tree

@@ -4,5 +4,6 @@
 arches=(host)
 
 prepare() {
+	need quilt:quilt perl:perl
 	ln -s "$(stock_tree)" "$1/linux"
 }
