@@ -105,6 +105,20 @@ TEST_F(signal, is_crossed)
 				 call_shape_return, call_shape_caller));
 }
 
+/* The interrupted address is the next function's, whose code says that %r14 is live. */
+TEST_F(signal, from_a_trap_ends_the_stack)
+{
+	struct sigaction action = { .sa_handler = escaping_handler, .sa_flags = variant->flags };
+	struct chain chain;
+
+	ASSERT_EQ(sigaction(SIGILL, &action, NULL), 0);
+	call_shape(self->wire.page, traps);
+	chain = tripwire_chain(&self->wire);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, never_returns_return, (void *)chain.ips[2],
+				 traps_at));
+	EXPECT_EQ(chain.nr, 4);
+}
+
 FIXTURE(kernel)
 {
 	struct tripwire wire;
@@ -130,6 +144,21 @@ TEST_F(kernel, system_call)
 	call_shape(self->wire.page, system_call);
 	chain = tripwire_chain(&self->wire);
 	EXPECT_TRUE(CHAIN_STARTS(&chain, system_call_at, call_shape_return, call_shape_caller));
+}
+
+/* The sample is of the kernel as it writes the signal frame. */
+TEST_F(kernel, trap_ends_the_stack)
+{
+	struct sigaction action = { .sa_handler = escape, .sa_flags = SA_ONSTACK };
+	stack_t stack = { .ss_sp = self->wire.page, .ss_size = PAGE };
+	struct chain chain;
+
+	ASSERT_EQ(sigaltstack(&stack, NULL), 0);
+	ASSERT_EQ(sigaction(SIGILL, &action, NULL), 0);
+	call_shape(self->wire.page, traps);
+	chain = tripwire_chain(&self->wire);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, traps_at));
+	EXPECT_EQ(chain.nr, 1);
 }
 
 static const void *read_clock_caller;

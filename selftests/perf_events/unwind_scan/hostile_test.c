@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Code and stacks that lie, change or make no sense give short stacks, not false ones. */
+#include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -14,6 +15,7 @@
 #define CALL		"\xc0\xe5\x00\x00\x00\x00"	/* brasl %r14,. */
 #define BR_R14		"\x07\xfe"
 #define NOP		"\x07\x07"
+#define ENTER_0		"\xeb\xef\xf0\x70\x00\x24"	/* stmg %r14,%r15,112(%r15) */
 #define LEAVE_0		"\xeb\xef\xf0\x70\x00\x04"	/* lmg %r14,%r15,112(%r15) */
 #define LEAVE_160	"\xeb\xef\xf1\x10\x00\x04"
 #define LEAVE_320	"\xeb\xef\xf1\xb0\x00\x04"
@@ -149,6 +151,73 @@ TEST_F(hostile, rewritten_code_is_read_again)
 	PUT(RETURN, LEAVE_320);
 	chain = sample(self);
 	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, call_shape_return));
+}
+
+/* Two processes have the same code around a return address, and other code further on. */
+TEST_F(hostile, rules_are_not_shared_between_processes)
+{
+	const int beyond = 64;
+	struct chain chain;
+	cpu_set_t cpus;
+	int status;
+	pid_t child;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(sched_getcpu(), &cpus);
+	ASSERT_EQ(sched_setaffinity(0, sizeof(cpus), &cpus), 0);
+	save_area(self, 160, no_chain_return);
+	save_area(self, 320, call_shape_return);
+	memset(self->code + RETURN, NOP[0], beyond);
+
+	child = fork();
+	ASSERT_GE(child, 0);
+	if (!child) {
+		PUT(RETURN + beyond, LEAVE_160);
+		if (tripwire_open(&self->wire, false) || mprotect(self->wire.page, PAGE, PROT_NONE))
+			_exit(1);
+		chain = sample(self);
+		_exit(!CHAIN_STARTS(&chain, self->code, self->code + RETURN, no_chain_return));
+	}
+	ASSERT_EQ(waitpid(child, &status, 0), child);
+	ASSERT_EQ(status, 0);
+
+	PUT(RETURN + beyond, LEAVE_320);
+	chain = sample(self);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, call_shape_return));
+}
+
+/* Only a clock can sample the kernel before it has wound the PSW back to the store. */
+TEST_F(hostile, prologue_that_has_failed_to_store)
+{
+	struct perf_event_attr attr = self->wire.sampler.attr;
+	struct sampler clock;
+	struct sample tick;
+	int hits = 0, ret;
+
+	PUT(0, ENTER_0 LEAVE_0 BR_R14);
+	save_area(self, 0, no_chain_return);
+	ASSERT_EQ(mprotect(self->stack, SIZE, PROT_READ), 0);
+	attr.config = PERF_COUNT_SW_CPU_CLOCK;
+	attr.sample_period = 200000;
+	attr.exclude_kernel = 0;
+	ret = sampler_open(&clock, &attr, 0, -1, -1);
+	if (ret == -EACCES)
+		SKIP(return, "needs a lower kernel.perf_event_paranoid");
+	ASSERT_GE(ret, 0);
+
+	for (int round = 0; round < 200000 && hits < 3; round++) {
+		sample(self);
+		while (sampler_next(&clock, &tick)) {
+			struct chain chain = chain_of(&tick);
+
+			if (chain.ips[0] != (unsigned long)self->code + 6)
+				continue;
+			ASSERT_TRUE(CHAIN_STARTS(&chain, self->code + 6, self->code + RETURN));
+			hits++;
+		}
+	}
+	if (!hits)
+		SKIP(return, "no sample fell between the exception and its handler");
 }
 
 TEST_F(hostile, back_chain_is_used_only_where_one_is_kept)

@@ -149,6 +149,7 @@ FUNCTION uses_r11
 
 /* The next function, whose frame is of another size, follows directly. */
 FUNCTION never_returns
+.Lnever_returns:
 	ENTER	184
 	CALL	never_returns, leaf
 	brasl	%r14,.Lescape
@@ -173,6 +174,7 @@ FUNCTION second_frame
 	ENTER
 	LEAVE
 
+FUNCTION escape
 .Lescape:
 	lgrl	%r15,.Lsp
 	j	.Lback
@@ -198,6 +200,35 @@ LABEL	raises_at
 FUNCTION handler
 	lgrl	%r2,.Lpage
 	j	.Lno_chain
+
+/* Ends in __builtin_trap(), with a stale %r14. The next function follows directly. */
+FUNCTION traps
+	ENTER
+	stgrl	%r2,.Lpage
+	brasl	%r14,1f
+	j	.+2
+LABEL	traps_at
+	ENTER
+	lmg	%r11,%r15,248(%r15)
+1:	br	%r14
+
+FUNCTION escaping_handler
+	lgrl	%r2,.Lpage
+	j	.Lnever_returns
+
+/* Stops itself. Five instructions later it has slept, with a stack that cannot be read. */
+FUNCTION stepped
+	svc	__NR_getpid
+	lghi	%r3,19
+	svc	__NR_kill
+	lghi	%r15,0
+	lghi	%r2,0
+	lghi	%r3,0
+	lghi	%r4,20
+	svc	__NR_poll
+LABEL	stepped_at
+	nopr
+	LEAVE
 
 /* void run_with(const unsigned long gprs[16]): load them all, and jump to %r1 */
 FUNCTION run_with

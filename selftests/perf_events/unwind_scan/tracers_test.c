@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* BPF and ftrace get the same user stacks as perf, and uprobes do not spoil them. */
+/* BPF and ftrace get the same user stacks as perf. Uprobes and debuggers can run beside it. */
 #include <fcntl.h>
 #include <linux/bpf.h>
 #include <linux/bpf_perf_event.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/mount.h>
+#include <sys/ptrace.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
@@ -138,6 +139,32 @@ TEST_F(tracer, ftrace)
 	}
 	fclose(trace);
 	EXPECT_EQ(nr, chain.nr < FTRACE_DEPTH ? chain.nr : FTRACE_DEPTH);
+}
+
+/* The walk takes a page fault while the trap for the step is pending. */
+TEST_F(tracer, single_step_is_not_lost)
+{
+	struct perf_event_attr attr = self->wire.sampler.attr;
+	struct sampler switches;
+	pid_t child = fork();
+	int status;
+
+	ASSERT_GE(child, 0);
+	if (!child) {
+		if (!ptrace(PTRACE_TRACEME, 0, 0, 0))
+			call_shape(NULL, stepped);
+		_exit(1);
+	}
+	ASSERT_EQ(waitpid(child, &status, 0), child);
+	ASSERT_EQ(ptrace(PTRACE_SETOPTIONS, child, 0, PTRACE_O_EXITKILL), 0);
+	attr.config = PERF_COUNT_SW_CONTEXT_SWITCHES;
+	ASSERT_GE(sampler_open(&switches, &attr, child, -1, -1), 0);
+
+	for (int i = 0; i < 5; i++) {
+		ASSERT_EQ(ptrace(PTRACE_SINGLESTEP, child, 0, 0), 0);
+		ASSERT_EQ(waitpid(child, &status, 0), child);
+	}
+	EXPECT_EQ(ptrace(PTRACE_PEEKUSER, child, PT_PSWADDR, 0), (long)stepped_at);
 }
 
 extern const char __executable_start[];
