@@ -6,13 +6,13 @@
  */
 #include <err.h>
 #include <fcntl.h>
-#include <linux/perf_event.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "sampler.h"
 
 #define NS_PER_INSN	8
 #define PERIOD		500000.0
@@ -22,7 +22,6 @@
 static double run(char **cmd, long extra)
 {
 	struct perf_event_attr attr = {
-		.size = sizeof(attr),
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_TASK_CLOCK,
 		.sample_period = extra < 0 ? 0 : PERIOD,
@@ -49,7 +48,7 @@ static double run(char **cmd, long extra)
 		err(2, "%s", cmd[0]);
 	}
 	/* A read-only ring is overwritten, so nothing has to empty it. */
-	fd = syscall(__NR_perf_event_open, &attr, pid, -1, -1, 0);
+	fd = event_open(&attr, pid, -1, -1);
 	ring = mmap(NULL, RING_SIZE, PROT_READ, MAP_SHARED, fd, 0);
 	if (ring == MAP_FAILED)
 		err(2, "cannot sample");

@@ -7,8 +7,8 @@ tier=bench
 options=(--icount)
 
 prepare() {
-	local from=$TOP/scripts/suites
-	"$CC" -O2 -Wall -Wextra -Werror -o "$1/cost" "$from/scan-bench/cost.c"
+	local from=$TOP/scripts/suites lib=$TOP/selftests/perf_events/lib
+	"$CC" -O2 -Wall -Wextra -Werror -I"$lib" -o "$1/cost" "$from/scan-bench/cost.c" "$lib/sampler.c"
 	"$CC" -O2 -Wall -Wextra -Werror -mbackchain -o "$1/frames" "$from/scan-bench/frames.c"
 	cp "$from/scan-live/queries.sql" "$1"
 	cp "$from/scan-bench/run.sh" "$1"

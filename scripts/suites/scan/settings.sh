@@ -6,6 +6,7 @@ arches=(s390x)
 options=(--with selftests --icount)
 
 prepare() {
+	local lib=$TOP/selftests/perf_events/lib
 	make -s -C "$TOP/tools/scancheck" CC="$CC" O="$1" "$1/opcodes"
-	"$CC" -O2 -Wall -Wextra -Werror -o "$1/worst" "$1"/{worst.c,touch.S}
+	"$CC" -O2 -Wall -Wextra -Werror -I"$lib" -o "$1/worst" "$1"/{worst.c,touch.S} "$lib/sampler.c"
 }

@@ -10,7 +10,6 @@
  * Signal frames that each take a fault must use up that budget, not add to it.
  */
 #include <err.h>
-#include <linux/perf_event.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -22,6 +21,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "sampler.h"
 #include "touch.h"
 
 #define NS_PER_INSN	8
@@ -120,7 +120,6 @@ static long fault_cost(void *page, unsigned long *sp)
 int main(int argc, char **argv)
 {
 	struct perf_event_attr attr = {
-		.size = sizeof(attr),
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_PAGE_FAULTS,
 		.sample_period = 1,
@@ -147,7 +146,7 @@ int main(int argc, char **argv)
 	forge_signals(callers);
 
 	base = fault_cost(page, callers);
-	if (syscall(__NR_perf_event_open, &attr, 0, -1, -1, 0) < 0)
+	if (event_open(&attr, 0, -1, -1) < 0)
 		err(2, "perf_event_open");
 	printf("%8s %8s %8s\n", "ahead", "signals", "prologue");
 	for (const struct pattern *pattern = patterns; pattern->name; pattern++) {
