@@ -20,8 +20,7 @@ call_stacks() {
 
 set +o pipefail
 for perf in /usr/bin/perf "$(echo /opt/perf*/bin/perf)"; do
-	name=$("$perf" --version | cut -d. -f1-2)
-	check "$name: -b" branches "$perf"
-	check "$name: --call-graph lbr" call_stacks "$perf"
+	check "$perf: -b" branches "$perf"
+	check "$perf: --call-graph lbr" call_stacks "$perf"
 done
 ktap_done

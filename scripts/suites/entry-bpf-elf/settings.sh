@@ -3,6 +3,8 @@
 # libbpf finds a local entry point by the file's own header, whatever machine it runs on.
 
 arches=(host)
+# In 6.1 the look-up is private to libbpf.c.
+versions=(7.3 6.12)
 
 prepare() {
 	local cc=(powerpc64le-linux-gnu-gcc -shared -nostdlib)

@@ -3,6 +3,7 @@
 #include <linux/types.h>
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
+#include "multi.h"
 
 /* libbpf's test for global variables needs networking, which the guest lacks. */
 struct {
@@ -28,10 +29,12 @@ int single(void *ctx)
 	return count();
 }
 
+#if HAVE_MULTI_UPROBES
 SEC("uprobe.multi")
 int multi(void *ctx)
 {
 	return count();
 }
+#endif
 
 char _license[] SEC("license") = "GPL";

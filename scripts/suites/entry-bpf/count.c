@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <bpf/libbpf.h>
+#include "multi.h"
 
 #define ANY_PROCESS -1
 
@@ -12,20 +13,23 @@ static struct bpf_link *attach(struct bpf_object *obj, const char *how, bool ret
 			       const char *file, char *name)
 {
 	struct bpf_program *single = bpf_object__find_program_by_name(obj, "single");
-	struct bpf_program *multi = bpf_object__find_program_by_name(obj, "multi");
 	const char *function = strsep(&name, "+");
 	size_t offset = name ? strtoul(name, NULL, 0) : 0;
 
 	LIBBPF_OPTS(bpf_uprobe_opts, one, .retprobe = retprobe, .func_name = function);
+#if HAVE_MULTI_UPROBES
+	struct bpf_program *multi = bpf_object__find_program_by_name(obj, "multi");
+
 	LIBBPF_OPTS(bpf_uprobe_multi_opts, list, .retprobe = retprobe, .syms = &function, .cnt = 1);
 	LIBBPF_OPTS(bpf_uprobe_multi_opts, glob, .retprobe = retprobe);
 
-	if (!strcmp(how, "single"))
-		return bpf_program__attach_uprobe_opts(single, ANY_PROCESS, file, offset, &one);
 	if (!strcmp(how, "multi"))
 		return bpf_program__attach_uprobe_multi(multi, ANY_PROCESS, file, NULL, &list);
 	if (!strcmp(how, "pattern"))
 		return bpf_program__attach_uprobe_multi(multi, ANY_PROCESS, file, function, &glob);
+#endif
+	if (!strcmp(how, "single"))
+		return bpf_program__attach_uprobe_opts(single, ANY_PROCESS, file, offset, &one);
 	errx(2, "expected single, multi or pattern, found %s", how);
 }
 

@@ -11,17 +11,22 @@ counts() {
 	((hits == $1)) || { echo "counted $hits of $1 calls"; return 1; }
 }
 
+ways=(single multi)
+# 6.1 has no multi-uprobes.
+[[ $LAB_VERSION != 6.1 ]] || ways=(single)
+
 ktap_print_header
 for build in "$PWD"/builds/*; do
 	name=${build##*/}
 	"$build/run" >truth
 	{ read -r _ with _ && read -r _ without _; } <truth
 	for when in entry return; do
-		for how in single multi; do
-			check "$name $how $when with_toc" counts "$with" $how $when with_toc
-			check "$name $how $when without_toc" counts "$without" $how $when without_toc
+		for how in "${ways[@]}"; do
+			check "$name $how $when with_toc" counts "$with" "$how" $when with_toc
+			check "$name $how $when without_toc" counts "$without" "$how" $when without_toc
 		done
-		check "$name pattern $when" counts $((with + without)) pattern $when 'with*_toc'
+		[[ $LAB_VERSION == 6.1 ]] ||
+			check "$name pattern $when" counts $((with + without)) pattern $when 'with*_toc'
 	done
 done
 

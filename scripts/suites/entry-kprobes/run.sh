@@ -26,10 +26,13 @@ run_unchanged() {
 
 # probe_by_tracefs FUNCTION...: the first has a TOC prologue
 probe_by_tracefs() {
-	local fn probes=()
+	local fn argument probes=()
 	for fn; do
+		argument=\$arg${watched[$fn]}
+		# On powerpc, 6.1 has no $argN.
+		[[ $LAB_VERSION != 6.1 ]] || argument=%gpr$((2 + watched[$fn]))
 		probes+=("p:entry/${fn#_} $fn" "p:entry/${fn#_}_0 $fn+0"
-			"p:entry/${fn#_}_arg $fn x=\$arg${watched[$fn]}:s64"
+			"p:entry/${fn#_}_arg $fn x=$argument:s64"
 			"r:entry/${fn#_}__return $fn x=\$retval:s64")
 	done
 	tracefs kprobe_events "${probes[@]}" "p:entry/plus_4 $1+4" "p:entry/plus_8 $1+8" &&

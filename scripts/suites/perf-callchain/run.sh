@@ -13,8 +13,11 @@ method_of_g() {
 
 check "there is a sampler" test -d /sys/bus/event_source/devices/cpum_sf
 check "call graph terms and exclusions" "$tests/record_callgraph_terms.sh"
-check "-g is dwarf with the back chain alone" test "$(method_of_g 0)" = DWARF
-check "-g is dwarf with only some frames exact" test "$(method_of_g 1)" = DWARF
+# To the older tools, -g always means fp.
+if [[ $LAB_VERSION == 7.3 ]]; then
+	check "-g is dwarf with the back chain alone" test "$(method_of_g 0)" = DWARF
+	check "-g is dwarf with only some frames exact" test "$(method_of_g 1)" = DWARF
+fi
 check "-g is fp with exact stacks" test "$(method_of_g 2)" = FP
 check "call graphs on s390" "$tests/record_callgraph_s390.sh"
 ktap_done

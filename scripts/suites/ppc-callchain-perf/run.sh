@@ -59,6 +59,7 @@ in_a_namespace() {
 
 ktap_print_header
 check "a stale link register: PIE" after_call pie
+check "a stale link register: two processes, at different addresses" after_call twice
 check "a stale link register: fixed address" after_call fixed
 check "a stale link register: .debug_frame" after_call debug-frame
 check "a stale link register: separate debug file" after_call split
