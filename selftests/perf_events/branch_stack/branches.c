@@ -104,30 +104,35 @@ static void trim_to_this_call(struct sample *sample)
 	sample->nr_branches = nr;
 }
 
+void judge_known_sample(struct sample sample, __u64 filter, unsigned int types,
+			struct tally *tally)
+{
+	if (!in_known_loop(sample.ip))
+		return;
+	tally->samples++;
+	tally->empty += !sample.nr_branches;
+	if (sample.nr_branches > tally->longest)
+		tally->longest = sample.nr_branches;
+
+	trim_to_this_call(&sample);
+	tally->entries += sample.nr_branches;
+	if (!sample.nr_branches || is_known_run(&sample, types, filter))
+		return;
+	if (tally->wrong++)
+		return;
+	for (__u64 i = 0; i < sample.nr_branches; i++)
+		printf("# known_loop+%#llx -> +%#llx, type %d\n",
+		       (long long)(sample.branches[i].from - (unsigned long)known_start),
+		       (long long)(sample.branches[i].to - (unsigned long)known_start),
+		       sample.branches[i].type);
+}
+
 void judge_known_samples(struct sampler *s, unsigned int types, struct tally *tally)
 {
 	struct sample sample;
 
-	while (sampler_next(s, &sample)) {
-		if (!in_known_loop(sample.ip))
-			continue;
-		tally->samples++;
-		tally->empty += !sample.nr_branches;
-		if (sample.nr_branches > tally->longest)
-			tally->longest = sample.nr_branches;
-
-		trim_to_this_call(&sample);
-		tally->entries += sample.nr_branches;
-		if (!sample.nr_branches || is_known_run(&sample, types, s->attr.branch_sample_type))
-			continue;
-		if (tally->wrong++)
-			continue;
-		for (__u64 i = 0; i < sample.nr_branches; i++)
-			printf("# known_loop+%#llx -> +%#llx, type %d\n",
-			       (long long)(sample.branches[i].from - (unsigned long)known_start),
-			       (long long)(sample.branches[i].to - (unsigned long)known_start),
-			       sample.branches[i].type);
-	}
+	while (sampler_next(s, &sample))
+		judge_known_sample(sample, s->attr.branch_sample_type, types, tally);
 }
 
 void run_known_loop(unsigned long rounds)

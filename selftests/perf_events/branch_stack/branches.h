@@ -47,9 +47,13 @@ struct tally {
 };
 
 /*
- * Drain @s. Each stack from known_loop() must be a run of its edges of the
- * given @types, with nothing left out and no stray field set.
+ * A stack from known_loop() must be a run of its edges of the given @types,
+ * with nothing left out and no stray field set.
  */
+void judge_known_sample(struct sample sample, __u64 filter, unsigned int types,
+			struct tally *tally);
+
+/* Drain @s, and judge each sample. */
 void judge_known_samples(struct sampler *s, unsigned int types, struct tally *tally);
 
 void run_known_loop(unsigned long rounds);
