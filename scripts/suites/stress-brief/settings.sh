@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034 # the lab reads the settings
+# The stress mix for a moment, on the ordinary kernel, and proof that it can fail.
+
+options=(--cpus 2 --append cpum_sf_model=on --timeout 1500)
+
+prepare() {
+	# shellcheck source=scripts/suites/stress/build.sh
+	source "$TOP/scripts/suites/stress/build.sh"
+	build_stress "$1"
+	cp "$TOP/scripts/suites/stress/guest.sh" "$1"
+}

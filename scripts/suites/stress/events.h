@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A few events on one target, chosen and disturbed at random */
+#ifndef STRESS_EVENTS_H
+#define STRESS_EVENTS_H
+
+#include "watch.h"
+
+#define MAX_EVENTS	4
+
+/* kernel.perf_event_max_sample_rate never falls below this. */
+#define LOWEST_RATE	1000
+
+#define NEEDS_KNOWN_CHAINS	(NEEDS(SAMPLES) | NEEDS(FRAMES) | NEEDS(WHOLE))
+
+struct events {
+	unsigned int nr;
+	struct perf_event_attr attrs[MAX_EVENTS];
+	struct watch watches[MAX_EVENTS];
+};
+
+/* Any branch filter but call-stack mode */
+__u64 choose_burst_filter(void);
+
+void events_open(struct events *events, pid_t pid, int cpu, bool inherit);
+
+/* Judge what has arrived, then do something to one of the events. */
+void events_disturb(struct events *events);
+void events_close(struct events *events);
+
+#endif

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A seeded mix of profiling and of everything that might upset it. See docs/stress.md. */
+#include <ctype.h>
+#include <err.h>
+#include <errno.h>
+#include <getopt.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "branch_stack/branches.h"
+#include "child.h"
+#include "damage.h"
+#include "job.h"
+#include "judge.h"
+#include "member.h"
+#include "report.h"
+
+#define USAGE		"usage: stress --seed N --seconds N [--only MEMBER] [--damage KIND]"
+#define STUCK_SECONDS	300
+#define NEWS_SECONDS	60
+
+static const struct member *const members[] = {
+	&tasks_member, &unprivileged_member, &cpus_member, &faults_member, &syscalls_member,
+	&forks_member, &signals_member, &ptrace_member, &uprobes_member, &unmap_member,
+	&garbage_member, &bursts_member, &hotplug_member, &sysctls_member,
+#ifdef __s390x__
+	&shapes_member, &cpum_sf_member,
+#endif
+};
+
+/* The members that take part, in their places */
+static const struct member *mix[MAX_MEMBERS];
+
+static struct process {
+	pid_t pid;
+	unsigned long rounds;
+	double last_round;
+} processes[MAX_MEMBERS];
+
+static unsigned long seed, duration;
+
+static unsigned long parse_count(const char *option, const char *text)
+{
+	unsigned long value;
+	char *end;
+
+	errno = 0;
+	value = strtoul(text, &end, 10);
+	if (!isdigit(*text) || *end || errno)
+		errx(2, "%s needs a whole number, not '%s'", option, text);
+	return value;
+}
+
+static void choose_members(const char *only)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
+		if (only && strcmp(only, members[i]->name))
+			continue;
+		mix[i] = members[i];
+		found = true;
+	}
+	if (!found)
+		errx(2, "--only: no member '%s'", only);
+}
+
+static enum damage find_damage(const char *name)
+{
+	for (int i = 0; i < NR_DAMAGES; i++) {
+		if (!strcmp(name, damage_names[i]))
+			return i;
+	}
+	errx(2, "--damage: no kind '%s'", name);
+}
+
+static void parse_options(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "seed", required_argument, NULL, 's' },
+		{ "seconds", required_argument, NULL, 't' },
+		{ "only", required_argument, NULL, 'o' },
+		{ "damage", required_argument, NULL, 'd' },
+		{}
+	};
+	const char *seed_text = NULL, *seconds_text = NULL, *only = NULL;
+	int option;
+
+	while ((option = getopt_long(argc, argv, "", options, NULL)) != -1) {
+		if (option == 's')
+			seed_text = optarg;
+		else if (option == 't')
+			seconds_text = optarg;
+		else if (option == 'o')
+			only = optarg;
+		else if (option == 'd')
+			damage = find_damage(optarg);
+		else
+			errx(2, USAGE);
+	}
+	if (!seed_text || !seconds_text || optind < argc)
+		errx(2, USAGE);
+	seed = parse_count("--seed", seed_text);
+	duration = parse_count("--seconds", seconds_text);
+	choose_members(only);
+}
+
+static void start(unsigned int index)
+{
+	pid_t pid = fork();
+
+	if (pid < 0)
+		err(2, "fork");
+	if (!pid) {
+		member_run(mix[index], index, seed);
+		_exit(0);
+	}
+	processes[index] = (struct process){ .pid = pid, .last_round = seconds() };
+}
+
+/* Returns true while the member is to be waited for. */
+static bool supervise(unsigned int index)
+{
+	struct process *process = &processes[index];
+	struct score *score = &board->scores[index];
+	int status;
+
+	if (!process->pid)
+		return false;
+	if (process->rounds != score->counts[ROUNDS]) {
+		process->rounds = score->counts[ROUNDS];
+		process->last_round = seconds();
+	}
+
+	if (waitpid(process->pid, &status, WNOHANG)) {
+		if (status && !score->failed)
+			printf("# FAILED: %s, round %lu: ended with wait status %#x\n",
+			       mix[index]->name, process->rounds, status);
+	} else if (seconds() - process->last_round > STUCK_SECONDS) {
+		printf("# FAILED: %s, round %lu: stuck for %d s\n", mix[index]->name,
+		       process->rounds, STUCK_SECONDS);
+		status = 1;
+	} else {
+		return true;
+	}
+	if (status)
+		board->failed = true;
+	kill(-process->pid, SIGKILL);
+	process->pid = 0;
+	return false;
+}
+
+int main(int argc, char **argv)
+{
+	double began, news = NEWS_SECONDS;
+	bool running;
+
+	setlinebuf(stdout);
+	if (argc == 2 && !strcmp(argv[0], CHILD_NAME))
+		return child_main(parse_count(CHILD_NAME, argv[1]));
+
+	parse_options(argc, argv);
+	if (branches_unavailable())
+		errx(2, "%s", branches_unavailable());
+	if (sysconf(_SC_NPROCESSORS_ONLN) < GUEST_CPUS)
+		errx(2, "needs %d CPUs", GUEST_CPUS);
+	board_create();
+	judge_setup();
+	routes_learn();
+	sysctls_settle();
+
+	printf("# seed %lu, for %lu s\n", seed, duration);
+	began = seconds();
+	board->time_is_up = !duration;
+	for (int i = 0; i < MAX_MEMBERS; i++) {
+		if (mix[i])
+			start(i);
+	}
+	do {
+		usleep(200000);
+		board->time_is_up = seconds() - began >= duration;
+		running = false;
+		for (int i = 0; i < MAX_MEMBERS; i++)
+			running |= supervise(i);
+		if (seconds() - began >= news) {
+			report_progress(news);
+			news += NEWS_SECONDS;
+		}
+	} while (running);
+
+	return !report(mix, seed, seconds() - began);
+}

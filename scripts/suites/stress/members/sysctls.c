@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The settings change under the open events. A low sample rate throttles them. */
+#include <string.h>
+#include <unistd.h>
+
+#include "branch_stack/branches.h"
+#include "choice.h"
+#include "events.h"
+
+#define SCAN	"unwind_user_scan"
+
+/* With the first value of each, every member can see all that it needs. */
+static const struct setting {
+	const char *name;
+	long values[8];
+} settings[] = {
+	{ DEPTH, { 16, 0, 1, 4, 8, 16, 32, 127 } },
+	{ MAX_TRAPS, { 128, 1, 16, 32, 64, 128, 512, 65535 } },
+	/* A burst is charged for the time that the host takes away, so a low share allows few. */
+	{ MAX_PERCENT, { 100, 1, 25, 50, 100, 100, 100, 100 } },
+	{ "perf_event_max_sample_rate",
+	  { LOWEST_RATE, LOWEST_RATE, 2000, 4000, 10000, 10000, 100000, 100000 } },
+#ifdef __s390x__
+	{ SCAN, { 2, 0, 1, 2, 2, 2, 2, 2 } },
+#endif
+};
+
+static void announce(const struct setting *setting, long value)
+{
+	if (!strcmp(setting->name, DEPTH))
+		spell_set(BRANCHES_OFF, !value);
+	if (!strcmp(setting->name, SCAN)) {
+		spell_set(SCAN_OFF, !value);
+		spell_set(SCAN_PARTLY_OFF, value < 2);
+	}
+}
+
+static void apply(const struct setting *setting, long value)
+{
+	long old = sysctl_get(setting->name);
+	int err;
+
+	announce(setting, value < old ? value : old);
+	err = sysctl_set(setting->name, value);
+	if (err)
+		fail("cannot set %s to %ld: %s", setting->name, value, strerror(-err));
+	announce(setting, value);
+}
+
+void sysctls_settle(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+		apply(&settings[i], settings[i].values[0]);
+}
+
+static void change_setting(void)
+{
+	const struct setting *setting = &CHOOSE(settings);
+
+	apply(setting, CHOOSE(setting->values));
+	count(OPERATIONS, 1);
+	usleep(choose_below(200000));
+}
+
+const struct member sysctls_member = {
+	.name = "sysctls",
+	.round = change_setting,
+	.teardown = sysctls_settle,
+};

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * One thread takes away another's stack and code while it is profiled. Both are
+ * in a file, so the victim waits out each fault and still gets its result.
+ */
+#include <pthread.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "branch_stack/workload.h"
+#include "choice.h"
+#include "events.h"
+#include "job.h"
+
+/* The file holds a copy of odds_loop(), and then the stack. */
+#define CODE_SIZE	65536
+#define AREA_SIZE	(CODE_SIZE + 131072)
+#define PROT_ALL	(PROT_READ | PROT_WRITE | PROT_EXEC)
+#define THEFTS		8
+
+#ifdef __s390x__
+/* QEMU cannot take an exception between an EXECUTE and its target, so spare known_loop(). */
+#define STEALABLE_END	known_start
+#else
+#define STEALABLE_END	etext
+#endif
+
+static int file;
+static char *area;
+static struct job job;
+static bool done;
+
+static void wait_for_memory(int sig, siginfo_t *info, void *context)
+{
+	if ((unsigned long)info->si_addr - (unsigned long)area >= AREA_SIZE)
+		fail("a changed result: a fault at %p", info->si_addr);
+	usleep(1000);
+}
+
+static void make_area(void)
+{
+	struct sigaction action = {
+		.sa_sigaction = wait_for_memory,
+		.sa_flags = SA_SIGINFO | SA_ONSTACK,
+	};
+	ssize_t size = (char *)rseq_increment - (char *)odds_loop;
+	static char room[65536];
+
+	file = memfd_create("area", 0);
+	MUST(file >= 0);
+	MUST(write(file, odds_loop, size) == size);
+	MUST(!ftruncate(file, AREA_SIZE));
+	area = mmap(NULL, AREA_SIZE, PROT_ALL, MAP_SHARED, file, 0);
+	MUST(area != MAP_FAILED);
+	MUST(!sigaltstack(&(stack_t){ .ss_sp = room, .ss_size = sizeof(room) }, NULL));
+	MUST(!sigaction(SIGSEGV, &action, NULL));
+}
+
+static void steal(size_t offset, size_t size)
+{
+	size_t text_size = (STEALABLE_END - __executable_start) & -getpagesize();
+	char *start = area + offset;
+
+	switch (choose_below(4)) {
+	case 0:
+		MUST(!munmap(start, size));
+		break;
+	case 1:
+		MUST(!mprotect(start, size, PROT_NONE));
+		break;
+	case 2:
+		MUST(!madvise(start, size, MADV_DONTNEED));
+		break;
+	default:
+		MUST(!madvise((void *)__executable_start, text_size, MADV_DONTNEED));
+	}
+	usleep(choose_below(3000));
+	MUST(mmap(start, size, PROT_ALL, MAP_SHARED | MAP_FIXED, file, offset) == start);
+	count(OPERATIONS, 1);
+}
+
+static void *thief(void *unused)
+{
+	for (int i = 0; i < THEFTS; i++) {
+		usleep(choose_below(3000));
+		if (one_in(2))
+			steal(0, CODE_SIZE);
+		else
+			steal(CODE_SIZE, AREA_SIZE - CODE_SIZE);
+	}
+	__atomic_store_n(&done, true, __ATOMIC_RELAXED);
+	return NULL;
+}
+
+static void victim(void)
+{
+	struct job in_the_copy = job;
+
+	in_the_copy.loop = (void *)area;
+	do {
+		job_run(job);
+		job_run(in_the_copy);
+	} while (!__atomic_load_n(&done, __ATOMIC_RELAXED));
+}
+
+static void rob_self(void)
+{
+	static ucontext_t home, away;
+	struct events events;
+	pthread_t thread;
+
+	job = job_choose();
+	done = false;
+	MUST(!getcontext(&away));
+	away.uc_stack = (stack_t){ .ss_sp = area + CODE_SIZE, .ss_size = AREA_SIZE - CODE_SIZE };
+	away.uc_link = &home;
+	makecontext(&away, victim, 0);
+
+	events_open(&events, 0, -1, false);
+	MUST(!pthread_create(&thread, NULL, thief, NULL));
+	MUST(!swapcontext(&home, &away));
+	MUST(!pthread_join(thread, NULL));
+	events_close(&events);
+}
+
+const struct member unmap_member = {
+	.name = "unmap",
+	.setup = make_area,
+	.round = rob_self,
+	.needs = NEEDS_KNOWN_CHAINS | NEEDS(RESULTS),
+	.takes_signals = true,
+};
