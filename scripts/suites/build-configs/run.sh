@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash source=scripts/guest/ktap.sh disable=SC2154,SC2317
+source "$KTAP_HELPERS"
+# shellcheck source=scripts/touched/touched.sh
+source "$TOP/scripts/touched/touched.sh"
+
+everything_is_compiled() {
+	local dir
+	load_config "$1"
+	dir=$(kernel_result "$1" "$TIP")
+	diff <(kernel_files stock "$TIP" | object_names | xargs -n 1) <(sort -u "$dir/built")
+}
+
+links() {
+	local here full stock
+	here=$(kernel_result "$1" "$TIP")
+	full=$(kernel_result "${1%+*}" "$TIP")
+	stock=$(kernel_result "${1%+*}" stock)
+	resolves "$here" "$full" "$stock"
+	echo "$(wc -l <"$here/built") objects"
+}
+
+# sections RESULT OBJECT...: their bytes and relocations, each line after its section's name
+sections() {
+	(cd "$1" && x86_64-linux-gnu-objdump -sr "${@:2}") | awk '
+		/^(Contents of section|RELOCATION RECORDS FOR) / { name = $NF; gsub(/[][:]/, "", name) }
+		/file format/ { name = $1 }
+		NF { print name, $0 }'
+}
+
+# This configuration has no line numbers in its bug table.
+x86_is_unchanged() {
+	local stock tip objects
+	stock=$(kernel_result x86-64 stock)
+	tip=$(kernel_result x86-64 "$TIP")
+	mapfile -t objects <"$stock/built"
+	sections "$stock" "${objects[@]}" >stock.sections
+	sections "$tip" "${objects[@]}" >tip.sections
+	echo "$(grep -c ' Contents of' stock.sections) functions and variables in ${objects[*]}"
+	{ diff {stock,tip}.sections || :; } | awk '/^[<>]/ { print $2 }' | sort -u >differences
+	grep '^[^#]' x86-differences | sort | diff - differences
+}
+
+for config in "${ARCHES[@]}"; do
+	must "$config: every touched file is compiled" everything_is_compiled "$config"
+done
+# s390 is always SMP.
+for config in s390x{,+no-{scan,model,branch,perf},+clang} \
+	ppc64le{,+no-{branch,perf,smp},+clang,+big-endian,+32-bit} x86-64; do
+	must "$config builds and links" links "$config"
+done
+must "x86-64: the code differs from stock's only where that is explained" x86_is_unchanged
+ktap_done
