@@ -53,6 +53,7 @@ void routes_learn(void)
 		take_route(&(struct job){ .route = i, .rounds = i, .loop = note_route });
 }
 
+/* What lies between the two is never run here. */
 bool in_odds_loop(unsigned long address)
 {
 	return address >= (unsigned long)odds_loop && address < (unsigned long)rseq_increment;

@@ -72,11 +72,12 @@ void judge_route_frames(const struct evidence *evidence, __u64 at)
 
 	if (!in_odds_loop(sample->ips[at]))
 		return;
-	/* The kernel may be halfway through changing the registers, and then they are no stack. */
-	if (HAS_LINK_REGISTER_SLOT && !in_user_mode(sample) && takes_signals(sample->pid))
+	if (follows_a_route(evidence, at + 1, sample->nr_ips, FRAMES))
 		return;
-	if (!follows_a_route(evidence, at + 1, sample->nr_ips, FRAMES))
+	/* A known limit: halfway into or out of a signal handler, the registers are no stack. */
+	if (in_user_mode(sample) || !takes_signals(sample->pid))
 		convict(evidence, "not the known frames");
+	count(TORN, 1);
 }
 
 void judge_route_calls(const struct evidence *evidence)

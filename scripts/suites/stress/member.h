@@ -21,6 +21,7 @@ enum counter {
 	FRAMES,
 	CALLS,		/* the same, in call-stack mode */
 	WHOLE,		/* known chains that were not cut short */
+	TORN,		/* false ones, from registers that the kernel was changing for a signal */
 	THROTTLES,
 	NR_COUNTERS
 };

@@ -5,7 +5,7 @@
 
 static const char *const names[NR_COUNTERS] = {
 	"rounds", "operations", "results", "samples", "ticks", "entries", "branches", "frames",
-	"calls", "whole", "throttles",
+	"calls", "whole", "torn", "throttles",
 };
 
 static struct score total(void)
@@ -61,5 +61,7 @@ bool report(const struct member *const *mix, unsigned long seed, double elapsed)
 	       elapsed, sum.counts[SAMPLES], sum.counts[SAMPLES] / elapsed, sum.counts[TICKS]);
 	printf("# %lu entries judged, %lu of them against a known answer\n", sum.counts[ENTRIES],
 	       sum.counts[BRANCHES] + sum.counts[FRAMES] + sum.counts[CALLS]);
+	printf("# %lu false chains were excused, from the kernel's handling of a signal\n",
+	       sum.counts[TORN]);
 	return passed;
 }

@@ -82,8 +82,16 @@ static noinline void call_kernel(struct probe *probe)
 	open_calls.nr = outer;
 }
 
-static void raise_priority(void)
+static void prepare_system_calls(void)
 {
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_TRACEPOINT,
+		.config = sysctl_get(TRACEPOINT_ID),
+		.disabled = 1,
+	};
+
+	/* It stays open, because closing a tracepoint's last event waits long for RCU. */
+	MUST(event_open(&attr, 0, -1, -1) >= 0);
 	MUST(!setpriority(PRIO_PROCESS, 0, SYSCALLS_NICE));
 }
 
@@ -118,7 +126,7 @@ const struct member faults_member = {
 
 const struct member syscalls_member = {
 	.name = "syscalls",
-	.setup = raise_priority,
+	.setup = prepare_system_calls,
 	.round = make_system_calls,
 	.needs = NEEDS(FRAMES) | NEEDS(WHOLE),
 };
