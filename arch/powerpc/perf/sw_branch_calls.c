@@ -16,6 +16,7 @@
 
 #define MAX_STEPS	256
 #define MAX_FORKS	8
+#define NR_SAVED_REGS	18
 
 #define LR_SAVE		16
 
@@ -27,6 +28,7 @@ struct frame_facts {
 	unsigned long addr;	/* the next instruction to read */
 	bool popped;		/* the frame was given back on the way here */
 	bool reloaded;		/* the link register's save slot was read */
+	u32 stale;		/* the registers that were loaded from elsewhere */
 	bool lr_live;		/* the link register has yet to be saved */
 };
 
@@ -51,11 +53,10 @@ static bool is_stack_access(u32 insn, unsigned int op, long offset)
 	return is_ds_form(insn, op, 0) && get_ra(insn) == 1 && (s16)insn == offset;
 }
 
-static bool pushes_frame(u32 insn)
+static bool grows_stack(u32 insn)
 {
-	return get_rs(insn) == 1 && get_ra(insn) == 1 &&
-	       (is_ds_form(insn, OP_STD, 1) ||
-		(get_op(insn) == 31 && get_xop(insn) == OP_31_XOP_STDUX));
+	return get_ra(insn) == 1 && (is_ds_form(insn, OP_STD, 1) ||
+				     (get_op(insn) == 31 && get_xop(insn) == OP_31_XOP_STDUX));
 }
 
 static bool pops_frame(u32 insn)
@@ -63,6 +64,32 @@ static bool pops_frame(u32 insn)
 	if (get_op(insn) == 31)
 		return get_xop(insn) == X_OR && get_ra(insn) == 1 && get_rs(insn) != 1;
 	return get_rt(insn) == 1 && (get_op(insn) == OP_ADDI || is_ds_form(insn, OP_LD, 0));
+}
+
+static bool moves_saved_register(u32 insn)
+{
+	return (is_ds_form(insn, OP_STD, 0) || is_ds_form(insn, OP_LD, 0) ||
+		get_op(insn) == OP_STFD) && (get_ra(insn) == 1 || get_ra(insn) == 12);
+}
+
+/*
+ * Is there a call to _savegpr0_N or its kin at @addr? Code built for size makes
+ * those while it has no frame.
+ */
+static bool calls_save_routine(unsigned long addr)
+{
+	u32 insn;
+
+	if (!read_insn(&insn, addr) || get_op(insn) != OP_B)
+		return false;
+
+	addr = direct_target(insn, addr);
+	/* The registers, the link register, and the return */
+	for (int i = 0; i < NR_SAVED_REGS + 2 && read_insn(&insn, addr + 4 * i); i++) {
+		if (!moves_saved_register(insn))
+			return i && insn == PPC_RAW_BLR();
+	}
+	return false;
 }
 
 /*
@@ -91,11 +118,16 @@ static bool find_caller(const struct pt_regs *regs, unsigned long *ret, unsigned
 		if (get_op(insn) == OP_PREFIX) {
 			now.addr += 4;
 		} else if (is_branch(insn) && branch_is_call(insn)) {
-			/* Only a function with a frame makes calls. */
+			if (calls_save_routine(addr))
+				return false;
+			/* Only a function with a frame makes other calls. */
 			*sp = chain;
 			return now.lr_live || read_long(ret, chain + LR_SAVE);
-		} else if (pushes_frame(insn) || is_xl(insn, XL_BCLR)) {
-			return *ret || read_long(ret, *sp + LR_SAVE);
+		} else if (grows_stack(insn) && get_rs(insn) != 1) {
+			/* alloca() and a probed frame look alike, and only one has a frame yet. */
+			return false;
+		} else if (grows_stack(insn) || is_xl(insn, XL_BCLR)) {
+			return *ret ? !calls_save_routine(*ret - 4) : read_long(ret, *sp + LR_SAVE);
 		} else if (pops_frame(insn)) {
 			now.popped = true;
 		} else if ((insn & ~RT_FIELD) == PPC_RAW_MFLR(0) ||
@@ -104,7 +136,12 @@ static bool find_caller(const struct pt_regs *regs, unsigned long *ret, unsigned
 		} else if (is_stack_access(insn, OP_LD, chain - own + LR_SAVE) ||
 			   is_stack_access(insn, OP_LD, LR_SAVE)) {
 			now.reloaded = true;
+			now.stale &= ~BIT(get_rt(insn));
+		} else if (is_ds_form(insn, OP_LD, 0)) {
+			now.stale |= BIT(get_rt(insn));
 		} else if ((insn & ~RT_FIELD) == PPC_RAW_MTLR(0) && !now.lr_live) {
+			if (now.stale & BIT(get_rs(insn)))
+				return false;
 			/* 0 stands for the save slot, which moves if the frame is popped later. */
 			*ret = now.reloaded ? 0 : regs->gpr[get_rs(insn)];
 		} else if (is_direct_branch(insn) && !branch_is_conditional(insn)) {

@@ -138,32 +138,33 @@ unsigned int sw_branch_type(const struct pt_regs *regs, unsigned long addr)
 
 /*
  * Code cannot be decoded backwards for sure. Take only the forms that the ABI
- * uses, which link through %r14. BRASL's opcode would be an absurd operand for
- * whatever precedes a shorter call, but BRAS and BASR can pass for each other.
+ * uses, which link through %r14. Each can pass for the operands of what precedes
+ * another, so exactly one must fit.
  */
 bool arch_sw_branch_call_site(unsigned long ret, struct perf_branch_entry *call)
 {
 	u8 code[MAX_INSN_SIZE];
-	bool bras, basr;
+	bool brasl, bras, basr;
 
 	if (__copy_from_user_inatomic(code, (void __user *)ret - sizeof(code), sizeof(code)))
 		return false;
 
+	brasl = get_unaligned_be16(code) == 0xc0e5;
 	bras = get_unaligned_be16(code + 2) == 0xa7e5;
 	basr = code[4] == 0x0d && FIELD1(code + 4) == RETURN_REG && FIELD2(code + 4);
+	if (brasl + bras + basr != 1)
+		return false;
 
 	call->type = PERF_BR_CALL;
-	if (get_unaligned_be16(code) == 0xc0e5) {		/* BRASL */
+	if (brasl) {
 		call->from = ret - 6;
 		call->to = long_target(code, call->from);
-	} else if (bras && !basr) {
+	} else if (bras) {
 		call->from = ret - 4;
 		call->to = call->from + 2L * (s16)get_unaligned_be16(code + 4);
-	} else if (basr && !bras) {
+	} else {
 		call->from = ret - 2;
 		call->type = PERF_BR_IND_CALL;
-	} else {
-		return false;
 	}
 	return true;
 }

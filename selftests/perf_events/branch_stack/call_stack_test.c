@@ -61,10 +61,14 @@ FIXTURE(call_stack) {
 
 FIXTURE_VARIANT(call_stack) {
 	bool in_handler;
+	bool after_lookalike;
 };
 
 FIXTURE_VARIANT_ADD(call_stack, plain) { false };
 FIXTURE_VARIANT_ADD(call_stack, in_a_handler) { true };
+#ifdef __s390x__
+FIXTURE_VARIANT_ADD(call_stack, after_a_lookalike) { false, true };
+#endif
 
 FIXTURE_SETUP(call_stack)
 {
@@ -88,6 +92,10 @@ TEST_F(call_stack, open_calls)
 	ASSERT_NE(SIG_ERR, signal(SIGUSR1, handler));
 	if (variant->in_handler)
 		raise(SIGUSR1);
+#ifdef __s390x__
+	else if (variant->after_lookalike)
+		lookalike_call(handler);
+#endif
 	else
 		outer();
 
@@ -107,10 +115,51 @@ TEST_F(call_stack, open_calls)
 
 		ASSERT_EQ(returns[2] - DIRECT_CALL_SIZE, call[2].from);
 		ASSERT_GE(ENTRY_SLACK, call[2].to - (unsigned long)outer);
-		/* A signal is not a call. */
-		if (variant->in_handler)
+		/* A signal is not a call, and a call with two readings is not known. */
+		if (variant->in_handler || variant->after_lookalike)
 			ASSERT_EQ(3, sample.nr_branches);
 	}
 }
+
+#ifdef __powerpc64__
+/* The start of the one of odd_functions that holds @addr, or 0 */
+static unsigned long odd_function_of(unsigned long addr)
+{
+	for (const unsigned long *start = odd_functions; start + 1 < odd_functions_end; start++) {
+		if (addr >= start[0] && addr < start[1])
+			return *start;
+	}
+	return 0;
+}
+
+/* A stack may be short, but each call in it leads to the function of the one before. */
+TEST(odd_prologues_and_epilogues)
+{
+	struct perf_event_attr attr = branch_attr(BR(CALL_STACK));
+	unsigned long checked = 0, inside;
+	double end = seconds() + 20;
+	struct sample sample;
+
+	REQUIRE_BRANCHES();
+	attr.sample_period = 100003;
+	ASSERT_EQ(0, sampler_open(&sampler, &attr, 0, -1, -1));
+
+	while (checked < 3000 && seconds() < end) {
+		odd_frames(10000);
+		while (sampler_next(&sampler, &sample)) {
+			inside = sample.ip;
+			for (__u64 i = 0; i < sample.nr_branches && odd_function_of(inside); i++) {
+				ASSERT_EQ(odd_function_of(inside), sample.branches[i].to)
+					TH_LOG("entry %d of a sample at odd_frames+%#lx", (int)i,
+					       (unsigned long)sample.ip - odd_functions[0]);
+				inside = sample.branches[i].from;
+				checked++;
+			}
+		}
+	}
+	EXPECT_LE(3000, checked);
+	sampler_close(&sampler);
+}
+#endif
 
 TEST_HARNESS_MAIN

@@ -53,6 +53,18 @@ extern const char odds_eighth[], odds_half[], odds_seven_eighths[];
  */
 long rseq_increment(unsigned long *counter, void *rseq_cs);
 
+#ifdef __s390x__
+/* Call @function by a BASR that, with the bytes before it, also reads as a BRASL. */
+void lookalike_call(void (*function)(int));
+#else
+/*
+ * Each round calls functions with unusual prologues and epilogues. odd_functions
+ * has the start of each function, in order, and then the end of the last.
+ */
+void odd_frames(unsigned long rounds);
+extern const unsigned long odd_functions[], odd_functions_end[];
+#endif
+
 #endif /* __ASSEMBLER__ */
 
 #endif

@@ -72,6 +72,84 @@ LABEL odds_seven_eighths
 	mr	3,4
 	blr
 
+FUNCTION odd_frames
+	mflr	0
+	std	0,16(1)
+	stdu	1,-32(1)
+1:	bl	.Lplain
+	addic.	3,3,-1
+	bne	1b
+	addi	1,1,32
+	ld	0,16(1)
+	mtlr	0
+	blr
+.Lplain:
+	mflr	0
+	std	0,16(1)
+	stdu	1,-32(1)
+	bl	.Lprobed
+	bl	.Lsmall
+	bl	.Lother_slot
+	addi	1,1,32
+	ld	0,16(1)
+	mtlr	0
+	blr
+.Lprobed:				/* -fstack-clash-protection */
+	mflr	0
+	std	0,16(1)
+	mr	0,1
+	stdu	0,-4096(1)
+	stdu	0,-32(1)
+	bl	.Lleaf
+	addi	1,1,4128
+	ld	0,16(1)
+	mtlr	0
+	blr
+.Lsmall:				/* -Os */
+	mflr	0
+	bl	.Lsavegpr0_30
+	stdu	1,-48(1)
+	bl	.Lleaf
+	addi	1,1,48
+	ld	0,16(1)
+	mtlr	0
+	blr
+.Lsavegpr0_30:
+	std	30,-16(1)
+	std	31,-8(1)
+	std	0,16(1)
+	blr
+.Lother_slot:				/* as Go does, with a copy in its own frame */
+	mflr	0
+	std	0,16(1)
+	stdu	1,-48(1)
+	std	0,32(1)
+	bl	.Lframed
+	ld	0,32(1)
+	mtlr	0
+	addi	1,1,48
+	blr
+.Lframed:
+	mflr	0
+	std	0,16(1)
+	stdu	1,-32(1)
+	bl	.Lleaf
+	addi	1,1,32
+	ld	0,16(1)
+	mtlr	0
+	blr
+.Lleaf:
+	blr
+.Lodd_end:
+
+	.pushsection .data
+	.balign	8
+LABEL odd_functions
+	.quad	odd_frames, .Lplain, .Lprobed, .Lsmall, .Lsavegpr0_30, .Lother_slot, .Lframed
+	.quad	.Lleaf, .Lodd_end
+LABEL odd_functions_end
+	.popsection
+
 FUNCTION rseq_increment
 	addis	5,2,.Lrseq_cs@toc@ha
 	addi	5,5,.Lrseq_cs@toc@l

@@ -62,6 +62,17 @@ LABEL odds_seven_eighths
 	lgr	%r2,%r3
 	br	%r14
 
+FUNCTION lookalike_call
+	stmg	%r12,%r15,96(%r15)
+	lgr	%r12,%r15
+	aghi	%r15,-160
+	stg	%r12,0(%r15)
+	lgr	%r1,%r2
+	llgc	%r2,229(%r12)		/* e3 20 c0 e5 00 90 */
+	basr	%r14,%r1
+	lmg	%r12,%r15,256(%r15)
+	br	%r14
+
 FUNCTION rseq_increment
 	larl	%r1,.Lrseq_cs
 	stg	%r1,0(%r3)
