@@ -28,12 +28,13 @@
 
 struct sw_branch_cpu {
 	struct perf_event *event;	/* the burst's; NULL if there is none */
+	u64 last_length;		/* of a burst, in nanoseconds */
 	struct sw_branch_allowance allowance;
 	struct sw_branch_record record;
 };
 
 DEFINE_STATIC_KEY_FALSE(perf_sw_branch_key);
-DEFINE_PER_CPU(enum perf_sw_branch_mode, perf_sw_branch_mode);
+DEFINE_PER_CPU(struct perf_sw_branch_cursor, perf_sw_branch_cursor);
 static DEFINE_PER_CPU(struct sw_branch_cpu, sw_branch_cpu);
 
 /* Stays 0, with no sysctl to change it, unless the back end passes its test. */
@@ -49,7 +50,7 @@ static ktime_t period_of(struct perf_event *event)
 /* Returns false if the overflow stopped the event. */
 static bool emit(struct perf_event *event, struct perf_branch_stack *stack, struct pt_regs *regs)
 {
-	struct perf_sample_data data;
+	struct perf_sample_data data __uninitialized;
 
 	stack->hw_idx = -1ULL;
 	perf_sample_data_init(&data, 0, event->hw.last_period);
@@ -62,29 +63,34 @@ static void burst_stop(struct sw_branch_cpu *cpu)
 {
 	arch_sw_branch_disarm(task_pt_regs(current));
 	cpu->event = NULL;
-	__this_cpu_write(perf_sw_branch_mode, PERF_SW_BRANCH_IDLE);
-	sw_branch_charge(&cpu->allowance, local_clock());
+	cpu->record.cursor->mode = PERF_SW_BRANCH_IDLE;
+	cpu->last_length = sw_branch_charge(&cpu->allowance, local_clock());
 }
 
-/* Always returns false, so that the trap handlers can end in a tail call and need no frame. */
-static noinline bool burst_finish(struct sw_branch_cpu *cpu)
+/* End the burst that is running. Interrupts are off. */
+void __perf_sw_branch_finish(void)
 {
+	struct sw_branch_cpu *cpu = this_cpu_ptr(&sw_branch_cpu);
 	struct perf_event *event = cpu->event;
+	struct hrtimer *timer = &event->hw.hrtimer;
+	u64 guess = cpu->last_length;
 
 	/* First, so that the sample's registers are unarmed and the overflow finds no burst. */
 	burst_stop(cpu);
 
 	/* pmu::stop() can come from an NMI, so it leaves the burst to run out. */
 	if (event->hw.state & PERF_HES_STOPPED)
-		return false;
+		return;
 
 	sw_branch_record_finish(&cpu->record);
 	if (event->attr.sample_type & PERF_SAMPLE_READ)
 		event->pmu->read(event);
-	/* A full period from now: the time spent stepping is not the program's. */
-	if (emit(event, &cpu->record.stack, task_pt_regs(current)))
-		hrtimer_start(&event->hw.hrtimer, period_of(event), HRTIMER_MODE_REL_PINNED_HARD);
-	return false;
+
+	if (!emit(event, &cpu->record.stack, task_pt_regs(current)))
+		hrtimer_try_to_cancel(timer);
+	else if (!hrtimer_is_queued(timer) ||
+		 !sw_branch_guess_holds(guess, cpu->last_length, period_of(event)))
+		hrtimer_start(timer, period_of(event), HRTIMER_MODE_REL_PINNED_HARD);
 }
 
 static bool burst_start(struct sw_branch_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
@@ -98,53 +104,19 @@ static bool burst_start(struct sw_branch_cpu *cpu, struct perf_event *event, str
 		return false;
 
 	cpu->event = event;
-	__this_cpu_write(perf_sw_branch_mode, sw_branch_record_needs_types(&cpu->record) ?
-			 PERF_SW_BRANCH_TYPED : PERF_SW_BRANCH_UNTYPED);
+	cpu->record.cursor->mode = sw_branch_record_needs_types(&cpu->record) ?
+				   PERF_SW_BRANCH_TYPED : PERF_SW_BRANCH_UNTYPED;
 	return true;
-}
-
-/**
- * perf_sw_branch_taken() - report a trap after a taken branch
- * @from:	the address of the branch
- * @to:		its target
- * @type:	its PERF_BR_* type, which a %PERF_SW_BRANCH_UNTYPED burst ignores
- *
- * Return: true if the burst goes on.
- */
-bool perf_sw_branch_taken(unsigned long from, unsigned long to, unsigned int type)
-{
-	struct sw_branch_cpu *cpu = this_cpu_ptr(&sw_branch_cpu);
-
-	if (likely(sw_branch_record_taken(&cpu->record, from, to, type)))
-		return true;
-	return burst_finish(cpu);
-}
-
-/**
- * perf_sw_branch_not_taken() - report a trap after any other instruction
- *
- * Return: true if the burst goes on.
- */
-bool perf_sw_branch_not_taken(void)
-{
-	struct sw_branch_cpu *cpu = this_cpu_ptr(&sw_branch_cpu);
-
-	if (likely(sw_branch_record_trap(&cpu->record)))
-		return true;
-	return burst_finish(cpu);
 }
 
 bool __perf_sw_branch_end(void)
 {
-	struct sw_branch_cpu *cpu;
-
 	if (!perf_sw_branch_active())
 		return false;
 
 	guard(irqsave)();
-	cpu = this_cpu_ptr(&sw_branch_cpu);
-	if (cpu->event)
-		burst_finish(cpu);
+	if (perf_sw_branch_active())
+		__perf_sw_branch_finish();
 	return true;
 }
 
@@ -188,6 +160,17 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 	struct sw_branch_cpu *cpu = this_cpu_ptr(&sw_branch_cpu);
 	struct sw_branch_record *record = &cpu->record;
 
+	/*
+	 * Throttling leaves the timer queued, so it can fire here after the event
+	 * has moved to another CPU, whose pmu::del() would not find the burst.
+	 */
+	if (READ_ONCE(event->oncpu) != smp_processor_id())
+		return HRTIMER_NORESTART;
+
+	/* The event's own burst has outlasted its period, and will restart the timer. */
+	if (cpu->event == event)
+		return HRTIMER_NORESTART;
+
 	if (cpu->event) {
 		/*
 		 * Try again soon, and out of step: events with equal periods
@@ -198,13 +181,14 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 		return HRTIMER_RESTART;
 	}
 
-	sw_branch_record_start(record, event->attr.branch_sample_type, depth,
-			       READ_ONCE(sysctl_max_traps));
+	sw_branch_record_start(record, this_cpu_ptr(&perf_sw_branch_cursor),
+			       event->attr.branch_sample_type, depth, READ_ONCE(sysctl_max_traps));
 	if (depth && branch_sample_call_stack(event)) {
 		if (is_user_task(current))
 			record_call_stack(record);
 	} else if (depth && user_mode(regs) && burst_start(cpu, event, regs)) {
-		return HRTIMER_NORESTART;
+		hrtimer_add_expires_ns(&event->hw.hrtimer, cpu->last_length + period_of(event));
+		return HRTIMER_RESTART;
 	}
 
 	if (!emit(event, &record->stack, regs))
@@ -213,13 +197,16 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 	return HRTIMER_RESTART;
 }
 
-/* The timer has expired, so the event takes the sample again when it is next added. */
 void perf_sw_branch_event_del(struct perf_event *event)
 {
 	struct sw_branch_cpu *cpu = this_cpu_ptr(&sw_branch_cpu);
 
-	if (cpu->event == event)
-		burst_stop(cpu);
+	if (cpu->event != event)
+		return;
+
+	burst_stop(cpu);
+	/* pmu::stop() saves what is left of this, so the next pmu::add() retakes the sample. */
+	hrtimer_start(&event->hw.hrtimer, MIN_PERIOD_NS, HRTIMER_MODE_REL_PINNED_HARD);
 }
 
 /* An inherited event keeps its parent alive, and with it the parent's hold on the key. */

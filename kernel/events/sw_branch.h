@@ -9,6 +9,7 @@
 #include <linux/math64.h>
 #include <linux/minmax.h>
 #include <linux/perf_event.h>
+#include <linux/perf_sw_branch.h>
 #include <linux/string.h>
 
 #define SW_BRANCH_MAX_DEPTH	127
@@ -59,85 +60,51 @@ static inline u32 sw_branch_types(u64 filter)
 
 /**
  * struct sw_branch_record - the branches of one sample
- * @types:	see sw_branch_types()
- * @room:	how many more entries fit
- * @traps:	how many more traps the burst may take
+ * @cursor:	what perf_sw_branch_push() fills the entries through, from @depth down
  * @depth:	the size of a full record
- * @save_type:	entries carry their type
- * @blank:	the flags that every entry starts with
  * @stack:	the result
- *
- * The ABI wants the newest branch first, so the entries fill from @depth down.
  */
 struct sw_branch_record {
-	u32 types;
-	unsigned int room;
-	unsigned int traps;
+	struct perf_sw_branch_cursor *cursor;
 	unsigned int depth;
-	bool save_type;
-	struct perf_branch_entry blank;
 	union {
 		struct perf_branch_stack stack;
 		u8 storage[struct_size_t(struct perf_branch_stack, entries, SW_BRANCH_MAX_DEPTH)];
 	};
 };
 
-static inline void sw_branch_record_start(struct sw_branch_record *rec, u64 filter,
+static inline void sw_branch_record_start(struct sw_branch_record *rec,
+					  struct perf_sw_branch_cursor *cursor, u64 filter,
 					  unsigned int depth, unsigned int traps)
 {
-	rec->types = sw_branch_types(filter);
+	rec->cursor = cursor;
 	rec->depth = depth;
-	rec->room = depth;
-	rec->traps = traps;
-	rec->save_type = filter & PERF_SAMPLE_BRANCH_TYPE_SAVE;
-	memset(&rec->blank, 0, sizeof(rec->blank));
-	if (filter & PERF_SAMPLE_BRANCH_PRIV_SAVE)
-		rec->blank.priv = PERF_BR_PRIV_USER;
 	rec->stack.nr = 0;
+
+	cursor->types = sw_branch_types(filter);
+	cursor->traps = traps;
+	cursor->limit = rec->stack.entries;
+	cursor->newest = rec->stack.entries + depth;
+	cursor->save_type = filter & PERF_SAMPLE_BRANCH_TYPE_SAVE;
+	memset(&cursor->blank, 0, sizeof(cursor->blank));
+	if (filter & PERF_SAMPLE_BRANCH_PRIV_SAVE)
+		cursor->blank.priv = PERF_BR_PRIV_USER;
 }
 
 static inline bool sw_branch_record_needs_types(const struct sw_branch_record *rec)
 {
-	return rec->save_type || rec->types != U32_MAX;
-}
-
-static inline void sw_branch_record_set(struct sw_branch_record *rec, unsigned int index,
-					unsigned long from, unsigned long to, unsigned int type)
-{
-	struct perf_branch_entry *entry = &rec->stack.entries[index];
-
-	*entry = rec->blank;
-	entry->from = from;
-	entry->to = to;
-	if (rec->save_type)
-		entry->type = type;
-}
-
-/* Count a trap. Returns false when the burst must end. */
-static inline bool sw_branch_record_trap(struct sw_branch_record *rec)
-{
-	return --rec->traps;
-}
-
-/* Count a trap at a taken branch, which is newer than all before it. */
-static inline bool sw_branch_record_taken(struct sw_branch_record *rec, unsigned long from,
-					  unsigned long to, unsigned int type)
-{
-	if (rec->types & BIT(type)) {
-		sw_branch_record_set(rec, --rec->room, from, to, type);
-		if (!rec->room)
-			return false;
-	}
-	return sw_branch_record_trap(rec);
+	return rec->cursor->save_type || rec->cursor->types != U32_MAX;
 }
 
 static inline void sw_branch_record_finish(struct sw_branch_record *rec)
 {
-	struct perf_branch_entry *entries = rec->stack.entries;
+	struct perf_branch_entry *entries = rec->stack.entries, *newest = rec->cursor->newest;
 
-	rec->stack.nr = rec->depth - rec->room;
-	if (rec->room)
-		memmove(entries, entries + rec->room, rec->stack.nr * sizeof(*entries));
+	rec->stack.nr = rec->depth;
+	if (newest != entries) {
+		rec->stack.nr -= newest - entries;
+		memmove(entries, newest, rec->stack.nr * sizeof(*entries));
+	}
 }
 
 /*
@@ -149,7 +116,8 @@ static inline bool sw_branch_record_caller(struct sw_branch_record *rec,
 					   const struct perf_branch_entry *call,
 					   unsigned long inside)
 {
-	sw_branch_record_set(rec, rec->stack.nr++, call->from, call->to ?: inside, call->type);
+	perf_sw_branch_fill(rec->cursor, &rec->stack.entries[rec->stack.nr++], call->from,
+			    call->to ?: inside, call->type);
 	return rec->stack.nr < rec->depth;
 }
 
@@ -166,6 +134,9 @@ struct sw_branch_allowance {
 /* How long a quiet spell still earns credit; enough for several events to take turns */
 #define SW_BRANCH_CREDIT_SPAN	(10 * NSEC_PER_MSEC)
 
+/* A burst that seems longer was held up, as when its virtual CPU is paused. */
+#define SW_BRANCH_MAX_CHARGE	(100 * NSEC_PER_MSEC)
+
 /* Earn @percent of the time up to @now. Returns true if a burst may start. */
 static inline bool sw_branch_allowed(struct sw_branch_allowance *allowance, u64 now,
 				     unsigned int percent)
@@ -178,10 +149,23 @@ static inline bool sw_branch_allowed(struct sw_branch_allowance *allowance, u64 
 	return allowance->credit > 0;
 }
 
-/* Pay for the burst that began at the last sw_branch_allowed(). */
-static inline void sw_branch_charge(struct sw_branch_allowance *allowance, u64 now)
+/* Pay for the burst that began at the last sw_branch_allowed(). Returns its length. */
+static inline u64 sw_branch_charge(struct sw_branch_allowance *allowance, u64 now)
 {
-	allowance->credit -= now - allowance->stamp;
+	u64 length = now - allowance->stamp;
+
+	allowance->credit -= min_t(u64, length, SW_BRANCH_MAX_CHARGE);
+	return length;
+}
+
+/*
+ * The time spent stepping is not the program's, so a whole period should follow
+ * a burst. Reprogramming the timer after each is dear. It is set beforehand for
+ * a burst of length @guess, and stays if that was within a sixteenth of @period.
+ */
+static inline bool sw_branch_guess_holds(u64 guess, u64 length, u64 period)
+{
+	return max(guess, length) - min(guess, length) <= period / 16;
 }
 
 #endif /* _KERNEL_EVENTS_SW_BRANCH_H */

@@ -13,11 +13,14 @@ static struct sw_branch_record *start(struct kunit *test, u64 filter, unsigned i
 				      unsigned int traps)
 {
 	struct sw_branch_record *rec = kunit_kmalloc(test, sizeof(*rec), GFP_KERNEL);
+	struct perf_sw_branch_cursor *cursor = kunit_kmalloc(test, sizeof(*cursor), GFP_KERNEL);
 
+	KUNIT_ASSERT_NOT_NULL(test, cursor);
 	KUNIT_ASSERT_NOT_NULL(test, rec);
-	/* The record is reused, so nothing may rely on it being clean. */
+	/* Both are reused, so nothing may rely on them being clean. */
 	memset(rec, 0xff, sizeof(*rec));
-	sw_branch_record_start(rec, filter, depth, traps);
+	memset(cursor, 0xff, sizeof(*cursor));
+	sw_branch_record_start(rec, cursor, filter, depth, traps);
 	return rec;
 }
 
@@ -32,6 +35,8 @@ static void requests(struct kunit *test)
 		{ BR(PLM_ALL) | BR(ANY), false, true },
 		{ BR(USER) | BR(COND) | BR(IND_JUMP) | BR(TYPE_SAVE), false, true },
 		{ BR(USER) | BR(CALL_STACK) | BR(NO_FLAGS) | BR(HW_INDEX), true, true },
+		{ BR(USER) | BR(CALL) | BR(IND_CALL) | BR(PRIV_SAVE), false, true },
+		{ BR(USER) | BR(ANY_CALL) | BR(ANY_RETURN) | BR(NO_CYCLES), false, true },
 		{ BR(USER) | BR(ANY), true, false },
 		{ BR(KERNEL) | BR(ANY), false, false },
 		{ BR(USER) | BR(TYPE_SAVE), false, false },
@@ -76,7 +81,7 @@ static void filters(struct kunit *test)
 		char kept[17] = {};
 
 		for (int j = 0; j < ARRAY_SIZE(types); j++)
-			sw_branch_record_taken(rec, 'a' + j, 0, types[j]);
+			perf_sw_branch_push(rec->cursor, 'a' + j, 0, types[j]);
 		sw_branch_record_finish(rec);
 		for (int j = 0; j < rec->stack.nr; j++)
 			kept[j] = rec->stack.entries[j].from;
@@ -90,9 +95,11 @@ static void newest_first_at_every_length(struct kunit *test)
 	for (unsigned int nr = 0; nr <= SW_BRANCH_MAX_DEPTH; nr++) {
 		struct sw_branch_record *rec = start(test, BR(ANY), SW_BRANCH_MAX_DEPTH, 1000);
 
-		for (unsigned int i = 1; i <= nr; i++)
-			KUNIT_ASSERT_EQ(test, sw_branch_record_taken(rec, i, i + 500, PERF_BR_COND),
-					i < SW_BRANCH_MAX_DEPTH);
+		for (unsigned int i = 1; i <= nr; i++) {
+			bool more = perf_sw_branch_push(rec->cursor, i, i + 500, PERF_BR_COND);
+
+			KUNIT_ASSERT_EQ(test, more, i < SW_BRANCH_MAX_DEPTH);
+		}
 		sw_branch_record_finish(rec);
 		KUNIT_ASSERT_EQ(test, rec->stack.nr, nr);
 		for (unsigned int i = 0; i < nr; i++) {
@@ -111,13 +118,13 @@ static void only_requested_fields_are_set(struct kunit *test)
 	memset(&want, 0, sizeof(want));
 	want.from = 2;
 	want.to = 4;
-	sw_branch_record_taken(plain, 2, 4, PERF_BR_RET);
-	KUNIT_EXPECT_MEMEQ(test, plain->stack.entries, &want, sizeof(want));
+	perf_sw_branch_push(plain->cursor, 2, 4, PERF_BR_RET);
+	KUNIT_EXPECT_EQ(test, memcmp(plain->stack.entries, &want, sizeof(want)), 0);
 
 	want.type = PERF_BR_RET;
 	want.priv = PERF_BR_PRIV_USER;
-	sw_branch_record_taken(full, 2, 4, PERF_BR_RET);
-	KUNIT_EXPECT_MEMEQ(test, full->stack.entries, &want, sizeof(want));
+	perf_sw_branch_push(full->cursor, 2, 4, PERF_BR_RET);
+	KUNIT_EXPECT_EQ(test, memcmp(full->stack.entries, &want, sizeof(want)), 0);
 	KUNIT_EXPECT_TRUE(test, sw_branch_record_needs_types(full));
 }
 
@@ -125,17 +132,17 @@ static void every_trap_counts_against_the_budget(struct kunit *test)
 {
 	struct sw_branch_record *rec = start(test, BR(CALL), 16, 4);
 
-	KUNIT_EXPECT_TRUE(test, sw_branch_record_trap(rec));
-	KUNIT_EXPECT_TRUE(test, sw_branch_record_taken(rec, 2, 4, PERF_BR_COND));
-	KUNIT_EXPECT_TRUE(test, sw_branch_record_taken(rec, 6, 8, PERF_BR_CALL));
-	KUNIT_EXPECT_FALSE(test, sw_branch_record_taken(rec, 10, 12, PERF_BR_CALL));
+	KUNIT_EXPECT_TRUE(test, perf_sw_branch_count(rec->cursor));
+	KUNIT_EXPECT_TRUE(test, perf_sw_branch_push(rec->cursor, 2, 4, PERF_BR_COND));
+	KUNIT_EXPECT_TRUE(test, perf_sw_branch_push(rec->cursor, 6, 8, PERF_BR_CALL));
+	KUNIT_EXPECT_FALSE(test, perf_sw_branch_push(rec->cursor, 10, 12, PERF_BR_CALL));
 	sw_branch_record_finish(rec);
 	KUNIT_EXPECT_EQ(test, rec->stack.nr, 2);
 }
 
 static void call_stack(struct kunit *test)
 {
-	struct sw_branch_record *rec = start(test, BR(CALL_STACK), 2, 1);
+	struct sw_branch_record *rec = start(test, BR(CALL_STACK) | BR(TYPE_SAVE), 2, 1);
 	struct perf_branch_entry direct = { .from = 10, .to = 20, .type = PERF_BR_CALL };
 	struct perf_branch_entry indirect = { .from = 30, .type = PERF_BR_IND_CALL };
 
@@ -145,6 +152,7 @@ static void call_stack(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, rec->stack.entries[0].to, 20);
 	KUNIT_EXPECT_EQ(test, rec->stack.entries[1].from, 30);
 	KUNIT_EXPECT_EQ(test, rec->stack.entries[1].to, 10);
+	KUNIT_EXPECT_EQ(test, (int)rec->stack.entries[1].type, PERF_BR_IND_CALL);
 }
 
 /* Ask for a burst of @length every @period for ten seconds. Returns the share granted. */
@@ -174,6 +182,32 @@ static void share_of_time(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, stepping_percent(100, 100000, 900000), 90);
 }
 
+static void a_pause_is_soon_forgiven(struct kunit *test)
+{
+	struct sw_branch_allowance allowance = {};
+	u64 now = NSEC_PER_SEC;
+
+	KUNIT_ASSERT_TRUE(test, sw_branch_allowed(&allowance, now, 25));
+	now += 60ULL * NSEC_PER_SEC;
+	KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, now), 60ULL * NSEC_PER_SEC);
+	KUNIT_EXPECT_TRUE(test, sw_branch_allowed(&allowance, now + NSEC_PER_SEC, 25));
+}
+
+static void a_long_quiet_spell_does_not_overflow(struct kunit *test)
+{
+	struct sw_branch_allowance allowance = {};
+
+	KUNIT_EXPECT_TRUE(test, sw_branch_allowed(&allowance, BIT_ULL(62), 100));
+}
+
+static void timer_is_kept_only_after_a_close_guess(struct kunit *test)
+{
+	KUNIT_EXPECT_TRUE(test, sw_branch_guess_holds(5000, 5100, 1600));
+	KUNIT_EXPECT_TRUE(test, sw_branch_guess_holds(5000, 4900, 1600));
+	KUNIT_EXPECT_FALSE(test, sw_branch_guess_holds(5000, 5101, 1600));
+	KUNIT_EXPECT_FALSE(test, sw_branch_guess_holds(5000, 4899, 1600));
+}
+
 static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(requests),
 	KUNIT_CASE(filters),
@@ -182,6 +216,9 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(every_trap_counts_against_the_budget),
 	KUNIT_CASE(call_stack),
 	KUNIT_CASE(share_of_time),
+	KUNIT_CASE(a_pause_is_soon_forgiven),
+	KUNIT_CASE(a_long_quiet_spell_does_not_overflow),
+	KUNIT_CASE(timer_is_kept_only_after_a_close_guess),
 	{}
 };
 

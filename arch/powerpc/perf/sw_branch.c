@@ -2,12 +2,14 @@
 /*
  * Software branch stack back end, on MSR[BE]
  *
- * The trace interrupt follows every branch, taken or not, and does not say
- * where the branch was: by the time it could be read, CFAR may hold a kernel
- * address. So look ahead for the next branch before each return to user space.
- * That also finds the instructions that must not run while stepping.
+ * The trace interrupt follows every branch, taken or not. Nothing reliably says
+ * where the branch was: CFAR may hold a kernel address by the time it is read,
+ * and SIAR is the PMU's to overwrite. So look ahead for the next branch before
+ * each return to user space. That also finds the instructions that must not run
+ * while stepping.
  */
 
+#include <linux/kprobes.h>
 #include <linux/perf_event.h>
 #include <asm/interrupt.h>
 #include <asm/sw_branch.h>
@@ -26,7 +28,7 @@
 
 struct next_branch {
 	unsigned long addr;
-	u32 insn;
+	u32 insn;		/* 0 if there is no burst */
 };
 
 static DEFINE_PER_CPU(struct next_branch, next_branch);
@@ -49,21 +51,34 @@ static bool must_not_be_interrupted(u32 insn)
 	return false;
 }
 
-/* The primary opcodes that need a closer look */
-#define OPS_OF_NOTE	(BIT_ULL(OP_PREFIX) | GENMASK_ULL(OP_XL, OP_BC) | BIT_ULL(31))
-
-static __always_inline bool scan(struct next_branch *next, u32 __user *text)
+/* Only these primary opcodes need a closer look. Bit 0 is the sign. */
+static __always_inline bool is_of_note(u32 insn)
 {
+	u64 ops = PPC_BIT(OP_PREFIX) | PPC_BITMASK(OP_BC, OP_XL) | PPC_BIT(31);
+
+	return (s64)(ops << get_op(insn)) < 0;
+}
+
+static __always_inline bool find_next_branch(struct next_branch *next, unsigned long addr)
+{
+	u32 __user *text = (u32 __user *)addr;
 	u32 insn;
 
+	pagefault_disable();
+	/* Prefixed instructions have two words. */
+	if (!user_read_access_begin(text, MAX_LOOK_AHEAD * 2 * sizeof(*text)))
+		goto out;
+
 	for (int left = MAX_LOOK_AHEAD; left; left--, text++) {
-		unsafe_get_user(insn, text, fault);
-		if (likely(!(OPS_OF_NOTE & BIT_ULL(get_op(insn)))))
+		unsafe_get_user(insn, text, fail);
+		if (likely(!is_of_note(insn)))
 			continue;
 
 		if (likely(is_branch(insn))) {
 			next->addr = (unsigned long)text;
 			next->insn = insn;
+			user_read_access_end();
+			pagefault_enable();
 			return true;
 		}
 		if (get_op(insn) == 31 ? must_not_be_interrupted(insn) :
@@ -72,23 +87,11 @@ static __always_inline bool scan(struct next_branch *next, u32 __user *text)
 		if (get_op(insn) == OP_PREFIX)
 			text++;
 	}
-fault:
-	return false;
-}
-
-static __always_inline bool find_next_branch(struct next_branch *next, unsigned long addr)
-{
-	u32 __user *text = (u32 __user *)addr;
-	bool found;
-
-	/* Prefixed instructions have two words. */
-	if (!user_read_access_begin(text, MAX_LOOK_AHEAD * 2 * sizeof(*text)))
-		return false;
-	pagefault_disable();
-	found = scan(next, text);
-	pagefault_enable();
+fail:
 	user_read_access_end();
-	return found;
+out:
+	pagefault_enable();
+	return false;
 }
 
 bool arch_sw_branch_arm(struct pt_regs *regs)
@@ -109,6 +112,7 @@ bool arch_sw_branch_arm(struct pt_regs *regs)
 void arch_sw_branch_disarm(struct pt_regs *regs)
 {
 	regs_set_return_msr(regs, regs->msr & ~MSR_BE);
+	__this_cpu_write(next_branch.insn, 0);
 
 	/* If the PMU's interrupt led here, keep the sample from taking SIAR for its address. */
 	if (TRAP(regs) == INTERRUPT_PERFMON)
@@ -142,7 +146,7 @@ static bool was_taken(u32 insn, const struct pt_regs *regs)
 	return (bo & BO_IGNORE_CR) || cr_bit == !!(bo & BO_CR_SET);
 }
 
-/* Is this what the branch would have done? It is not if the code has changed since. */
+/* Is this what the branch would have done? It seldom is if the code has changed since. */
 static bool explains(const struct next_branch *branch, bool taken, const struct pt_regs *regs)
 {
 	u32 insn = branch->insn;
@@ -159,38 +163,62 @@ static bool explains(const struct next_branch *branch, bool taken, const struct 
 	return !is_xl(insn, XL_BCLR) || (insn & INSN_LK) || regs->nip == (regs->link & ~3UL);
 }
 
-/* Returns true if the burst goes on. */
-static noinline bool report(const struct next_branch *branch, struct pt_regs *regs)
+static __always_inline void look_ahead(struct next_branch *branch, unsigned long nip)
 {
-	bool taken = was_taken(branch->insn, regs);
-
-	if (unlikely(!explains(branch, taken, regs))) {
-		__perf_sw_branch_end();
-		return false;
-	}
-	if (!taken)
-		return perf_sw_branch_not_taken();
-	return perf_sw_branch_taken(branch->addr, regs->nip, sw_branch_type(branch->insn));
+	if (unlikely(!find_next_branch(branch, nip)))
+		__perf_sw_branch_finish();
 }
+
+static noinline bool any_trace(struct pt_regs *regs, struct next_branch *branch)
+{
+	bool taken, more = false;
+
+	if (!user_mode(regs))
+		return sw_branch_selftest_trace(regs);
+	if (!branch->insn)
+		return false;
+
+	taken = was_taken(branch->insn, regs);
+	if (unlikely(!explains(branch, taken, regs)))
+		__perf_sw_branch_finish();
+	else if (taken)
+		more = perf_sw_branch_taken(branch->addr, regs->nip, sw_branch_type(branch->insn));
+	else
+		more = perf_sw_branch_not_taken();
+
+	if (likely(more))
+		look_ahead(branch, regs->nip);
+	return true;
+}
+NOKPROBE_SYMBOL(any_trace);
 
 #define PLAIN_BC_MASK	(GENMASK(31, 26) | INSN_AA | INSN_LK)
 
-void sw_branch_burst_trace(struct pt_regs *regs)
+/*
+ * Most traps follow a conditional branch whose outcome the address alone shows.
+ * A kernel address is neither outcome.
+ */
+bool __sw_branch_trace(struct pt_regs *regs)
 {
-	struct next_branch *branch = this_cpu_ptr(&next_branch);
+	struct next_branch *branch = raw_cpu_ptr(&next_branch);
 	long moved = regs->nip - branch->addr, offset = (s16)branch->insn;
+	unsigned long nip = regs->nip;
 	bool more;
 
-	/* Most traps follow a conditional branch whose outcome the address alone shows. */
-	if (unlikely((branch->insn & PLAIN_BC_MASK) != OP_BC << 26 || offset == 4))
-		more = report(branch, regs);
-	else if (moved == 4)
+	if (unlikely((branch->insn & PLAIN_BC_MASK) != OP_BC << 26))
+		return any_trace(regs, branch);
+	if (moved == offset) {
+		if (unlikely(moved == 4 || !branch_is_conditional(branch->insn)))
+			return any_trace(regs, branch);
+		more = perf_sw_branch_taken(branch->addr, nip, PERF_BR_COND);
+	} else {
+		if (unlikely(moved != 4))
+			return any_trace(regs, branch);
 		more = perf_sw_branch_not_taken();
-	else if (likely(moved == offset && branch_is_conditional(branch->insn)))
-		more = perf_sw_branch_taken(branch->addr, regs->nip, PERF_BR_COND);
-	else
-		more = report(branch, regs);
+	}
 
-	if (likely(more) && unlikely(!find_next_branch(branch, regs->nip)))
-		__perf_sw_branch_end();
+	if (likely(more))
+		look_ahead(branch, nip);
+	return true;
 }
+NOKPROBE_SYMBOL(__sw_branch_trace);

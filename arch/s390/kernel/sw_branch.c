@@ -17,9 +17,6 @@
  */
 #define BURST_CONTROL	(PER_EVENT_BRANCH | PER_CONTROL_SUSPENSION | PER_EVENT_TRANSACTION_END)
 
-/* The PER code has the layout of the event masks in control register 9. */
-#define PER_CODE_BRANCH	(PER_EVENT_BRANCH >> 24)
-
 /*
  * The address range in control registers 10 and 11 does not apply to these
  * events. Nothing needs the old controls back: they are inert without the PSW's
@@ -52,38 +49,27 @@ void arch_sw_branch_disarm(struct pt_regs *regs)
 	regs->psw.mask &= ~PSW_MASK_PER;
 }
 
-static noinline void typed_branch(struct pt_regs *regs, unsigned long from)
-{
-	unsigned int type = sw_branch_type(regs, from);
-
-	/* Another thread has changed or unmapped the code. */
-	if (type == PERF_BR_UNKNOWN)
-		__perf_sw_branch_end();
-	else
-		perf_sw_branch_taken(from, regs->psw.addr, type);
-}
-
+/* All but the branches of a burst that needs no types */
 bool __sw_branch_pgm_check(struct pt_regs *regs)
 {
-	enum perf_sw_branch_mode mode = __this_cpu_read(perf_sw_branch_mode);
-	u16 code = regs->int_code & (PGM_INT_CODE_PER | PGM_INT_CODE_MASK);
-	struct lowcore *lc = get_lowcore();
+	bool per = regs->int_code & PGM_INT_CODE_PER;
+	unsigned long from = get_lowcore()->per_address;
+	unsigned int type = PERF_BR_UNKNOWN;
 
 	if (!user_mode(regs))
-		return (code & PGM_INT_CODE_PER) && sw_branch_selftest_event(regs);
-	if (mode == PERF_SW_BRANCH_IDLE)
+		return per && sw_branch_selftest_event(regs);
+	if (!perf_sw_branch_active())
 		return false;
 
-	if (unlikely(code != PGM_INT_CODE_PER || lc->per_code != PER_CODE_BRANCH)) {
-		__perf_sw_branch_end();
-		return code & PGM_INT_CODE_PER;
-	}
+	/* The type stays unknown if another thread has changed or unmapped the code. */
+	if (sw_branch_only(regs))
+		type = sw_branch_type(regs, from);
 
-	if (mode == PERF_SW_BRANCH_TYPED)
-		typed_branch(regs, lc->per_address);
+	if (type == PERF_BR_UNKNOWN)
+		__perf_sw_branch_finish();
 	else
-		perf_sw_branch_taken(lc->per_address, regs->psw.addr, PERF_BR_UNKNOWN);
-	return true;
+		perf_sw_branch_taken(from, regs->psw.addr, type);
+	return per;
 }
 NOKPROBE_SYMBOL(__sw_branch_pgm_check);
 

@@ -6,7 +6,7 @@
 #include <asm/interrupt.h>
 #include <asm/ptrace.h>
 
-void sw_branch_burst_trace(struct pt_regs *regs);
+bool __sw_branch_trace(struct pt_regs *regs);
 bool sw_branch_selftest_trace(struct pt_regs *regs);
 
 /* Called for every synchronous interrupt, before it enables interrupts */
@@ -19,14 +19,7 @@ static __always_inline void sw_branch_exception(struct pt_regs *regs)
 /* Returns true if this trace interrupt belongs to a burst. */
 static __always_inline bool sw_branch_trace(struct pt_regs *regs)
 {
-	if (!perf_sw_branch_enabled())
-		return false;
-	if (!user_mode(regs))
-		return sw_branch_selftest_trace(regs);
-	if (!perf_sw_branch_active())
-		return false;
-	sw_branch_burst_trace(regs);
-	return true;
+	return perf_sw_branch_enabled() && __sw_branch_trace(regs);
 }
 
 #endif /* _ASM_POWERPC_SW_BRANCH_H */

@@ -3,11 +3,22 @@
 #define _ASM_S390_SW_BRANCH_H
 
 #include <linux/perf_sw_branch.h>
+#include <asm/lowcore.h>
+#include <asm/ptrace.h>
+
+/* The PER code has the layout of the event masks in control register 9. */
+#define PER_CODE_BRANCH	(PER_EVENT_BRANCH >> 24)
 
 bool __sw_branch_pgm_check(struct pt_regs *regs);
 void sw_branch_load_per_controls(void);
 bool sw_branch_selftest_event(struct pt_regs *regs);
 unsigned int sw_branch_type(const struct pt_regs *regs, unsigned long addr);
+
+/* Is this program check a successful-branching event, and nothing else? */
+static __always_inline bool sw_branch_only(const struct pt_regs *regs)
+{
+	return (u8)regs->int_code == PGM_INT_CODE_PER && get_lowcore()->per_code == PER_CODE_BRANCH;
+}
 
 /*
  * Called for every program check, before anything can overwrite its lowcore
@@ -15,7 +26,14 @@ unsigned int sw_branch_type(const struct pt_regs *regs, unsigned long addr);
  */
 static __always_inline bool sw_branch_pgm_check(struct pt_regs *regs)
 {
-	return perf_sw_branch_enabled() && __sw_branch_pgm_check(regs);
+	if (!perf_sw_branch_enabled())
+		return false;
+	if (unlikely(!user_mode(regs) || !sw_branch_only(regs) ||
+		     raw_cpu_read(perf_sw_branch_cursor.mode) != PERF_SW_BRANCH_UNTYPED))
+		return __sw_branch_pgm_check(regs);
+
+	perf_sw_branch_taken(get_lowcore()->per_address, regs->psw.addr, PERF_BR_UNKNOWN);
+	return true;
 }
 
 #endif /* _ASM_S390_SW_BRANCH_H */
