@@ -2,6 +2,7 @@
 /* What must hold for any sample of any program */
 #include <err.h>
 #include <stdio.h>
+#include <sys/auxv.h>
 
 #include "branch_stack/branches.h"
 #include "callchain/arch.h"
@@ -9,6 +10,8 @@
 
 /* No program here runs further than this without taking a branch. */
 #define LONGEST_RUN	65536
+
+#define VDSO_SIZE	65536
 
 /* Counted from a part's marker, the entry that powerpc may fill with whatever the stack held */
 #define STALE_SLOT	3
@@ -117,6 +120,11 @@ static unsigned int types_of(__u64 filter)
 	       (filter & BR(IND_JUMP) ? TYPE(IND) : 0) | (filter & BR(COND) ? TYPE(COND) : 0);
 }
 
+static bool in_our_code(__u64 address)
+{
+	return in_program(address) || address - getauxval(AT_SYSINFO_EHDR) < VDSO_SIZE;
+}
+
 static void judge_burst(const struct evidence *evidence)
 {
 	__u64 filter = evidence->attr.branch_sample_type;
@@ -134,7 +142,7 @@ static void judge_burst(const struct evidence *evidence)
 	for (__u64 i = 0; i < sample->nr_branches; i++) {
 		const struct perf_branch_entry *branch = &sample->branches[i];
 
-		if (tally.samples && !(in_program(branch->from) && in_program(branch->to)))
+		if (tally.samples && !(in_our_code(branch->from) && in_our_code(branch->to)))
 			convict(evidence, "a branch outside the program");
 		if (filter & BR(TYPE_SAVE) && !(types_of(filter) & 1U << branch->type))
 			convict(evidence, "a branch of a type that was not asked for");

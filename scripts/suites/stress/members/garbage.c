@@ -19,6 +19,10 @@
 #define LEAP_US		5000
 #define SPARE_ID	60999		/* no other process has it, so none can be signalled */
 
+/* Beyond a relative branch's reach of this program, and of the s390 kernel's address */
+#define CODE_AT		(1UL << 40)
+#define STACK_AT	(CODE_AT + 2 * SIZE)
+
 static __u32 *code;
 static unsigned long *stack;
 
@@ -46,12 +50,12 @@ static unsigned long any_value(void)
 	return value;
 }
 
-static void *map_before_hole(void)
+static void *map_before_hole(unsigned long at)
 {
-	char *start = mmap(NULL, 2 * SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *start = mmap((void *)at, SIZE, PROT_READ | PROT_WRITE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
 
 	MUST(start != MAP_FAILED);
-	MUST(!mprotect(start, SIZE, PROT_READ | PROT_WRITE));
 	return start + SIZE - USED;
 }
 
@@ -60,7 +64,7 @@ static void make_code(void)
 	static const unsigned int wildness[] = { 1, 4, 32, 256 };
 	unsigned int odds = CHOOSE(wildness);
 
-	code = map_before_hole();
+	code = map_before_hole(CODE_AT);
 	for (size_t i = 0; i < USED / sizeof(*code); i += 2) {
 		tame_words(&code[i]);
 		if (one_in(odds)) {
@@ -69,7 +73,7 @@ static void make_code(void)
 		}
 	}
 	__builtin___clear_cache((char *)code, (char *)code + USED);
-	MUST(!mprotect((char *)code + USED - SIZE, SIZE, PROT_READ | PROT_EXEC));
+	MUST(!mprotect((void *)CODE_AT, SIZE, PROT_READ | PROT_EXEC));
 }
 
 /* Some words are what an unwinder hopes for: a link upwards, or an s390 save area's %r15. */
@@ -77,7 +81,7 @@ static void make_stack(void)
 {
 	unsigned int odds = 1 + choose_below(8);
 
-	stack = map_before_hole();
+	stack = map_before_hole(STACK_AT);
 	for (size_t i = 0; i < USED / sizeof(*stack); i++) {
 		if (one_in(odds))
 			stack[i] = any_value();

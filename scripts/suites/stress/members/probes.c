@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "branch_stack/branches.h"
 #include "callchain/chain.h"
 #include "choice.h"
 #include "watch.h"
@@ -14,11 +15,16 @@
 #define SYSTEM_CALLS	1000
 #define TRACEPOINTS	4
 
-/* Timer interrupts are few on a busy host, so system calls get a larger share of the guest. */
-#define SYSCALLS_NICE	-5
+/*
+ * A busy host delivers few timer interrupts. System calls keep up this many
+ * samples a second all the same, with as much of one CPU as that takes.
+ */
+#define SYSCALLS_RATE	2000
+#define SYSCALLS_NICE	-15
 
 static struct probe probe;
 static unsigned int hits;
+static double next_due;
 
 static void judge_hit(const struct evidence *evidence)
 {
@@ -93,6 +99,7 @@ static void prepare_system_calls(void)
 	/* It stays open, because closing a tracepoint's last event waits long for RCU. */
 	MUST(event_open(&attr, 0, -1, -1) >= 0);
 	MUST(!setpriority(PRIO_PROCESS, 0, SYSCALLS_NICE));
+	next_due = seconds();
 }
 
 /* Each event on a tracepoint has the stack unwound for itself. */
@@ -115,6 +122,10 @@ static void make_system_calls(void)
 		hit_below_calls(call_kernel, watches, TRACEPOINTS);
 	for (int i = 0; i < TRACEPOINTS; i++)
 		watch_close(&watches[i]);
+
+	next_due += (double)SYSTEM_CALLS * TRACEPOINTS / SYSCALLS_RATE;
+	while (seconds() < next_due)
+		usleep(100000);
 }
 
 const struct member faults_member = {
