@@ -8,18 +8,19 @@ obj-m				+= scripts/suites/lab/module/
 ifdef CONFIG_PPC64
 obj-m				+= scripts/suites/entry-kprobes/module/
 endif
-ifdef CONFIG_KUNIT
-obj-m				+= kernel/events/sw_branch_test.o
-endif
 
 ours = $(patsubst $(src)/%.c,%.o,$(wildcard $(addprefix $(src)/,$(1))))
 
+ifdef CONFIG_KUNIT
+obj-m				+= $(call ours,kernel/events/sw_branch_test.c)
+endif
+
 # Each file is compiled if the tree's own Makefile would compile it.
-always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= kernel/events/sw_branch.o \
+always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= $(call ours,kernel/events/sw_branch.c) \
 					   $(call ours,arch/$(SRCARCH)/*/sw_branch*.c)
-always-$(CONFIG_S390)			+= arch/s390/kernel/unwind_user.o
+always-$(CONFIG_S390)			+= $(call ours,arch/s390/kernel/unwind_user.c)
 always-$(CONFIG_S390_UNWIND_USER_SCAN)	+= $(call ours,arch/s390/kernel/unwind_user_*.c)
-always-$(CONFIG_S390_CPUM_SF_MODEL)	+= arch/s390/kernel/perf_cpum_sf_model.o
+always-$(CONFIG_S390_CPUM_SF_MODEL)	+= $(call ours,arch/s390/kernel/perf_cpum_sf_model.c)
 ifdef CONFIG_PERF_EVENTS
 always-$(CONFIG_PPC64)			+= $(call ours,arch/powerpc/perf/callchain_*.c)
 endif

@@ -5,7 +5,7 @@ prefix ?= /usr/local
 # Options for the lab, such as LAB="-a s390x --qemu /opt/qemu/bin/qemu-system-s390x"
 LAB ?=
 
-.PHONY: help demo check check-all lint bench stackcheck install clean
+.PHONY: help demo check check-all stress lint bench dist stackcheck install clean
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 18
@@ -13,17 +13,25 @@ help:
 demo: ## profile real programs on the patched s390x kernel
 	scripts/demo $(LAB)
 
-check: ## lint, round-trip the series, and test both architectures
+check: ## lint, test 7.3 on both architectures, and compile the backports
 	scripts/lab test $(LAB)
 
-check-all: ## the same, and the long tests
-	scripts/lab test --tier check,all $(LAB)
+check-all: ## the same, with the long tests, on all six kernels
+	scripts/lab test -k all --tier check,all $(LAB)
+
+stress: ## run a random mix on debugging kernels; takes STRESS_SECONDS and STRESS_SEED
+	scripts/lab test --tier stress --out build/stress $(LAB)
 
 lint: ## only the linters and type checkers
 	scripts/lab test $(LAB) $(notdir $(wildcard scripts/suites/lint-*))
 
 bench: ## measure costs, one benchmark at a time
 	scripts/lab test --tier bench --serial --out build/bench $(LAB)
+
+dist: ## pack the last commit as build/perf-stacks.tar.gz
+	@git diff --quiet HEAD -- || echo "make dist: uncommitted changes are left out" >&2
+	mkdir -p build
+	git archive --prefix=perf-stacks/ -o build/perf-stacks.tar.gz HEAD
 
 stackcheck: ## build the checker for this machine, as build/stackcheck
 	@bash -c '. scripts/lib/all.sh && need_stackcheck_libraries'
@@ -34,4 +42,5 @@ install: stackcheck ## install the checker and its manual page below $(prefix)
 	$(MAKE) -C tools/stackcheck O="$(CURDIR)/build/stackcheck.obj" prefix="$(prefix)" install
 
 clean: ## remove build products, but no kernel tree and not the lab's cache
-	rm -rf build/stackcheck build/stackcheck.obj build/demo build/results build/bench
+	rm -rf build/stackcheck build/stackcheck.obj build/demo build/results build/bench \
+		build/stress build/perf-stacks.tar.gz

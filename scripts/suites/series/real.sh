@@ -2,45 +2,84 @@
 # shellcheck shell=bash
 # The real series, on a copy of the repository and the parts of Debian's kernel that it touches.
 
-copy_both() {
+# copy_tree VERSION DIR
+copy_tree() {
 	local paths
+	git clone -q --shared --no-checkout "$(realpath "../linux-$1")" "$2"
+	mapfile -t paths < <(find "$TOP/patches" -name '*.patch' -exec \
+		sed -n 's|^+++ b/|/|p; s|^Adds: |/|p' {} +)
+	git -C "$2" sparse-checkout set --no-cone /.gitattributes "${paths[@]}"
+	git -C "$2" checkout -q stock
+}
+
+# copy_both [VERSION]
+copy_both() {
 	mkdir repo
 	cp -R "$TOP"/{arch,include,kernel,Documentation,docs,tools,selftests,patches,scripts} repo
 	git -C repo init -q
-	git clone -q --shared --no-checkout "$(realpath ../linux)" tree
-	mapfile -t paths < <(sed -n 's|^+++ b/|/|p; s|^Adds: |/|p' repo/patches/*/*.patch)
-	git -C tree sparse-checkout set --no-cone /.gitattributes "${paths[@]}"
-	git -C tree checkout -q stock
+	copy_tree "${1:-7.3}" tree
 }
 
-test_real_series_survives_import_and_export() {
+test_real_series_survive_import_and_export() {
+	local version dir
 	copy_both
-	repo/scripts/series import 7.3 --tree tree
-	# Empty the repository, and tell the tree so: export must now write every file.
-	git -C tree update-ref refs/series/7.3/synced stock
+	mv tree tree-7.3
+	for version in 6.12 6.1; do copy_tree $version "tree-$version"; done
+	for version in 7.3 6.12 6.1; do
+		repo/scripts/series import $version --tree "tree-$version"
+		[[ -z $(repo/scripts/series export $version --tree "tree-$version") ]]
+	done
+
+	# Empty the repository, and tell the trees so: export must now write every file.
 	mv repo before
-	mkdir -p repo/patches/perf
+	mkdir -p repo/patches
 	cp -R before/scripts repo
-	: >repo/patches/7.3.series
-	repo/scripts/series export 7.3 --tree tree
-	diff -r -I '^@@ ' -x cover.txt before/patches repo/patches
+	touch repo/patches/{7.3,6.12,6.1}.series
+	for version in 7.3 6.12 6.1; do
+		git -C "tree-$version" update-ref "refs/series/$version/synced" stock
+		repo/scripts/series export $version --tree "tree-$version"
+	done
+	find before/patches -name cover.txt -delete
+	find before/patches -type d -empty -delete
+	diff -r -I '^@@ ' before/patches repo/patches
 	# This also finds a new file that no patch adds.
 	for dir in arch include kernel Documentation selftests tools; do
 		diff -r -x stackcheck -x scancheck "before/$dir" "repo/$dir"
 	done
 }
 
-test_real_mails_give_the_same_tree_through_git_am() {
-	copy_both
-	repo/scripts/series format 7.3 -o mails --tree tree
+test_real_backports_say_what_was_adapted() {
+	local file
+	for file in "$TOP"/patches/6.*/*/*.patch; do
+		sed '/^---$/q' "$file" | grep -q '^\[Backport: ' || { echo "no note in $file"; false; }
+	done
+}
+
+# mails_give_the_same_tree VERSION
+mails_give_the_same_tree() {
+	local want
+	copy_both "$1"
+	repo/scripts/series format "$1" -o mails --tree tree
 	[[ -s mails/0000-cover-letter.patch ]]
 	if grep -E '^(Topic|(Signed-off|Reviewed|Tested|Acked)-by):|\*\*\* .* HERE' mails/*; then
 		false
 	fi
 	[[ $(grep -L '^Assisted-by: LLM' mails/*.patch) == mails/0000-cover-letter.patch ]]
-	want=$(repo/scripts/series commit 7.3 --tree tree)
+	want=$(repo/scripts/series commit "$1" --tree tree)
 	git -C tree am --empty=drop "$PWD"/mails/*.patch
 	git -C tree diff --exit-code "$want" HEAD
+}
+
+test_real_mails_give_the_same_tree_through_git_am() {
+	mails_give_the_same_tree 7.3
+}
+
+test_real_mails_for_6_12_do_too() {
+	mails_give_the_same_tree 6.12
+}
+
+test_real_mails_for_6_1_do_too() {
+	mails_give_the_same_tree 6.1
 }
 
 test_real_topics_apply_alone() {

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash source=scripts/guest/ktap.sh
+source "$KTAP_HELPERS"
+
+compiled() {
+	cat "$1.log"
+	[[ $(<"$1.status") == 0 ]] && ! grep -q 'warning:' "$1.log"
+}
+
+# What docs/backports.md promises. Any other edited header has to be looked at, and listed there.
+keeps_the_abi() {
+	local diff=(git -C "$("$TOP/scripts/lab" source --stock -k "$1")" diff-tree -r --name-only
+		stock "$("$TOP/scripts/series" commit "$1")")
+	local known='arch/(powerpc/include/asm/interrupt|s390/include/asm/stacktrace|s390/kernel/entry).h'
+	"${diff[@]}" -G EXPORT_SYMBOL >changed &&
+		"${diff[@]}" --diff-filter=M -- 'arch/*.h' 'include/*.h' 'kernel/*.h' >headers || return
+	grep -vxE "$known" headers >>changed
+	cat changed
+	[[ -s headers && ! -s changed ]]
+}
+
+for version in 6.12 6.1; do
+	for arch in s390x ppc64le; do
+		check "$version, $arch: the kernel's files compile" compiled "$version.$arch.kernel"
+		check "$version, $arch: perf and the selftests build" compiled "$version.$arch.user"
+	done
+	check "$version: no export, UAPI header or shared structure changes" keeps_the_abi "$version"
+done
+ktap_done
