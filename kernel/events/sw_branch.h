@@ -63,6 +63,7 @@ static inline u32 sw_branch_types(u64 filter)
  * @cursor:	what perf_sw_branch_push() fills the entries through, from @depth down
  * @depth:	the size of a full record
  * @stack:	the result
+ * @storage:	room for @stack and its entries
  */
 struct sw_branch_record {
 	struct perf_sw_branch_cursor *cursor;

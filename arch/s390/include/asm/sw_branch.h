@@ -20,6 +20,7 @@ static __always_inline bool sw_branch_only(const struct pt_regs *regs)
 	return (u8)regs->int_code == PGM_INT_CODE_PER && get_lowcore()->per_code == PER_CODE_BRANCH;
 }
 
+#ifdef CONFIG_PERF_SW_BRANCH_STACK
 /*
  * Called for every program check, before anything can overwrite its lowcore
  * fields. Returns true if it had a PER event that belongs to a burst.
@@ -35,5 +36,8 @@ static __always_inline bool sw_branch_pgm_check(struct pt_regs *regs)
 	perf_sw_branch_taken(get_lowcore()->per_address, regs->psw.addr, PERF_BR_UNKNOWN);
 	return true;
 }
+#else
+static __always_inline bool sw_branch_pgm_check(struct pt_regs *regs) { return false; }
+#endif
 
 #endif /* _ASM_S390_SW_BRANCH_H */
