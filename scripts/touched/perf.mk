@@ -12,6 +12,8 @@ else
 export descend := $(MAKE) -f $(srctree)/tools/build/Makefile.build \
 	-f $(lastword $(MAKEFILE_LIST)) descending=1 wanted
 
+prepare $(LIBAPI) $(LIBPERF) $(LIBSUBCMD) $(LIBSYMBOL): | fixdep
+
 wanted: prepare $(LIBSYMBOL)
 	+@$(foreach part,perf perf-bench perf-test perf-ui perf-util,$(descend) obj=$(part) dir=. &&) :
 endif

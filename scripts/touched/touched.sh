@@ -145,7 +145,7 @@ compile_perf_objects() {
 	: >"$3/built"
 	WANTED=$1 BUILT=$3/built resumable "$obj" \
 		cross_make -C "$src/tools/perf" -f Makefile.perf -f "$HERE/perf.mk" O="$obj" \
-		ARCH="$KARCH" CROSS_COMPILE="$cross" "${toolchain[@]}" \
+		ARCH="$KARCH" CROSS_COMPILE="$cross" "${toolchain[@]}" FIXDEP_BUILT=1 \
 		FEATURES_DUMP="$HERE/perf-features.mk" CORESIGHT=1 CSINCLUDES="$obj/include" \
 		NO_RUST=1 NO_LIBPYTHON=1 NO_JEVENTS=1 NO_LIBLLVM=1 NO_SLANG=1 NO_LIBBPF=1 \
 		NO_JVMTI=1 NO_SHELLCHECK=1 BUILD_BPF_SKEL=0 WERROR=1 \

@@ -20,12 +20,13 @@ links() {
 	echo "$(wc -l <"$here/built") objects"
 }
 
-# sections RESULT OBJECT...: their bytes and relocations, each line after its section's name
+# sections RESULT OBJECT...: their bytes and relocations, each line after its section's name.
+# The compiler's order of the sections, and its numbers for switch tables, do not count.
 sections() {
 	(cd "$1" && x86_64-linux-gnu-objdump -sr "${@:2}") | awk '
-		/^(Contents of section|RELOCATION RECORDS FOR) / { name = $NF; gsub(/[][:]/, "", name) }
+		/^(Contents of section|RELOCATION RECORDS FOR) / { name = $NF; gsub(/^\[|\]?:$/, "", name) }
 		/file format/ { name = $1 }
-		NF { print name, $0 }'
+		NF { $0 = name " " $0; gsub(/CSWTCH\.[0-9]+/, "CSWTCH"); print }' | sort
 }
 
 # This configuration has no line numbers in its bug table.

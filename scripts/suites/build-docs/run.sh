@@ -11,7 +11,7 @@ sphinx() {
 	need sphinx-build:python3-sphinx /usr/lib/python3/dist-packages/yaml:python3-yaml
 	# kernel-parameters.txt is part of kernel-parameters.rst.
 	pages=$(sed 's|^Documentation/||; s/\.txt$/.rst/' "$1/files")
-	srctree=$src sphinx-build -q -b html -D exclude_patterns=netlink \
+	srctree=$src sphinx-build -q -b html -D kerneldoc_srctree="$src" -D exclude_patterns=netlink \
 		-D include_patterns="index.rst,${pages//$'\n'/,}" Documentation "$1/html"
 	for page in $pages; do test -s "$1/html/${page%.rst}.html"; done
 	rm -r "$1/html"
@@ -25,7 +25,8 @@ man_pages() {
 	local page
 	need asciidoc:asciidoc-base
 	while read -r page; do
-		asciidoc -f "${page%/*}/asciidoc.conf" --unsafe -b docbook -d manpage -o /dev/null "$page"
+		/usr/bin/python3 -m asciidoc -f "${page%/*}/asciidoc.conf" --unsafe \
+			-b docbook -d manpage -o /dev/null "$page"
 	done <"$1/files"
 }
 

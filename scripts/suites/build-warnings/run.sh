@@ -9,7 +9,7 @@ run_sparse() {
 	resumable "$obj" make_wanted "$1" "$2/built" C=2 CHECK="$(linters)/sparse" >"$2/log" 2>&1 ||
 		{ cat "$2/log" && false; }
 	# Kbuild carries on without a sparse that it finds too old.
-	sed 's/o$/c/' "$2/built" | while read -r file; do grep "^  CHECK .*/$file\$" "$2/log"; done
+	sed 's/o$/c/' "$2/built" | while read -r file; do grep -Fx "  CHECK   $file" "$2/log"; done
 }
 
 # findings ARCH TREE: what sparse says of the edited files, without line numbers
