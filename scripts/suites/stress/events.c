@@ -7,6 +7,8 @@
 
 #define OPTIONAL_FIELDS	(BR(TYPE_SAVE) | BR(PRIV_SAVE) | BR(HW_INDEX))
 
+unsigned long stretch = 1;
+
 __u64 choose_burst_filter(void)
 {
 	static const __u64 kinds[] = {
@@ -35,7 +37,7 @@ static __u64 choose_period(const struct perf_event_attr *attr)
 	if (!is_clock(attr))
 		return 1 + choose_below(3);
 	/* Now and then down to the clocks' floor of 10 microseconds, and below */
-	return one_in(8) ? 1 + choose_below(100000) : 100000 + choose_below(600000);
+	return stretch * (one_in(8) ? 1 + choose_below(100000) : 100000 + choose_below(600000));
 }
 
 static struct perf_event_attr choose_attr(pid_t pid)

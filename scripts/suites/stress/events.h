@@ -18,6 +18,9 @@ struct events {
 	struct watch watches[MAX_EVENTS];
 };
 
+/* Multiplies the clocks' periods, for a kernel so slow that it would do nothing but sample */
+extern unsigned long stretch;
+
 /* Any branch filter but call-stack mode */
 __u64 choose_burst_filter(void);
 

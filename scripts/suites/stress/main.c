@@ -14,13 +14,14 @@
 #include "branch_stack/branches.h"
 #include "child.h"
 #include "damage.h"
+#include "events.h"
 #include "job.h"
 #include "judge.h"
 #include "member.h"
 #include "report.h"
 
-#define USAGE		"usage: stress --seed N --seconds N [--only MEMBER] [--damage KIND]"
-#define STUCK_SECONDS	300
+#define USAGE "usage: stress --seed N --seconds N [--stretch N] [--only MEMBER] [--damage KIND]"
+#define STUCK_SECONDS	900
 #define NEWS_SECONDS	60
 
 static const struct member *const members[] = {
@@ -83,6 +84,7 @@ static void parse_options(int argc, char **argv)
 	static const struct option options[] = {
 		{ "seed", required_argument, NULL, 's' },
 		{ "seconds", required_argument, NULL, 't' },
+		{ "stretch", required_argument, NULL, 'x' },
 		{ "only", required_argument, NULL, 'o' },
 		{ "damage", required_argument, NULL, 'd' },
 		{}
@@ -95,6 +97,8 @@ static void parse_options(int argc, char **argv)
 			seed_text = optarg;
 		else if (option == 't')
 			seconds_text = optarg;
+		else if (option == 'x')
+			stretch = parse_count("--stretch", optarg);
 		else if (option == 'o')
 			only = optarg;
 		else if (option == 'd')
@@ -104,6 +108,8 @@ static void parse_options(int argc, char **argv)
 	}
 	if (!seed_text || !seconds_text || optind < argc)
 		errx(2, USAGE);
+	if (!stretch || stretch > 1000)
+		errx(2, "--stretch needs a number from 1 to 1000");
 	seed = parse_count("--seed", seed_text);
 	duration = parse_count("--seconds", seconds_text);
 	choose_members(only);

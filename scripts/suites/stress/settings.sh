@@ -11,12 +11,12 @@ stress_seed=${STRESS_SEED:-$SRANDOM}
 
 tier=stress
 # Beyond the stated time: booting, the last rounds, and noticing a member that is stuck
-options=(--variant debug --cpus 2 --append cpum_sf_model=on --timeout $((stress_seconds + 900)))
+options=(--variant debug --cpus 2 --append cpum_sf_model=on --timeout $((stress_seconds + 2400)))
 
 prepare() {
 	# shellcheck source=scripts/suites/stress/build.sh
 	source "$SUITE/build.sh"
 	build_stress "$1"
 	say "seed $stress_seed, for $stress_seconds s"
-	echo "--seed $stress_seed --seconds $stress_seconds" >"$1/arguments.txt"
+	echo "--seed $stress_seed --seconds $stress_seconds --stretch 10" >"$1/arguments.txt"
 }

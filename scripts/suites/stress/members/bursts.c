@@ -27,7 +27,7 @@ static void take_bursts(void)
 	struct watch watch;
 	double began;
 
-	attr.sample_period = 100000 + choose_below(200000);
+	attr.sample_period = stretch * (100000 + choose_below(200000));
 	attr.sample_max_stack = 127;
 	watch_open(&watch, &attr, 0, -1, NULL);
 	for (int i = 0; i < TURNS; i++) {
