@@ -27,9 +27,10 @@ why_left_out() {
 		reason="needs the function tracer, schedstats or cgroups, which the kernel lacks" ;;
 	init.sh | settings.sh | Number)
 		reason="is a library of other tests" ;;
-	"perf record call graph"* | "perf record falls back"* | "Thread stack" | \
-		"Check branch stack sampling")
-		reason="has a suite of its own" ;;
+	"perf record call graph"* | "perf record falls back"* | "Thread stack")
+		reason="is ours, and has a suite of its own" ;;
+	"Check branch stack sampling")
+		reason="runs in the suite branch-brstack; 6.1's needs a compiler in the guest" ;;
 	*)
 		[[ ! $SLOW ]] && why_slow "$1" "${2#perf/}"
 		;;
@@ -48,8 +49,8 @@ why_slow() {
 		reason="is slow: it starts objdump for every sample" ;;
 	"Lookup mmap thread")
 		reason="is slow, and about thread maps, which the series leaves alone" ;;
-	"test addr2line inline unwinding")
-		reason="is slow: it looks up a source line for every frame" ;;
+	"test addr2line inline unwinding" | "perf inject to convert DWARF"*)
+		reason="is slow: it unwinds thousands of samples through debug information" ;;
 	"perf record tests" | "perf pipe recording and injection test")
 		reason="is slow: it starts perf 20 to 50 times"
 		[[ $1 != 6.1 ]] ;;
