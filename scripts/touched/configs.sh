@@ -12,7 +12,8 @@ declare -A CHANGES=(
 	[clang]=""
 	[big-endian]="CPU_LITTLE_ENDIAN=n CPU_BIG_ENDIAN=y PPC64_BIG_ENDIAN_ELF_ABI_V2=n
 		VIRT_CPU_ACCOUNTING_NATIVE=y"
-	[32-bit]="PPC64=n PPC_BOOK3S_64=n PPC_BOOK3S_32=y CPU_LITTLE_ENDIAN=n PERF_SW_BRANCH_STACK=n"
+	[32-bit]="PPC64=n PPC_BOOK3S_64=n PPC_BOOK3S_32=y CPU_LITTLE_ENDIAN=n
+		PERF_SW_BRANCH_STACK=n"
 )
 
 # What the lab leaves off, and touched code needs
@@ -51,7 +52,8 @@ config_options() {
 	local option
 	{
 		wanted_options
-		for option in RUNTIME_TESTING_MENU=y PERF_SW_BRANCH_KUNIT_TEST=y ${EXTRAS[$arch]:-}; do
+		for option in RUNTIME_TESTING_MENU=y PERF_SW_BRANCH_KUNIT_TEST=y \
+			${EXTRAS[$arch]:-}; do
 			echo "CONFIG_$option"
 		done
 		changed_options

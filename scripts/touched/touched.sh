@@ -114,7 +114,8 @@ configure() {
 	local state
 	mkdir -p "$obj"
 	config_options >"$obj/.lab.config"
-	state=$(cd "$src" && changed stock "$TIP" -- '*Kconfig*' | xargs cat "$obj/.lab.config" | digest)
+	state=$(cd "$src" && changed stock "$TIP" -- '*Kconfig*' |
+		xargs cat "$obj/.lab.config" | digest)
 	[[ $state == "$(cat "$obj/.lab-configured" 2>/dev/null)" ]] && return
 	rm -f "$obj/.lab-configured"
 	kmake "${toolchain[@]}" KCONFIG_ALLCONFIG="$obj/.lab.config" allnoconfig
@@ -172,7 +173,8 @@ compile_libbpf() {
 	resumable "$obj" cross_make -C "$src/tools/lib/bpf" OUTPUT="$obj/" ARCH="$KARCH" \
 		CROSS_COMPILE="$cross" "${toolchain[@]}" "$obj/libbpf.a"
 	"${cross}gcc" --sysroot="$(sysroot)" -o "$obj/linked" -x c - -x none \
-		-Wl,--whole-archive "$obj/libbpf.a" -Wl,--no-whole-archive -lelf -lz <<<'int main() {}'
+		-Wl,--whole-archive "$obj/libbpf.a" -Wl,--no-whole-archive -lelf -lz \
+		<<<'int main() {}'
 }
 
 # libbpf_builds ARCH TREE: the whole library, linked
@@ -184,7 +186,8 @@ libbpf_builds() {
 }
 
 compile_selftests() {
-	make -C "$src/$1" -j"$JOBS" OUTPUT="$2" ARCH="$KARCH" CROSS_COMPILE="$cross" USERCFLAGS=-Werror
+	make -C "$src/$1" -j"$JOBS" OUTPUT="$2" ARCH="$KARCH" CROSS_COMPILE="$cross" \
+		USERCFLAGS=-Werror
 	find "$2" -mindepth 1 -delete
 }
 

@@ -20,14 +20,16 @@ builds() {
 	for arch in "${ARCHES[@]}"; do
 		cross='' && load_arch
 		if [[ $(kernel_files "$1" "$2") ]]; then
-			[[ ! ${3:-} ]] || mapfile -t more < <(kernel_files "$1" "$2" --diff-filter=M |
+			[[ ! ${3:-} ]] || mapfile -t more < <(
+				kernel_files "$1" "$2" --diff-filter=M |
 				includers "$2" "arch/$KARCH" kernel)
 			links kernel "$2" "${more[@]}"
 		fi
 		if [[ $(changed "$1" "$2" -- 'tools/perf/*'{.c,.h,Build}) ]]; then
 			more=()
 			[[ ! ${3:-} || $arch == s390x ]] || mapfile -t more < <(
-				changed "$1" "$2" --diff-filter=M tools/perf | includers "$2" tools/perf)
+				changed "$1" "$2" --diff-filter=M tools/perf |
+				includers "$2" tools/perf)
 			links perf "$2" "${more[@]}"
 		fi
 		if [[ $(changed "$1" "$2" tools/lib/bpf) && $arch == ppc64le ]]; then
@@ -42,7 +44,8 @@ builds() {
 }
 
 list_topics() {
-	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$TOP/scripts python3 topics.py "$version" "$STOCK" >topics
+	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$TOP/scripts \
+		python3 topics.py "$version" "$STOCK" >topics
 }
 
 must "each topic applies alone" list_topics

@@ -24,7 +24,10 @@ links() {
 # The compiler's order of the sections, and its numbers for switch tables, do not count.
 sections() {
 	(cd "$1" && x86_64-linux-gnu-objdump -sr "${@:2}") | awk '
-		/^(Contents of section|RELOCATION RECORDS FOR) / { name = $NF; gsub(/^\[|\]?:$/, "", name) }
+		/^(Contents of section|RELOCATION RECORDS FOR) / {
+			name = $NF
+			gsub(/^\[|\]?:$/, "", name)
+		}
 		/file format/ { name = $1 }
 		NF { $0 = name " " $0; gsub(/CSWTCH\.[0-9]+/, "CSWTCH"); print }' | sort
 }

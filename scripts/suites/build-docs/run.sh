@@ -11,7 +11,8 @@ sphinx() {
 	need sphinx-build:python3-sphinx /usr/lib/python3/dist-packages/yaml:python3-yaml
 	# kernel-parameters.txt is part of kernel-parameters.rst.
 	pages=$(sed 's|^Documentation/||; s/\.txt$/.rst/' "$1/files")
-	srctree=$src sphinx-build -q -b html -D kerneldoc_srctree="$src" -D exclude_patterns=netlink \
+	srctree=$src sphinx-build -q -b html -D kerneldoc_srctree="$src" \
+		-D exclude_patterns=netlink \
 		-D include_patterns="index.rst,${pages//$'\n'/,}" Documentation "$1/html"
 	for page in $pages; do test -s "$1/html/${page%.rst}.html"; done
 	rm -r "$1/html"
@@ -38,7 +39,8 @@ run_tool() {
 # findings TOOL TREE PATHSPEC...: what it says of the touched files, without line numbers
 findings() {
 	local files dir
-	files=$(changed stock "$TIP" -- "${@:3}" | xargs git -C "$STOCK" ls-tree --name-only "$2" --)
+	files=$(changed stock "$TIP" -- "${@:3}" |
+		xargs git -C "$STOCK" ls-tree --name-only "$2" --)
 	dir=$WORK/results/$1-$(content "$2" "$(declare -f "$1")" <<<"$files")
 	cached "$dir" "running $1" in_tree "$2" run_tool "$1" "$files"
 	sed -E "/^lab: /d; s|$src/||; s/(:|line )[0-9]+//" "$dir/log" | sort
