@@ -50,20 +50,37 @@ add_worktree() {
 	git -C "$1" worktree add --force --detach "$2" stock
 }
 
+make_commit() {
+	"$TOP/scripts/series" commit "$version" >"$1/id"
+}
+
+# Prints the series' last commit in the stock tree. Making it takes seconds, and every boot asks.
+series_commit() {
+	local dir
+	dir=$CACHE/series/$version-$(tar -C "$TOP" -c --sort=name --mtime=@0 --exclude=__pycache__ \
+		Documentation arch include kernel patches selftests tools/perf scripts/series{,lib} |
+		digest "$(stat -c %y "$(stock_tree)/.complete")")
+	cached "$dir" "applying the series to Linux $version" make_commit
+	cat "$dir/id"
+}
+
+# check_out DIR COMMIT
 check_out() {
+	[[ $(cat "$1/.lab-commit" 2>/dev/null) == "$2" ]] && return
 	# Under the lab's lock, git's own can only be left from an interrupted run.
-	rm -f "$(git -C "$1" rev-parse --absolute-git-dir)/index.lock"
-	git -C "$1" checkout -q --force --detach "$("$TOP/scripts/series" commit "$version")"
+	rm -f "$1/.lab-commit" "$(git -C "$1" rev-parse --absolute-git-dir)/index.lock"
+	git -C "$1" checkout -q --force --detach "$2"
+	echo "$2" >"$1/.lab-commit"
 }
 
 # patched_tree NAME: prints a tree that follows the repository, uncommitted edits included
 patched_tree() {
-	local stock dir=$CACHE/linux/$version/$1
+	local stock commit dir=$CACHE/linux/$version/$1
 	need python3:python3
 	stock=$(stock_tree)
-	"$TOP/scripts/series" commit "$version" >/dev/null || die "the series does not apply"
+	commit=$(series_commit)
 	cached "$dir" "checking out Linux $version ($1)" add_worktree "$stock"
-	locked "tree-$version-$1" check_out "$dir"
+	locked "tree-$version-$1" check_out "$dir" "$commit"
 	echo "$dir"
 }
 
