@@ -35,7 +35,7 @@ make_modules() {
 	update_kernel
 	out=$obj/.lab-modules
 	stage_files "$out" kernel/events/sw_branch{.h,_test.c}
-	logged "building our modules for $arch" kmake M="$out" modules
+	logged "building our $version modules for $arch" kmake M="$out" modules
 	sed 's/\.k\?o$/.ko/' "$out/modules.order" | (cd "$out" && xargs -r cp -t "$1")
 }
 
@@ -75,7 +75,7 @@ make_selftests() {
 	src=$(source_tree)
 	out=$(objects selftests)
 	targets=$(cd "$src/tools/testing/selftests" && dirname perf_events/*/Makefile | xargs)
-	logged "building the selftests for $arch" resumable "$out" \
+	logged "building the $version selftests for $arch" resumable "$out" \
 		make -C "$src/tools/testing/selftests" -j"$JOBS" O="$out" ARCH="$KARCH" \
 		CROSS_COMPILE="$cross" TARGETS="$targets" FORCE_TARGETS=1 \
 		USERCFLAGS=-Werror INSTALL_PATH="$1" install

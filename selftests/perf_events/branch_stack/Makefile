@@ -5,7 +5,7 @@ ifneq ($(filter s390% powerpc ppc64le,$(ARCH)),)
 TEST_GEN_PROGS := open_test record_test call_stack_test transparent_test
 endif
 
-CFLAGS += -O1 -fno-optimize-sibling-calls -D_GNU_SOURCE=
+CFLAGS += -O1 -fno-optimize-sibling-calls
 CFLAGS += $(if $(filter s390%,$(ARCH)),-mbackchain)
 LDLIBS += -lpthread
 

@@ -5,7 +5,7 @@ ifneq ($(filter s390% powerpc ppc64%,$(ARCH)),)
 TEST_GEN_PROGS := calls_test signals_test bad_stack_test
 endif
 
-CFLAGS += -O1 -fno-optimize-sibling-calls -D_GNU_SOURCE=
+CFLAGS += -O1 -fno-optimize-sibling-calls
 CFLAGS += $(if $(filter s390%,$(ARCH)),-mbackchain)
 LDLIBS += -lpthread -ldl
 
