@@ -21,7 +21,7 @@ patched_runs() {
 	sed -n 's/^fail|/fails on stock: /p' "$arch/stock"
 }
 
-# enough_pass KIND LEAST
+# enough_pass KIND LEAST. On s390x, 6.1 passes 3 selftest cases and nearly 60 of perf's.
 enough_pass() {
 	local count
 	count=$(passes "$arch/stock" | grep -c "^$1/")
@@ -48,7 +48,7 @@ sed -n 's/^left out|\(.*\)|/# left out: \1 /p' ./*/stock | sort -u
 for arch in */; do
 	arch=${arch%/}
 	check "$arch: enough selftests pass on stock" enough_pass selftests 1
-	check "$arch: enough of perf's tests pass on stock" enough_pass perf 60
+	check "$arch: enough of perf's tests pass on stock" enough_pass perf 45
 	check "$arch: the tests run on the patched kernel" patched_runs
 	check "$arch: every case that passes on stock passes patched" none_worse
 done
