@@ -167,7 +167,7 @@ def stored_form(patch: Patch, newer: dict[str, dict[str, Patch]]) -> Patch | Non
         if version == MAINLINE and unnumbered(other.text()) == unnumbered(patch.text()):
             return None
     forms = [patch.relative_to(other, version) for version, other in others]
-    return min(forms, key=lambda form: len(form.text()), default=patch)
+    return min(forms, key=lambda form: len(form.text())) if forms else patch
 
 
 def render(git: Git, base: str, head: str, version: str) -> Files:

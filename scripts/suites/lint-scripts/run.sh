@@ -18,6 +18,7 @@ check shellcheck shellcheck -x "${shell[@]}"
 check "ruff check" "$work/ruff" check --no-cache "${python[@]}"
 check "ruff format" "$work/ruff" format --no-cache --diff "${python[@]}"
 check mypy env MYPYPATH="$work/kunit:scripts" /usr/bin/mypy --strict --follow-imports=silent \
-	--cache-dir="$CACHE/mypy" scripts/series scripts/serieslib scripts/lib/report.py
+	--cache-dir="$CACHE/mypy" scripts/series scripts/serieslib scripts/lib/report.py \
+	scripts/suites/build-commits/topics.py
 check "every source file has its licence" all_have_spdx
 ktap_done
