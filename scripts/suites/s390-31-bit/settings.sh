@@ -7,9 +7,10 @@ tier=all
 options=(--icount)
 
 prepare() {
-	local bits
-	for bits in 31 64; do
-		"$CC" -m$bits -O1 -mbackchain -Wall -Wextra -Werror -static -nostdlib \
-			-o "$1/task$bits" "$SUITE/task.c"
-	done
+	local cc=("$CC" -O1 -mbackchain -Wall -Wextra -Werror -static -nostdlib)
+	"${cc[@]}" -m64 -o "$1/task64" "$SUITE/task.c"
+	# QEMU 10.0 leaves a return address's mode bit in the PSW, where an interrupt turns it into
+	# SIGILL, on any kernel. So each function clears the bit first.
+	"${cc[@]}" -m31 -S -o - "$SUITE/task.c" | sed -E '/^(mix|handler):/a llgtr %r14,%r14' |
+		"${cc[@]}" -m31 -x assembler -o "$1/task31" -
 }

@@ -48,7 +48,8 @@ void _start(void)
 	for (int round = 0; round < 400; round++) {
 		call(NR_SIGNAL, SIGUSR1, (long)handler, 0);
 		call(NR_KILL, call(NR_GETPID, 0, 0, 0), SIGUSR1, 0);
-		sum = mix(sum + signals, 100);
+		for (int i = 0; i < 10; i++)
+			sum = mix(sum + signals, 9);
 	}
 	for (int i = 0; i < 8; i++)
 		text[i] = "0123456789abcdef"[sum >> (28 - 4 * i) & 15];
