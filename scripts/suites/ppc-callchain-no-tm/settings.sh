@@ -3,6 +3,8 @@
 # Signal frames are smaller in a kernel without transactional memory.
 
 arches=(ppc64le)
+# It costs a kernel build, and the backports share the frame's definition.
+versions=(7.3)
 options=(--variant no-tm --with stackcheck --icount --cpus 1)
 
 prepare() {
