@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2154 # the lab reads the settings, and sets the rest
+# shellcheck shell=bash disable=SC2034,SC2153,SC2154 # the lab reads the settings, and sets the rest
 # The backports apply, and every file that they touch compiles. No kernel is linked.
 arches=(host)
 
 # touched FILTER: the kernel's C files for this architecture that were added (A) or modified (M)
 touched() {
-	git -C "$src" diff-tree -r --name-only --diff-filter="$1" stock HEAD -- \
-		"arch/$KARCH/*.[ch]" 'kernel/*.[ch]'
+	local paths=("arch/$KARCH/*.[ch]" 'kernel/*.[ch]')
+	grep -qx CONFIG_GENERIC_ENTRY=y "$obj/.config" || paths+=(':!kernel/entry')
+	git -C "$src" diff-tree -r --name-only --diff-filter="$1" stock HEAD -- "${paths[@]}"
 }
 
 as_objects() {
@@ -28,6 +29,7 @@ compile_touched() {
 }
 
 compile_kernel_side() {
+	[[ $arch != ppc64le ]] || variant=compat
 	long_build compile_touched
 }
 

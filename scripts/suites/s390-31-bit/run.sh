@@ -5,8 +5,8 @@ source "$KTAP_HELPERS"
 # profile BITS OPTION...: sets $samples, and $entries to the user frames and branches in them
 profile() {
 	local task=./task$1 sum
-	sum=$(perf record -q -N -B --no-bpf-event -o perf.data -e cpu-clock:u -F 1000 "${@:2}" -- "$task") &&
-		[[ $sum == "$want" ]] || { echo "$task: status $?, and '$sum' for $want"; return 1; }
+	sum=$(perf record -q -N -B --no-bpf-event -o perf.data -e cpu-clock:u -F 1000 "${@:2}" -- "$task")
+	[[ $? == 0 && $sum == "$want" ]] || { echo "$task failed, or gave '$sum' for $want"; return 1; }
 	perf report -D -i perf.data >dump || return
 	samples=$(grep -c PERF_RECORD_SAMPLE dump)
 	entries=$(grep -cE '^\.{5} +[0-9]+: 0' dump)

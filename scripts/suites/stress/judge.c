@@ -3,6 +3,7 @@
 #include <err.h>
 #include <stdio.h>
 #include <sys/auxv.h>
+#include <unistd.h>
 
 #include "branch_stack/branches.h"
 #include "callchain/arch.h"
@@ -67,6 +68,12 @@ void convict(const struct evidence *evidence, const char *why)
 	fail("a false record: %s", why);
 }
 
+/* It starts a page above the stack. Since 6.11 a chain holds the true return address instead. */
+static bool is_uretprobe_trampoline(__u64 ip)
+{
+	return !(ip % getpagesize()) && ip > getauxval(AT_EXECFN);
+}
+
 static void judge_user_frames(const struct evidence *evidence, __u64 first)
 {
 	/* The s390 back chain may lead through stale data, and that may be another sample. */
@@ -75,7 +82,8 @@ static void judge_user_frames(const struct evidence *evidence, __u64 first)
 	const __u64 *ips = sample->ips;
 	__u64 marker = first - 1;
 
-	if (in_user_mode(sample) && first < sample->nr_ips && ips[first] != sample->ip)
+	if (in_user_mode(sample) && first < sample->nr_ips && ips[first] != sample->ip &&
+	    !is_uretprobe_trampoline(sample->ip))
 		convict(evidence, "the chain does not start at the sample's address");
 
 	for (__u64 i = first; i < sample->nr_ips; i++) {

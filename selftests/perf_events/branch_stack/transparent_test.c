@@ -277,7 +277,9 @@ static long count_steps(void)
 
 	child = fork();
 	if (!child) {
-		work();
+		/* Only this is sampled with branches, and the steps take far longer. */
+		for (int i = 0; i < 10; i++)
+			work();
 		ptrace(PTRACE_TRACEME, 0, NULL, NULL);
 		raise(SIGSTOP);
 		_exit(!work());

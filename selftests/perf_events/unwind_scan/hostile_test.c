@@ -206,18 +206,22 @@ TEST_F(hostile, prologue_that_has_failed_to_store)
 	ASSERT_GE(ret, 0);
 
 	for (int round = 0; round < 200000 && hits < 3; round++) {
+		/* Rounds of one length can keep step with the clock, and miss every time. */
+		for (int delay = rand() % 1024; delay; delay--)
+			asm volatile("");
 		sample(self);
 		while (sampler_next(&clock, &tick)) {
 			struct chain chain = chain_of(&tick);
 
-			if (chain.ips[0] != (unsigned long)self->code + 6)
+			/* A chain may end early; it may not take the stale return address. */
+			if (chain.ips[0] != (unsigned long)self->code + 6 || chain.nr == 1)
 				continue;
 			ASSERT_TRUE(CHAIN_STARTS(&chain, self->code + 6, self->code + RETURN));
 			hits++;
 		}
 	}
 	if (!hits)
-		SKIP(return, "no sample fell between the exception and its handler");
+		SKIP(return, "no caller was found between the exception and its handler");
 }
 
 TEST_F(hostile, back_chain_is_used_only_where_one_is_kept)
