@@ -11,6 +11,6 @@ prepare() {
 	"${cc[@]}" -m64 -o "$1/task64" "$SUITE/task.c"
 	# QEMU 10.0 leaves a return address's mode bit in the PSW, where an interrupt turns it into
 	# SIGILL, on any kernel. So each function clears the bit first.
-	"${cc[@]}" -m31 -S -o - "$SUITE/task.c" | sed -E '/^(mix|handler):/a llgtr %r14,%r14' |
+	"${cc[@]}" -m31 -S -o - "$SUITE/task.c" | sed -E '/^(mix|handler):/a la %r14,0(%r14)' |
 		"${cc[@]}" -m31 -x assembler -o "$1/task31" -
 }
