@@ -3,4 +3,4 @@
 # The cpum_sf driver on the model of the facility: its kselftests, then Debian's perf.
 
 arches=(s390x)
-options=(--with "selftests,stackcheck" --append cpum_sf_model=on --icount)
+options=(--with "selftests,stackcheck" --append cpum_sf_model=on)

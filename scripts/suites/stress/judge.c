@@ -12,6 +12,13 @@
 /* No program here runs further than this without taking a branch. */
 #define LONGEST_RUN	65536
 
+/* QEMU's POWER turns the trace of a branch to an absent page into the page fault alone. */
+#ifdef __powerpc64__
+#define NEWEST_IS_SURE	false
+#else
+#define NEWEST_IS_SURE	true
+#endif
+
 #define VDSO_SIZE	65536
 
 /* Counted from a part's marker, the entry that powerpc may fill with whatever the stack held */
@@ -154,7 +161,7 @@ static void judge_burst(const struct evidence *evidence)
 			convict(evidence, "a branch outside the program");
 		if (filter & BR(TYPE_SAVE) && !(types_of(filter) & 1U << branch->type))
 			convict(evidence, "a branch of a type that was not asked for");
-		if (filter & BR(ANY) && reached - branch->to > LONGEST_RUN)
+		if (filter & BR(ANY) && (i || NEWEST_IS_SURE) && reached - branch->to > LONGEST_RUN)
 			convict(evidence, "a gap between branches");
 		reached = branch->from;
 	}
