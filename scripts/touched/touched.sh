@@ -19,7 +19,7 @@ export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime
 need ccache:ccache make:make gcc:gcc flex:flex bison:bison bc:bc perl:perl python3:python3 \
 	pkg-config:pkg-config rsync:rsync /usr/include/gelf.h:libelf-dev
 STOCK=$(stock_tree)
-TIP=$("$TOP/scripts/series" commit "$version")
+TIP=$(series_commit)
 
 # From here on a failure ends one test, not the suite.
 set +eu
