@@ -13,8 +13,11 @@ Diffs = dict[str, str]
 
 
 def split_diff(diff: str) -> Diffs:
-    parts = re.split(r"^(?=diff --git )", diff, flags=re.MULTILINE)
-    return {part.partition("\n")[0].rpartition(" b/")[2]: part for part in parts if part}
+    diffs: Diffs = {}
+    for part in filter(None, re.split(r"^(?=diff --git )", diff, flags=re.MULTILINE)):
+        path = part.partition("\n")[0].rpartition(" b/")[2]
+        diffs[path] = diffs.get(path, "") + part
+    return diffs
 
 
 def unnumbered(text: str) -> str:

@@ -213,6 +213,15 @@ test_a_commit_dropped_from_a_backport_leaves_the_shared_files() {
 	[[ -e $patch && -e repo/kernel/new.c && ! -s repo/patches/6.12.series ]]
 }
 
+test_two_diffs_of_one_file_both_apply() {
+	toy
+	printf '%s\n' 'diff --git a/kernel/core.c b/kernel/core.c' '--- a/kernel/core.c' \
+		'+++ b/kernel/core.c' '@@ -17,3 +17,3 @@ int second(void)' $' \tint c;' $'-\tint changed;' \
+		$'+\tint twice;' $' \tint e;' >>"$patch"
+	series import
+	grep twice tree/kernel/core.c
+}
+
 test_files_saved_on_windows_read_the_same() {
 	toy
 	want=$(series commit)
