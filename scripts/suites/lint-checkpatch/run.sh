@@ -10,13 +10,15 @@ ignore+=,CAMELCASE
 userland=ARCH_DEFINES,PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_KERNEL_TYPES,BIT_MACRO,PREFER_FALLTHROUGH
 # Tests wrap the harness's assertions, which return, and asm that must stay in its caller's frame.
 userland+=,MACRO_WITH_FLOW_CONTROL,MACRO_ARG_REUSE,COMPLEX_MACRO
+# Before 6.13 a sysctl table cannot be const, and perf takes a shell test's name from line 2.
+backport=CONST_STRUCT,SPDX_LICENSE_TAG
 
-# A minute's work in all, so a file that has passed is not read again.
+# Two minutes' work in all, so a file that has passed is not read again.
 checkpatch() {
 	local file=${*: -1} mark
 	mark=$CACHE/checkpatch/$({
 		echo "$ignore" "${@:1:$#-1}" "${file##*.}"
-		sed -E '/^(From|Date:) /d; s|^(Subject: .PATCH) [0-9/]+|\1|' "$file" \
+		sed -E '/^(From|Date:) /d; s|^(Subject: .PATCH) [0-9/. ]+|\1|' "$file" \
 			linux/scripts/checkpatch.pl
 	} | sha256sum | cut -c1-32)
 	[[ -e $mark ]] && return
@@ -25,14 +27,19 @@ checkpatch() {
 }
 
 mkdir -p "$CACHE/checkpatch"
-for mail in mails/*.patch; do
-	[[ $mail == mails/0000-* ]] && continue
+for mail in mails/*/*.patch; do
+	[[ $mail == */0000-* ]] && continue
+	options=()
+	if [[ $mail != mails/$LAB_VERSION/* ]]; then
+		# One with no note is 7.3's patch.
+		grep -q '^\[Backport: ' "$mail" || continue
+		options+=(--ignore "$backport")
+	fi
 	if grep -qE '^\+\+\+ b/(tools/|Documentation/)' "$mail" &&
 		! grep -qE '^\+\+\+ b/(arch|include|kernel)/' "$mail"; then
-		check "${mail#*/}" checkpatch --ignore "$userland" "$mail"
-	else
-		check "${mail#*/}" checkpatch "$mail"
+		options+=(--ignore "$userland")
 	fi
+	check "${mail#*/}" checkpatch "${options[@]}" "$mail"
 done
 while read -r file; do
 	check "${file#"$TOP"/}" checkpatch --ignore "$userland" --file "$file"
