@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Call chains at a page fault or a system call, where they are known to the instruction */
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -15,12 +14,8 @@
 #define SYSTEM_CALLS	1000
 #define TRACEPOINTS	4
 
-/*
- * A busy host delivers few timer interrupts. System calls keep up this many
- * samples a second all the same, with as much of one CPU as that takes.
- */
+/* A busy host delivers few timer interrupts. System calls aim at this many samples a second. */
 #define SYSCALLS_RATE	2000
-#define SYSCALLS_NICE	-15
 
 static struct probe probe;
 static unsigned int hits;
@@ -98,7 +93,6 @@ static void prepare_system_calls(void)
 
 	/* It stays open, because closing a tracepoint's last event waits long for RCU. */
 	MUST(event_open(&attr, 0, -1, -1) >= 0);
-	MUST(!setpriority(PRIO_PROCESS, 0, SYSCALLS_NICE));
 	next_due = seconds();
 }
 
