@@ -19,8 +19,8 @@ check: ## lint, test 7.3 on both architectures, and compile the backports
 check-all: ## the same, with the long tests, on all six kernels
 	scripts/lab test -k all --tier check,all $(LAB)
 
-stress: ## run a random mix on debugging kernels; takes STRESS_SECONDS and STRESS_SEED
-	scripts/lab test --tier stress --out build/stress $(LAB)
+stress: ## run a random mix on debugging kernels; takes STRESS_SECONDS, STRESS_SAMPLES, STRESS_SEED
+	scripts/lab test --tier stress --serial --out build/stress $(LAB)
 
 lint: ## only the linters and type checkers
 	scripts/lab test $(LAB) $(notdir $(wildcard scripts/suites/lint-*))

@@ -21,6 +21,11 @@ chooses() {
 		test "$alone" "$1" "$mixed"
 }
 
+takes_enough_samples() {
+	./stress --seed 1 --seconds 0 --samples 2000 --only faults |
+		awk '$2 == "total" { print; enough = $6 >= 2000 } END { exit !enough }'
+}
+
 # fails STATUS MESSAGE ARGUMENT...
 fails() {
 	local status=0
@@ -39,6 +44,7 @@ notices() {
 check "no false record, changed result or idle member" mix
 check "the same seed makes the same choices" chooses = 1
 check "another seed makes others" chooses != 2
+check "it goes on until it has the samples that were asked for" takes_enough_samples
 notices branch "a false record"
 notices call "not the known calls"
 notices frame "not the known frames"

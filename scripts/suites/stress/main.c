@@ -20,7 +20,8 @@
 #include "member.h"
 #include "report.h"
 
-#define USAGE "usage: stress --seed N --seconds N [--stretch N] [--only MEMBER] [--damage KIND]"
+#define USAGE \
+"usage: stress --seed N --seconds N [--samples N] [--stretch N] [--only MEMBER] [--damage KIND]"
 #define STUCK_SECONDS	900
 #define NEWS_SECONDS	60
 
@@ -42,7 +43,7 @@ static struct process {
 	double last_round;
 } processes[MAX_MEMBERS];
 
-static unsigned long seed, duration;
+static unsigned long seed, duration, least_samples;
 
 static unsigned long parse_count(const char *option, const char *text)
 {
@@ -84,6 +85,7 @@ static void parse_options(int argc, char **argv)
 	static const struct option options[] = {
 		{ "seed", required_argument, NULL, 's' },
 		{ "seconds", required_argument, NULL, 't' },
+		{ "samples", required_argument, NULL, 'n' },
 		{ "stretch", required_argument, NULL, 'x' },
 		{ "only", required_argument, NULL, 'o' },
 		{ "damage", required_argument, NULL, 'd' },
@@ -97,6 +99,8 @@ static void parse_options(int argc, char **argv)
 			seed_text = optarg;
 		else if (option == 't')
 			seconds_text = optarg;
+		else if (option == 'n')
+			least_samples = parse_count("--samples", optarg);
 		else if (option == 'x')
 			stretch = parse_count("--stretch", optarg);
 		else if (option == 'o')
@@ -160,6 +164,11 @@ static bool supervise(unsigned int index)
 	return false;
 }
 
+static bool is_enough(double elapsed)
+{
+	return elapsed >= duration && total_samples() >= least_samples;
+}
+
 int main(int argc, char **argv)
 {
 	double began, news = NEWS_SECONDS;
@@ -179,16 +188,16 @@ int main(int argc, char **argv)
 	routes_learn();
 	sysctls_settle();
 
-	printf("# seed %lu, for %lu s\n", seed, duration);
+	printf("# seed %lu, for at least %lu s and %lu samples\n", seed, duration, least_samples);
 	began = seconds();
-	board->time_is_up = !duration;
+	board->time_is_up = is_enough(0);
 	for (int i = 0; i < MAX_MEMBERS; i++) {
 		if (mix[i])
 			start(i);
 	}
 	do {
 		usleep(200000);
-		board->time_is_up = seconds() - began >= duration;
+		board->time_is_up = is_enough(seconds() - began);
 		running = false;
 		for (int i = 0; i < MAX_MEMBERS; i++)
 			running |= supervise(i);

@@ -20,9 +20,14 @@ static struct score total(void)
 	return sum;
 }
 
+unsigned long total_samples(void)
+{
+	return total().counts[SAMPLES];
+}
+
 void report_progress(double elapsed)
 {
-	printf("# %.0f s: %lu samples\n", elapsed, total().counts[SAMPLES]);
+	printf("# %.0f s: %lu samples\n", elapsed, total_samples());
 }
 
 static void print_row(const char *name, const struct score *score)

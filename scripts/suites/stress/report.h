@@ -5,6 +5,7 @@
 
 #include "member.h"
 
+unsigned long total_samples(void);
 void report_progress(double elapsed);
 
 /* Returns true if the run has passed. @mix has MAX_MEMBERS places, some of them empty. */
