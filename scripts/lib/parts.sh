@@ -19,22 +19,14 @@ cross_make() {
 		LDFLAGS="--sysroot=$root" "$@"
 }
 
-# stage_files DIR PATTERN...: our Kbuild file, and these files of the tree in $src.
-# Before 6.13 an external build writes beside its source, and a backport adapts that source.
-stage_files() {
-	local dir=$1
-	shift
-	mkdir -p "$dir"
-	rsync -c "$TOP/Kbuild" "$dir"
-	(cd "$TOP" && rsync -rcR scripts/suites/*/module "$dir")
-	(cd "$src" && for pattern; do compgen -G "$pattern" || :; done | rsync -c --files-from=- . "$dir")
-}
-
 make_modules() {
 	local out
 	update_kernel
 	out=$obj/.lab-modules
-	stage_files "$out" kernel/events/sw_branch{.h,_test.c}
+	# Before 6.13 an external build writes beside its source, and a backport adapts that source.
+	mkdir -p "$out"
+	(cd "$TOP" && rsync -rcR Kbuild scripts/suites/*/module "$out")
+	(cd "$src" && rsync -cR --ignore-missing-args kernel/events/sw_branch{.h,_test.c} "$out")
 	logged "building our $version modules for $arch" kmake M="$out" modules
 	sed 's/\.k\?o$/.ko/' "$out/modules.order" | (cd "$out" && xargs -r cp -t "$1")
 }

@@ -18,7 +18,6 @@ declare -A CHANGES=(
 
 # What the lab leaves off, and touched code needs
 declare -A EXTRAS=(
-	[ppc64le]="COMPAT=y"
 	[x86-64]="64BIT=y UNWINDER_FRAME_POINTER=y"
 )
 
@@ -26,7 +25,8 @@ declare -A EXTRAS=(
 load_config() {
 	arch=${1%+*} change=
 	[[ $1 != *+* ]] || change=${1#*+}
-	obj=$WORK/$1 cross='' cflags=
+	obj=$WORK/$1 cross='' cflags='' variant=
+	[[ $arch != ppc64le ]] || variant=compat
 	if [[ $arch == x86-64 ]]; then
 		KARCH=x86 cross=x86_64-linux-gnu-
 		# So that one function's size moves nothing in another

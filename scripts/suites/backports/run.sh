@@ -2,11 +2,6 @@
 # shellcheck shell=bash source=scripts/guest/ktap.sh
 source "$KTAP_HELPERS"
 
-compiled() {
-	cat "$1.log"
-	[[ $(<"$1.status") == 0 ]] && ! grep -q 'warning:' "$1.log"
-}
-
 # What docs/backports.md promises. Any other edited header has to be looked at, and listed there.
 keeps_the_abi() {
 	local diff=(git -C "$("$TOP/scripts/lab" source --stock -k "$1")" diff-tree -r --name-only
@@ -21,8 +16,9 @@ keeps_the_abi() {
 
 for version in 6.12 6.1; do
 	for arch in s390x ppc64le; do
-		check "$version, $arch: the kernel's files compile" compiled "$version.$arch.kernel"
-		check "$version, $arch: perf and the selftests build" compiled "$version.$arch.user"
+		compile=(env "LAB_VERSION=$version" bash compile.sh)
+		check "$version, $arch: the kernel's files compile" "${compile[@]}" kernel $arch
+		check "$version, $arch: perf and the selftests build" "${compile[@]}" user $arch
 	done
 	check "$version: no export, UAPI header or shared structure changes" keeps_the_abi "$version"
 done
