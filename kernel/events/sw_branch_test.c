@@ -160,9 +160,9 @@ static u64 stepping_percent(unsigned int percent, u64 period, u64 length)
 {
 	struct sw_branch_allowance allowance = {};
 	/* After a long sleep, which must not pay for the whole run */
-	u64 begin = 1000 * NSEC_PER_SEC, now = begin, spent = 0;
+	u64 begin = 1000ULL * NSEC_PER_SEC, now = begin, spent = 0;
 
-	for (; now - begin < 10 * NSEC_PER_SEC; now += period) {
+	for (; now - begin < 10ULL * NSEC_PER_SEC; now += period) {
 		if (!sw_branch_allowed(&allowance, now, percent))
 			continue;
 		now += length;
