@@ -8,7 +8,7 @@ declare -A CHANGES=(
 	[no-branch]="PERF_SW_BRANCH_STACK=n"
 	[no-perf]="PERF_EVENTS=n PERF_SW_BRANCH_STACK=n PERF_SW_BRANCH_KUNIT_TEST=n
 		S390_CPUM_SF_MODEL=n"
-	[no-smp]="SMP=n"
+	[no-smp]="SMP=n PPC_PSERIES=n"
 	[clang]=""
 	[big-endian]="CPU_LITTLE_ENDIAN=n CPU_BIG_ENDIAN=y PPC64_BIG_ENDIAN_ELF_ABI_V2=n
 		VIRT_CPU_ACCOUNTING_NATIVE=y"

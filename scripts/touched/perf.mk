@@ -7,13 +7,13 @@ below := $(foreach sub,$(subdir-y),$(if $(filter $(dir)/$(sub)/%,$(WANTED:%=./%)
 
 wanted: $(chosen)
 	@$(foreach name,$(chosen:$(OUTPUT)%=%),echo $(name) >>$(BUILT);) :
-	@$(foreach sub,$(below),$(descend) obj=$(obj) dir=$(dir)/$(sub) &&) :
+	@$(foreach sub,$(below),$(make_below) obj=$(obj) dir=$(dir)/$(sub) &&) :
 else
-export descend := $(MAKE) -f $(srctree)/tools/build/Makefile.build \
+export make_below := $(MAKE) -f $(srctree)/tools/build/Makefile.build \
 	-f $(lastword $(MAKEFILE_LIST)) descending=1 wanted
 
 prepare $(LIBAPI) $(LIBPERF) $(LIBSUBCMD) $(LIBSYMBOL): | fixdep
 
 wanted: prepare $(LIBSYMBOL)
-	+@$(foreach part,perf perf-bench perf-test perf-ui perf-util,$(descend) obj=$(part) dir=. &&) :
+	+@$(foreach part,perf perf-bench perf-test perf-ui perf-util,$(make_below) obj=$(part) dir=. &&) :
 endif

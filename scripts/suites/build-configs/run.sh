@@ -12,8 +12,10 @@ everything_is_compiled() {
 }
 
 links() {
-	local here full stock
-	here=$(kernel_result "$1" "$TIP")
+	local here full stock more=()
+	# It stands in for the system call that goes.
+	[[ $1 != *+no-perf ]] || more=(kernel/sys_ni.c)
+	here=$(kernel_result "$1" "$TIP" "${more[@]}")
 	full=$(kernel_result "${1%+*}" "$TIP")
 	stock=$(kernel_result "${1%+*}" stock)
 	resolves "$here" "$full" "$stock"
