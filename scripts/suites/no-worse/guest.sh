@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash source=scripts/suites/no-worse/left-out.sh
-# guest.sh VERSION [TEST...]: run these tests, or all that are not left out.
+# guest.sh VERSION selftests|perf [TEST...]: run these tests of that kind, or all that are not left out.
 # Prints "VERDICT|TEST|CASE" for each case. A test is selftests/PROGRAM or perf/DESCRIPTION.
 source left-out.sh
 
-version=$1
-shift
+version=$1 kind=$2
+shift 2
 named=("$@")
 PATH=$(echo /opt/perf*/bin):$PATH
 
@@ -51,7 +51,10 @@ run_perf_tests() {
 	done < <(cd /tmp && perf test "${options[@]}" "${numbers[@]}" 2>&1 </dev/null)
 }
 
-for program in selftests/*; do
-	! wanted "$program" || run_selftest "$program"
-done
-run_perf_tests
+if [[ $kind == perf ]]; then
+	run_perf_tests
+else
+	for program in selftests/*; do
+		! wanted "$program" || run_selftest "$program"
+	done
+fi

@@ -7,6 +7,11 @@ why_left_out() {
 	case ${2#perf/} in
 	*CoreSight* | "Check Arm"* | *Intel* | "AMD IBS"* | "DRM PMU" | "perf record LBR tests")
 		reason="is for other hardware" ;;
+	selftests/sigtrap_threads)
+		reason="needs watchpoints, which QEMU lacks; on ppc64le it then spins" ;;
+	selftests/mmap)
+		reason="assumes 4 KB pages, and spins with ppc64le's 64 KB"
+		[[ $HOSTTYPE != s390x ]] ;;
 	"perf c2c tests" | "Test data symbol" | "perf data type profiling tests" | "perf kvm tests")
 		reason="needs memory sampling or KVM, which QEMU lacks" ;;
 	*BPF* | *bpf-counters* | *offcpu* | *"lock contention"* | "perf trace "*BTF* | \
@@ -51,8 +56,8 @@ why_slow() {
 		reason="is slow, and about thread maps, which the series leaves alone" ;;
 	"test addr2line inline unwinding" | "perf inject to convert DWARF"*)
 		reason="is slow: it unwinds thousands of samples through debug information" ;;
-	"perf record tests" | "perf pipe recording and injection test")
-		reason="is slow: it starts perf 20 to 50 times"
+	"perf pipe recording and injection test")
+		reason="is slow, and about a format that the series leaves alone"
 		[[ $1 != 6.1 ]] ;;
 	*) false ;;
 	esac
