@@ -25,7 +25,9 @@ bool watch_open(struct watch *watch, const struct perf_event_attr *attr, pid_t p
 
 	if (err == -EOPNOTSUPP && attr->branch_sample_type && spell_since(BRANCHES_OFF, opened))
 		return false;
-	if (err == -ENODEV && cpu > 0 && spell_since(CPU_OFFLINE, opened))
+	/* A group cannot be joined once its CPU has been offline. */
+	if (err == -ENODEV && cpu > 0 &&
+	    spell_since(CPU_OFFLINE, grouped ? &leader->evidence.opened : opened))
 		return false;
 	fail("cannot open event %u:%#lx with filter %#lx for task %d on CPU %d: %s", attr->type,
 	     (long)attr->config, (long)attr->branch_sample_type, pid, cpu, strerror(-err));
