@@ -6,9 +6,10 @@ boot_for() {
 	local kind=$1 options=(--with perf)
 	shift
 	[[ $1 == stock ]] && options=(--stock --with perf-stock)
-	# A second try goes by the instruction count, where the host's load has no say. So do the
-	# selftests: in real time, POWER's emulated counter makes stock 6.1 warn in remove_on_exec.
-	[[ $kind == perf && $# == 2 ]] || options+=(--icount)
+	# A second try goes by the instruction count, where the host's load has no say.
+	[[ $kind == perf && $# -gt 2 ]] && options+=(--icount)
+	# In real time, POWER's emulated counter makes stock 6.1 warn in remove_on_exec.
+	[[ $kind == selftests && $2 == ppc64le ]] && options+=(--icount)
 	# Without norandmaps QEMU would translate perf afresh each time that it starts.
 	"$TOP/scripts/lab" run --no-build -k "$LAB_VERSION" -a "$2" --cpus 1 --timeout 1800 \
 		--append norandmaps --in guest.sh --in left-out.sh --in "$2/selftests" "${options[@]}" \
