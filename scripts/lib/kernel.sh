@@ -162,7 +162,20 @@ configure_kernel() {
 	done
 }
 
+# A stock kernel's first build starts from the patched kernel's objects. Kbuild's records hold
+# relative paths, so it compiles only what depends on a file that the series has ever changed.
+borrow_objects() {
+	local patched=$CACHE/linux/$version/patched built
+	built=("$patched/${obj##*/}"/.lab-built-*)
+	[[ $flavour == stock && ! -e $obj && ${built[*]} ]] || return 0
+	(cd "$patched" && find . -name '.lab-*' -prune -o -type f -newer .complete -print0) |
+		(cd "$src" && xargs -0r touch -c)
+	rsync -a --delete --exclude='/.lab-*' "$patched/${obj##*/}/" "$obj.new"
+	mv "$obj.new" "$obj"
+}
+
 compile_kernel() {
+	borrow_objects
 	mkdir -p "$obj"
 	configure_kernel
 	resumable "$obj" kmake "${IMAGE##*/}" modules
