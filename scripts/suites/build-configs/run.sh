@@ -34,10 +34,20 @@ sections() {
 		NF { $0 = name " " $0; gsub(/CSWTCH\.[0-9]+/, "CSWTCH"); print }' | sort
 }
 
+# Prints the stock tree with the topic group-hotplug, a fix that is meant for x86-64 too.
+fixed_stock() {
+	local -x GIT_INDEX_FILE=$PWD/index
+	kgit read-tree stock
+	kgit log -p --reverse --format= --grep='^Topic: group-hotplug$' "stock..$TIP" |
+		kgit apply --cached
+	kgit write-tree
+}
+
 # This configuration has no line numbers in its bug table.
 x86_is_unchanged() {
 	local stock tip objects
-	stock=$(kernel_result x86-64 stock)
+	stock=$(fixed_stock)
+	stock=$(kernel_result x86-64 "$stock")
 	tip=$(kernel_result x86-64 "$TIP")
 	mapfile -t objects <"$stock/built"
 	sections "$stock" "${objects[@]}" >stock.sections
