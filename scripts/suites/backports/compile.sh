@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2317 # the first argument names a function
+# shellcheck shell=bash disable=SC2034,SC2317 # the lab reads $arch; $1 names a function
 # compile.sh kernel|user ARCH: compile that side of the backport to $LAB_VERSION
 
 # shellcheck source=scripts/touched/touched.sh
