@@ -2,13 +2,18 @@
 # shellcheck shell=bash source=scripts/guest/ktap.sh
 source "$KTAP_HELPERS"
 
+# QEMU's counters ignore ":u". Their samples in the kernel repeat the last user branches.
+user_samples() {
+	perf script -F ip,brstack | grep -vE '^ *c[0-9a-f]{15}\b'
+}
+
 # edges FILE EVENT PERIOD...: counted time has no jitter, so any one period beats with the loops.
 edges() {
 	local period
 	for period in "${@:3}"; do
 		perf record -o perf.data -q -B -j any,u -e "$2" -c "$period" -- \
 			setarch -R sqlite3 :memory: ".read queries.sql" >/dev/null &&
-			perf script -F brstack | tr -s ' ' '\n' | cut -s -d/ -f1,2 >>"$1" || return
+			user_samples | tr -s ' ' '\n' | cut -s -d/ -f1,2 >>"$1" || return
 	done
 }
 
