@@ -145,7 +145,7 @@ kmake() {
 # Prints the options for this kernel. The last fragment to name one decides it.
 wanted_options() {
 	local name
-	for name in common "$arch" "$version" "$arch-$version" "$variant"; do
+	for name in common "$arch" "$version" "$arch-$version" "$variant" "$variant-$arch"; do
 		[[ ! -e $TOP/scripts/config/$name.config ]] ||
 			grep '^CONFIG_' "$TOP/scripts/config/$name.config"
 	done | tac | sort -s -u -t= -k1,1
