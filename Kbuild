@@ -4,9 +4,9 @@
 # Builds our test modules, and compiles our other kernel files against that tree's
 # configuration. Add W=1 or C=2 to check them.
 
-obj-m				+= scripts/suites/lab/module/
+obj-m				+= scripts/suites/tools/lab/module/
 ifdef CONFIG_PPC64
-obj-m				+= scripts/suites/entry-kprobes/module/
+obj-m				+= scripts/suites/probes/entry-kprobes/module/
 endif
 
 ours = $(patsubst $(src)/%.c,%.o,$(wildcard $(addprefix $(src)/,$(1))))

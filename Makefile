@@ -23,7 +23,7 @@ stress: ## run a random mix on debugging kernels; takes STRESS_SECONDS, STRESS_S
 	scripts/lab test --tier stress --serial --out build/stress $(LAB)
 
 lint: ## only the linters and type checkers
-	scripts/lab test $(LAB) $(notdir $(wildcard scripts/suites/lint-*))
+	scripts/lab test $(LAB) $(notdir $(wildcard scripts/suites/lint/*))
 
 bench: ## measure costs, one benchmark at a time
 	scripts/lab test --tier bench --serial --out build/bench $(LAB)

@@ -93,17 +93,35 @@ record_run() {
 	say "${dir##*/} ended after $((SECONDS - start)) s"
 }
 
+# Prints the directory of every suite, in the order of their names.
+all_suites() {
+	find "$TOP/scripts/suites" -name settings.sh -printf '%h\n' |
+		awk -F/ '{ print $NF, $0 }' | sort | cut -d' ' -f2-
+}
+
+# find_suite NAME-OR-DIRECTORY
+find_suite() {
+	local dir
+	if [[ $1 == */* ]]; then
+		[[ -e $1/settings.sh ]] || die "no suite '$1': $1/settings.sh does not exist"
+		realpath -- "$1"
+		return
+	fi
+	while read -r dir; do
+		[[ ${dir##*/} == "$1" ]] && echo "$dir" && return
+	done < <(all_suites)
+	die "no suite '$1' in $TOP/scripts/suites"
+}
+
 # test_suites [NAME-OR-DIRECTORY...]
 test_suites() {
 	local name dir runs=() run results kunit built dirs=()
 	need python3:python3
 	for name; do
-		dir=$TOP/scripts/suites/$name
-		[[ $name == */* ]] && dir=$(realpath -m -- "$name")
-		[[ -e $dir/settings.sh ]] || die "no suite '$name': $dir/settings.sh does not exist"
+		dir=$(find_suite "$name")
 		dirs+=("$dir")
 	done
-	(($#)) || dirs=("$TOP"/scripts/suites/*)
+	(($#)) || mapfile -t dirs < <(all_suites)
 	[[ $version == all ]] && version=${VERSIONS[*]}
 	for version in ${version//,/ }; do
 		require_version
