@@ -102,6 +102,7 @@ static void doubt_oracle(const struct process *process, struct stack *stack, siz
 			      frame_addr(callee)) < LINK_ELSEWHERE)
 			continue;
 		stack->count = i;
+		stack->goes_on = false;
 		stack->unfinished = "the unwind rules give a caller that the code rules out";
 	}
 }
@@ -118,19 +119,26 @@ static enum match walk(const struct stack *stack, const struct chain *chain, siz
 		if (chain->ips[*at] != stack->frames[*i].place.ip)
 			return MATCH_WRONG;
 	}
-	if (stack->unfinished)
-		return MATCH_EXACT;
+	if (stack->unfinished) {
+		bool stops = *at + stale_before(stack, *i) >= chain->count && !chain->at_limit;
+
+		return stops && stack->goes_on ? MATCH_SHORT : MATCH_EXACT;
+	}
 	/* Even the outermost function has a link register to report. */
 	if (last->interrupted && last->place.image->arch->link_slot)
 		*at += 1 + !last->frameless;
 	else
 		*at += stale_before(stack, *i);
+	/* The outermost function returns to 0. Anywhere else, that is a false frame. */
+	if (*at + 1 == chain->count && !chain->ips[*at])
+		++*at;
 	return *at < chain->count ? MATCH_WRONG : MATCH_EXACT;
 }
 
 /*
  * Judges the chain as far as the oracle got, and reports what is to blame. This may find that
- * the oracle got less far than it thought.
+ * the oracle got less far than it thought. A short or wrong chain is so for certain; an exact
+ * one is whole only if stack->unfinished is NULL afterwards, and otherwise unjudged.
  */
 enum match compare(const struct snapshot *snapshot, struct stack *stack, const struct chain *chain)
 {
@@ -145,6 +153,9 @@ enum match compare(const struct snapshot *snapshot, struct stack *stack, const s
 		doubt_oracle(snapshot->process, stack, i);
 		match = walk(stack, chain, &i, &at);
 	}
+	/* Frames beyond the kernel's limit are not asked for. */
+	if (match == MATCH_EXACT && chain->at_limit && at >= chain->count)
+		stack->unfinished = NULL;
 	if (match == MATCH_EXACT && !stack->unfinished)
 		return match;
 

@@ -29,7 +29,7 @@ static const char help[] =
 "  --stack-size BYTES    stack copied for each sample (65528, the most there can be)\n"
 "  --user-only           take no samples in system calls and faults\n"
 "  --ignore-status       judge even if COMMAND fails\n"
-"  --min-exact PERCENT   need this share of exact stacks (95)\n"
+"  --min-exact PERCENT   need this share of all samples to be exact (95)\n"
 "\n"
 "check and run:\n"
 "  --max-wrong PERCENT     allow this share to be wrong (check: 0, run: 0.1)\n"

@@ -33,7 +33,7 @@ static struct perf_event_attr attr = {
 };
 
 static struct {
-	u64 finished[NR_MATCHES], unfinished[NR_MATCHES];
+	u64 judged[NR_MATCHES], unjudged;
 	u64 in_kernel, in_vdso, in_handler, at_limit, final_zero, no_user, lost;
 } tally;
 
@@ -49,10 +49,7 @@ static void read_chain(const u64 *ips, u64 nr, struct chain *chain)
 			user_ips[chain->count++] = ips[i];
 	}
 	chain->at_limit = chain->count == max_depth;
-	if (chain->count > 1 && !user_ips[chain->count - 1]) {
-		chain->count--;
-		tally.final_zero++;
-	}
+	tally.final_zero += chain->count > 1 && !user_ips[chain->count - 1];
 }
 
 /* Reads the registers and the stack; false if the thread had no user side any more. */
@@ -104,21 +101,25 @@ static void handle_sample(const struct perf_event_header *header)
 	/* In exec, the registers are for a time those of a program that is gone. */
 	if (!read_snapshot(sample->ips + sample->nr, &snapshot) ||
 	    (!snapshot.stack_size && !process_mapping(snapshot.process, snapshot.pc))) {
+		FILE *example = report_finding("unjudged", &(struct place){},
+					       "the task is between two programs, or has ended");
+
+		if (example)
+			fclose(example);
 		tally.no_user++;
+		tally.unjudged++;
 		return;
 	}
 	read_chain(sample->ips, sample->nr, &chain);
 	unwind_stack(&snapshot, &stack);
-	/* Frames beyond the kernel's limit are not asked for. */
-	if (stack.count > max_depth)
-		stack.unfinished = NULL;
 	match = compare(&snapshot, &stack, &chain);
-	if (stack.unfinished) {
-		tally.unfinished[match]++;
-	} else {
-		tally.finished[match]++;
-		note_coverage(header, &chain);
+	if (match == MATCH_EXACT && stack.unfinished) {
+		tally.unjudged++;
+		return;
 	}
+	tally.judged[match]++;
+	if (!stack.unfinished)
+		note_coverage(header, &chain);
 }
 
 static void handle_record(const struct perf_event_header *header)
@@ -150,32 +151,22 @@ static void handle_record(const struct perf_event_header *header)
 	}
 }
 
-static u64 sum(const u64 *matches)
-{
-	return matches[MATCH_EXACT] + matches[MATCH_SHORT] + matches[MATCH_WRONG];
-}
-
-/*
- * Shares are of the samples that the oracle finished. To add only the faults among the others
- * would make its limit count against the kernel, so those are held to the limit over all samples.
- */
+/* Every share is of all samples, so that none can improve a figure by being hard to judge. */
 static void report_tally(int status)
 {
-	u64 judged = sum(tally.finished), unjudged = sum(tally.unfinished), all = judged + unjudged;
-	u64 exact = tally.finished[MATCH_EXACT], wrong = tally.finished[MATCH_WRONG];
-	double all_wrong = percent(wrong + tally.unfinished[MATCH_WRONG], all);
+	u64 exact = tally.judged[MATCH_EXACT], wrong = tally.judged[MATCH_WRONG];
+	u64 judged = exact + tally.judged[MATCH_SHORT] + wrong, all = judged + tally.unjudged;
+	bool may_be_enough = !all || percent(exact + tally.unjudged, all) >= min_exact;
 
 	report_count("samples", "taken", all);
 	report_share("samples", "judged", judged, all);
-	report_share("samples", "unjudged", unjudged, all);
-	report_count("samples", "unjudged_but_already_short", tally.unfinished[MATCH_SHORT]);
-	report_count("samples", "unjudged_but_already_wrong", tally.unfinished[MATCH_WRONG]);
+	report_share("samples", "unjudged", tally.unjudged, all);
+	report_count("samples", "without_a_user_stack", tally.no_user);
 	report_count("samples", "ending_in_zero", tally.final_zero);
-	report_count("samples", "more_without_a_user_stack", tally.no_user);
 	report_count("samples", "more_lost", tally.lost);
-	report_share("stacks", "exact", exact, judged);
-	report_share("stacks", "short", tally.finished[MATCH_SHORT], judged);
-	report_share("stacks", "wrong", wrong, judged);
+	report_share("stacks", "exact", exact, all);
+	report_share("stacks", "short", tally.judged[MATCH_SHORT], all);
+	report_share("stacks", "wrong", wrong, all);
 	report_count("stacks", "in_the_kernel", tally.in_kernel);
 	report_count("stacks", "in_the_vdso", tally.in_vdso);
 	report_count("stacks", "in_a_signal_handler", tally.in_handler);
@@ -183,14 +174,14 @@ static void report_tally(int status)
 
 	report_criterion(judged >= limits.min_samples, STATUS_CANNOT_JUDGE,
 			 "at least %llu samples judged", limits.min_samples);
-	report_criterion(percent(unjudged, all) <= limits.max_unjudged, STATUS_CANNOT_JUDGE,
-			 "at most %g%% of samples unjudged", limits.max_unjudged);
-	report_criterion(judged && percent(exact, judged) >= min_exact,
-			 judged ? STATUS_FAILS : STATUS_CANNOT_JUDGE,
-			 "at least %g%% of stacks exact", min_exact);
-	report_criterion(percent(wrong, judged) <= limits.max_wrong &&
-			 all_wrong <= limits.max_wrong,
-			 STATUS_FAILS, "at most %g%% of stacks wrong", limits.max_wrong);
+	report_criterion(percent(tally.unjudged + tally.lost, all + tally.lost) <=
+			 limits.max_unjudged, STATUS_CANNOT_JUDGE,
+			 "at most %g%% of samples unjudged or lost", limits.max_unjudged);
+	report_criterion(percent(exact, all) >= min_exact,
+			 may_be_enough ? STATUS_CANNOT_JUDGE : STATUS_FAILS,
+			 "at least %g%% of all samples exact", min_exact);
+	report_criterion(percent(wrong, all) <= limits.max_wrong, STATUS_FAILS,
+			 "at most %g%% of all samples wrong", limits.max_wrong);
 	if (!ignore_status)
 		report_criterion(!status || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT),
 				 STATUS_CANNOT_JUDGE, "the command succeeds");

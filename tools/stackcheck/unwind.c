@@ -8,6 +8,7 @@
 #define ENTRY_CODE_SIZE 256
 
 static const char copy_ends[] = "the copy of the stack ends";
+static const char lacks_register[] = "the return address is in a register that the sample lacks";
 
 struct state {
 	const struct snapshot *snapshot;
@@ -80,8 +81,7 @@ static const char *step_rules(struct state *state, const struct frame_rules *rul
 	    !(arch->back_chain && read_stack(state->snapshot, state->regs[arch->sp], &cfa)))
 		return "the frame pointer was saved where the sample does not reach";
 	if (!recover(state, link, arch->link, cfa, &state->pc))
-		return link->kind == RULE_SAVED ? copy_ends :
-		       "the return address is in a register that the sample lacks";
+		return link->kind == RULE_SAVED ? copy_ends : lacks_register;
 	for (unsigned int i = 0; i < arch->nr_gprs; i++) {
 		if (recover(state, &rules->regs[i], i, cfa, &regs[i]))
 			known |= BIT(i);
@@ -172,6 +172,10 @@ void unwind_stack(const struct snapshot *snapshot, struct stack *stack)
 		else
 			stack->unfinished = "no code is mapped here (during an exec?)";
 	}
+	/* Further out, the word that could not be read may be the outermost function's 0. */
+	stack->goes_on = (stack->unfinished == copy_ends || stack->unfinished == lacks_register) &&
+			 (stack->frames[stack->count - 1].interrupted ||
+			  stack->frames[stack->count - 1].is_signal);
 	if (stack->unfinished == copy_ends && !snapshot->stack_size)
 		stack->unfinished = "the kernel could copy none of the stack";
 }

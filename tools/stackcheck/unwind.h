@@ -26,6 +26,7 @@ struct stack {
 	struct frame *frames;
 	size_t count, max;
 	const char *unfinished;		/* why the oracle stopped early, if it did */
+	bool goes_on;			/* it stopped, but knows that there is another frame */
 };
 
 void unwind_stack(const struct snapshot *snapshot, struct stack *stack);

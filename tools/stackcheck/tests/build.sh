@@ -37,7 +37,7 @@ stackcheck_build() {
 		s390x-linux-gnu-gcc:gcc-s390x-linux-gnu \
 		powerpc64le-linux-gnu-gcc:gcc-powerpc64le-linux-gnu \
 		python3:python3 perf:linux-perf
-	dir=$CACHE/stackcheck/$1-$(cat "$STACKCHECK"/{Makefile,*.[ch],tests/*.{c,S,sh}} | digest)
+	dir=$CACHE/stackcheck/$1-$(cat "$STACKCHECK"/{Makefile,*.[ch],tests/*.{c,h,S,sh}} | digest)
 	cached "$dir" "building stackcheck for the host, $1" "build_$1"
 	echo "$dir"
 }

@@ -24,6 +24,14 @@ static const struct {
 	{ "irr", "12399", MATCH_EXACT, true, false },
 	{ "irr", "12", MATCH_SHORT, true, false },
 	{ "irr", "13", MATCH_WRONG, true, false },
+	{ "irr", "123", MATCH_EXACT, true, false },
+	/* Only the outermost function returns to 0. */
+	{ "irr", "1230", MATCH_EXACT, false, false },
+	{ "irr", "120", MATCH_WRONG, false, false },
+	{ "irr", "12300", MATCH_WRONG, false, false },
+	/* c: interrupted, and known to have a caller that the oracle cannot name */
+	{ "c", "1", MATCH_SHORT, true, false },
+	{ "c", "19", MATCH_EXACT, true, false },
 	/* s: interrupted, with a stale link register; u: with a stale save word */
 	{ "srr", "1923", MATCH_EXACT, false, false },
 	{ "srr", "1223", MATCH_EXACT, false, false },
@@ -50,6 +58,7 @@ static enum match run_case(size_t n)
 			.place.ip = stack.count + 1,
 			.interrupted = *c != 'r',
 		};
+		stack.goes_on = *c == 'c';
 		if (*c == 's')
 			frames[stack.count].layout = LAYOUT_STALE_CALLER;
 		if (*c == 'u')

@@ -9,6 +9,14 @@
 #include <time.h>
 #include <unistd.h>
 
+#if defined(__s390x__)
+#include "workload-s390x.h"
+#elif defined(__powerpc64__)
+#include "workload-ppc64le.h"
+#else
+#error "This architecture has no workload-ARCH.h"
+#endif
+
 #define OPAQUE		__attribute__((__noipa__))
 #define KEEP_FRAME()	({ __asm__ __volatile__("" ::: "memory"); })
 
@@ -62,14 +70,19 @@ static OPAQUE void in_kernel(void)
 static OPAQUE void misdescribed(void)
 {
 	while (!time_is_up()) {
-#ifdef __s390x__
-		__asm__ __volatile__(".cfi_remember_state; .cfi_undefined 14");
-#else
-		__asm__ __volatile__(".cfi_remember_state; .cfi_undefined 65");
-#endif
+		__asm__ __volatile__(".cfi_remember_state; .cfi_undefined " RETURN_COLUMN);
 		for (int i = 0; i < 3000000; i++)
 			KEEP_FRAME();
 		__asm__ __volatile__(".cfi_restore_state");
+	}
+}
+
+/* Three tenths of the time, there is no stack for the kernel or the oracle to read. */
+static OPAQUE void partly_blind(void)
+{
+	while (!time_is_up()) {
+		count_down(700000, ~0UL);
+		count_down(300000, 0);
 	}
 }
 
@@ -147,6 +160,8 @@ int main(int argc, char **argv)
 
 	work = !strcmp(mode, "faults") ? probe : !strcmp(mode, "vdso") ? in_vdso :
 	       !strcmp(mode, "kernel") ? in_kernel : !strcmp(mode, "lie") ? misdescribed : spin;
+	if (!strcmp(mode, "blind"))
+		work = partly_blind;
 	if (!strcmp(mode, "signal"))
 		in_handler(0);
 	else if (!strcmp(mode, "rt-signal"))

@@ -43,6 +43,14 @@ small_copy() {
 		grep -q 'the copy of the stack ends' report
 }
 
+blind() {
+	local share
+	sample 1 --min-exact 95 --max-unjudged 100 ./workload blind && many short || return
+	share=$(sed -n 's/^ *"exact_percent": \([0-9]*\).*/\1/p' report)
+	echo "$share% exact"
+	((share >= 60 && share < 75))
+}
+
 unprivileged() {
 	local as=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 	echo 2 >/proc/sys/kernel/perf_event_paranoid
@@ -79,6 +87,7 @@ check "run: known stacks are exact" exact ./workload spin
 check "run: a child's thread is followed" exact ./workload thread
 check "run: the depth limit is not held against the kernel" deep
 check "run: a chain that DWARF denies is wrong" wrong
+check "run: 30% of one-frame stacks leave 70% exact" blind
 check "run: too small a copy of the stack is unjudged" small_copy
 check "run: the oracle gets through system calls" oracle kernel in_the_kernel
 check "run: the oracle gets through the vDSO" oracle vdso in_the_vdso
