@@ -8,6 +8,7 @@
 #include "branch_stack/branches.h"
 #include "callchain/arch.h"
 #include "judge.h"
+#include "machine.h"
 
 /* No program here runs further than this without taking a branch. */
 #define LONGEST_RUN	65536
@@ -23,14 +24,6 @@
 
 /* Counted from a part's marker, the entry that powerpc may fill with whatever the stack held */
 #define STALE_SLOT	3
-
-#ifdef __s390x__
-/* The kernel has an address space of its own, so only its image can be told by its address. */
-#define KERNEL_SIZE	(64UL << 20)
-#else
-/* The linear mapping, vmalloc space and the rest */
-#define KERNEL_SIZE	(1UL << 52)
-#endif
 
 unsigned long kernel_text;
 

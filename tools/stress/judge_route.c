@@ -3,23 +3,10 @@
 #include "branch_stack/workload.h"
 #include "job.h"
 #include "judge.h"
-
-/* A direct call skips the two instructions of ppc64's global entry point. */
-#define ENTRY_SLACK	8
+#include "machine.h"
 
 /* The calls of odds_loop() and of the route's end are indirect. The rest go to descend(). */
 #define INDIRECT_CALLS	2
-
-static unsigned int instruction_size(__u64 address)
-{
-#ifdef __s390x__
-	static const unsigned char sizes[] = { 2, 4, 4, 6 };
-
-	return sizes[*(const unsigned char *)address >> 6];
-#else
-	return 4;
-#endif
-}
 
 static bool frame_is(const struct sample *sample, __u64 at, const struct chain *route,
 		     unsigned int level)
@@ -37,7 +24,7 @@ static bool call_is(const struct sample *sample, __u64 at, const struct chain *r
 		return false;
 	if (level < INDIRECT_CALLS)
 		return call->to == (at ? call[-1].from : sample->ip);
-	return call->to - (unsigned long)descend <= ENTRY_SLACK;
+	return call->to - (unsigned long)descend <= LOCAL_ENTRY;
 }
 
 /* Compare the entries from @first to before @end with each route, and count them as @counter. */

@@ -17,6 +17,7 @@
 #include "events.h"
 #include "job.h"
 #include "judge.h"
+#include "machine.h"
 #include "member.h"
 #include "report.h"
 
@@ -29,9 +30,7 @@ static const struct member *const members[] = {
 	&tasks_member, &unprivileged_member, &cpus_member, &faults_member, &syscalls_member,
 	&forks_member, &signals_member, &ptrace_member, &uprobes_member, &unmap_member,
 	&garbage_member, &bursts_member, &hotplug_member, &sysctls_member,
-#ifdef __s390x__
-	&shapes_member, &cpum_sf_member,
-#endif
+	ARCH_MEMBERS
 };
 
 /* The members that take part, in their places */

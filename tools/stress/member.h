@@ -39,8 +39,7 @@ struct member {
 
 extern const struct member tasks_member, unprivileged_member, cpus_member, faults_member,
 	syscalls_member, forks_member, signals_member, ptrace_member, uprobes_member, unmap_member,
-	garbage_member, bursts_member, hotplug_member, sysctls_member, shapes_member,
-	cpum_sf_member;
+	garbage_member, bursts_member, hotplug_member, sysctls_member;
 
 /* Give the sysctls values that hinder no member. */
 void sysctls_settle(void);

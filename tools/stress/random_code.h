@@ -6,6 +6,18 @@
 #include <linux/types.h>
 #include <ucontext.h>
 
+#include "choice.h"
+
+/* An instruction, and the bits in it that may be anything */
+struct pattern {
+	__u32 fixed, free;
+};
+
+static inline __u32 fill(struct pattern pattern)
+{
+	return pattern.fixed | (choose_word() & pattern.free);
+}
+
 /* Any four bytes, but no system call */
 __u32 wild_word(void);
 

@@ -11,6 +11,7 @@
 #include "choice.h"
 #include "events.h"
 #include "job.h"
+#include "machine.h"
 
 #define VISITS	4
 
@@ -43,16 +44,6 @@ static void resume_until(const struct child *child, int request, int stop)
 	count(OPERATIONS, 1);
 }
 
-/* QEMU's s390 crashes any kernel if EXECUTE is single-stepped. None is near odds_loop(). */
-static bool can_single_step(const struct child *child)
-{
-#ifdef __s390x__
-	return in_odds_loop(ptrace(PTRACE_PEEKUSER, child->pid, PT_PSWADDR, NULL));
-#else
-	return true;
-#endif
-}
-
 /*
  * A trap that is left over kills the child once it is detached. Where a step
  * ends is not checked, since QEMU's s390 runs on after a relative branch.
@@ -62,7 +53,7 @@ static void visit(const struct child *child)
 	MUST(!ptrace(PTRACE_SEIZE, child->pid, NULL, NULL));
 	resume_until(child, PTRACE_INTERRUPT, SIGTRAP | PTRACE_EVENT_STOP << 8);
 	for (int steps = choose_below(8); steps; steps--) {
-		bool single = one_in(2) && can_single_step(child);
+		bool single = one_in(2) && can_single_step(child->pid);
 
 		resume_until(child, single ? PTRACE_SINGLESTEP : PTRACE_SINGLEBLOCK, SIGTRAP);
 	}

@@ -6,12 +6,7 @@
 #include "choice.h"
 #include "events.h"
 #include "job.h"
-
-#ifdef __s390x__
-#define STEPPING(uc)	((uc)->uc_mcontext.psw.mask & 0x4000000000000000UL)	/* PER */
-#else
-#define STEPPING(uc)	((uc)->uc_mcontext.gp_regs[PT_MSR] & 0x600)		/* SE, BE */
-#endif
+#include "machine.h"
 
 static struct job handler_job;
 static unsigned int raised;

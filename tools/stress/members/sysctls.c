@@ -6,6 +6,7 @@
 #include "branch_stack/branches.h"
 #include "choice.h"
 #include "events.h"
+#include "machine.h"
 
 #define SCAN	"unwind_user_scan"
 
@@ -20,10 +21,11 @@ static const struct setting {
 	{ MAX_PERCENT, { 100, 1, 25, 50, 100, 100, 100, 100 } },
 	{ "perf_event_max_sample_rate",
 	  { LOWEST_RATE, LOWEST_RATE, 2000, 4000, 10000, 10000, 100000, 100000 } },
-#ifdef __s390x__
 	{ SCAN, { 2, 0, 1, 2, 2, 2, 2, 2 } },
-#endif
 };
+
+/* The scanner's is the last. */
+#define NR_SETTINGS	(ARRAY_SIZE(settings) - !HAS_SCANNER)
 
 static void announce(const struct setting *setting, long value)
 {
@@ -49,13 +51,13 @@ static void apply(const struct setting *setting, long value)
 
 void sysctls_settle(void)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+	for (size_t i = 0; i < NR_SETTINGS; i++)
 		apply(&settings[i], settings[i].values[0]);
 }
 
 static void change_setting(void)
 {
-	const struct setting *setting = &CHOOSE(settings);
+	const struct setting *setting = &settings[choose_below(NR_SETTINGS)];
 
 	apply(setting, CHOOSE(setting->values));
 	count(OPERATIONS, 1);

@@ -13,19 +13,13 @@
 #include "choice.h"
 #include "events.h"
 #include "job.h"
+#include "machine.h"
 
 /* The file holds a copy of odds_loop(), and then the stack. */
 #define CODE_SIZE	65536
 #define AREA_SIZE	(CODE_SIZE + 131072)
 #define PROT_ALL	(PROT_READ | PROT_WRITE | PROT_EXEC)
 #define THEFTS		8
-
-#ifdef __s390x__
-/* QEMU cannot take an exception between an EXECUTE and its target, so spare known_loop(). */
-#define STEALABLE_END	known_start
-#else
-#define STEALABLE_END	etext
-#endif
 
 static int file;
 static char *area;

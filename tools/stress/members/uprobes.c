@@ -6,15 +6,9 @@
 #include "child.h"
 #include "choice.h"
 #include "events.h"
+#include "machine.h"
 
 #define UPROBE_TYPE	"/sys/bus/event_source/devices/uprobe/type"
-
-/* A direct call skips the two instructions of ppc64's global entry point. */
-#ifdef __s390x__
-#define LOCAL_ENTRY	0
-#else
-#define LOCAL_ENTRY	8
-#endif
 
 /* None is on a relative branch, where QEMU's s390 gives SIGILL. */
 static const struct site {

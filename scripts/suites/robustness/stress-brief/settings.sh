@@ -7,8 +7,7 @@ tier=all
 options=(--cpus 2 --append cpum_sf_model=on --timeout 1500)
 
 prepare() {
-	# shellcheck source=scripts/suites/robustness/stress/build.sh
-	source "$TOP/scripts/suites/robustness/stress/build.sh"
-	build_stress "$1"
+	need make:make
+	make -s -C "$TOP/tools/stress" CC="$CC" O="$1"
 	cp "$TOP/scripts/suites/robustness/stress/guest.sh" "$1"
 }

@@ -21,9 +21,8 @@ options=(--variant debug --cpus 2 --timeout $((stress_seconds + stress_samples /
 options+=(--append "cpum_sf_model=on rcutree.kthread_prio=2")
 
 prepare() {
-	# shellcheck source=scripts/suites/robustness/stress/build.sh
-	source "$SUITE/build.sh"
-	build_stress "$1"
+	need make:make
+	make -s -C "$TOP/tools/stress" CC="$CC" O="$1"
 	say "seed $stress_seed, for at least $stress_seconds s and $stress_samples samples"
 	echo "--seed $stress_seed --seconds $stress_seconds --samples $stress_samples --stretch 10" \
 		>"$1/arguments.txt"
