@@ -5,10 +5,11 @@ prefix ?= /usr/local
 # Options for the lab, such as LAB="-a s390x --qemu /opt/qemu/bin/qemu-system-s390x"
 LAB ?=
 
-.PHONY: help demo check check-all stress lint bench dist stackcheck install clean
+.PHONY: help demo check check-all stress lint bench dist check-machine machine-tarball \
+	stackcheck install clean
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 18
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 22
 
 demo: ## profile real programs on the patched s390x kernel
 	scripts/demo $(LAB)
@@ -28,6 +29,12 @@ lint: ## only the linters and type checkers
 bench: ## measure costs, one benchmark at a time
 	scripts/lab test --tier bench --serial --out build/bench $(LAB)
 
+check-machine: ## check this machine's running kernel, with no QEMU; takes CHECK="OPTION..."
+	scripts/machine-check $(CHECK)
+
+machine-tarball: ## pack that check for machines with no compiler
+	scripts/machine/pack $(LAB)
+
 dist: ## pack the last commit as build/perf-stacks.tar.gz
 	@git diff --quiet HEAD -- || echo "make dist: uncommitted changes are left out" >&2
 	mkdir -p build
@@ -43,4 +50,4 @@ install: stackcheck ## install the checker and its manual page below $(prefix)
 
 clean: ## remove build products, but no kernel tree and not the lab's cache
 	rm -rf build/stackcheck build/stackcheck.obj build/demo build/results build/bench \
-		build/stress build/perf-stacks.tar.gz
+		build/stress build/flamegraph build/perf-stacks.tar.gz build/machine-check-*.tar.gz

@@ -2,11 +2,15 @@
 # shellcheck shell=bash disable=SC2034 # the lab reads these
 KARCH=powerpc
 DEBARCH=ppc64el
+DEBIAN_KERNEL=powerpc64le
 TRIPLET=powerpc64le-linux-gnu
+# The bytes of an ELF file's e_machine
+ELF_MACHINE=1500
 IMAGE=vmlinux
 QEMU=qemu-system-ppc64
+MACHINE=pseries,x-vof=on
 # Emulation has none of the speculation controls, and QEMU warns of each that is asked for.
-MACHINE=pseries,x-vof=on,cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,cap-ccf-assist=off
+TCG_OPTIONS=,cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,cap-ccf-assist=off
 CPU=power10
 VIRTIO=pci
 CONSOLE=hvc0

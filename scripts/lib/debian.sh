@@ -25,9 +25,20 @@ need() {
 }
 
 apt_install() {
-	"${sudo[@]}" apt-get update
+	local output
+	# apt can wait for dpkg's lock, but not for the one on its own lists.
+	until output=$("${sudo[@]}" env LC_ALL=C apt-get update 2>&1); do
+		echo "$output"
+		[[ $output == *"Could not get lock"* ]] || return 1
+		sleep 2
+	done
 	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-		apt-get install -y --no-install-recommends "${packages[@]}"
+		apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=-1 "${packages[@]}"
+}
+
+# The name of the host's library directories
+host_triplet() {
+	uname -m | sed 's/^ppc/powerpc/; s/$/-linux-gnu/'
 }
 
 # The address that the system's apt uses for Debian's archive
@@ -62,6 +73,7 @@ apt_open() {
 		APT::Architectures { "$debarch"; };
 		APT::Install-Recommends "false";
 		APT::Default-Release "";
+		APT::Cmd::Pattern-Only "true";
 		APT::Sandbox::User "$(id -un)";
 		#clear APT::Update::Post-Invoke;
 		#clear APT::Update::Post-Invoke-Success;

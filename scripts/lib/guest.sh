@@ -7,7 +7,7 @@ KERNEL_TROUBLE='WARNING:|BUG:|Oops|Kernel panic|Call Trace:|rcu: INFO:|Unable to
 # Not the kernel's fault: pseries boots here without the firmware that formats it.
 BLANK_NVRAM='WARNING: nvram corruption detected'
 
-BOOT_ARGS="root=PARTUUID=$ROOT_DISK_ID-01 ro rootwait oops=panic panic_on_warn=1 panic=-1"
+BOOT_ARGS="root=PARTUUID=$ROOT_DISK_ID-01 rw rootwait oops=panic panic_on_warn=1 panic=-1"
 # QEMU does not speculate, and powerpc's fallback cache flushes would swamp every kernel entry.
 BOOT_ARGS+=" mitigations=off"
 # shellcheck disable=SC2016 # the guest expands it
@@ -28,12 +28,12 @@ make_disk() {
 		get_part "$name" "$stage/opt/$name"
 	done
 	for name in "${inputs[@]}"; do
-		cp -RL --preserve=mode,timestamps -- "$name" "$stage/work"
+		copy_input "$name" "$stage/work"
 	done
 	echo "$version" >"$stage/version"
 	(($# == 0)) || printf '%q ' exec -- "$@" >"$stage/command"
 	mke2fs -q -t ext2 -b 4096 -d "$stage" "$run/lab.img" \
-		$(($(du -smL --apparent-size "$stage" | cut -f1) + 2048))M >/dev/null
+		$(($(du -sm --apparent-size "$stage" | cut -f1) + 2048))M >/dev/null
 	rm -rf "$stage"
 }
 
@@ -48,15 +48,18 @@ add_disk() {
 
 # qemu_command CONSOLE-CHARDEV: sets the array $qemu_args
 qemu_command() {
-	local port root
-	root=$(root_image)
-	qemu_args=(-nodefaults -display none -no-reboot -accel tcg -M "$MACHINE" -cpu "${cpu:-$CPU}"
+	local port root machine=(-accel tcg -M "$MACHINE$TCG_OPTIONS" -cpu "${cpu:-$CPU}") boot_args
+	[[ ! $kvm ]] || machine=(-accel kvm -M "$MACHINE" -cpu "${cpu:-host}")
+	# Only the guest that installs packages changes its root disk for good.
+	root=file=${lasting_root:-$(root_image),snapshot=on}
+	boot_args="console=$CONSOLE $BOOT_ARGS $(wanted_boot_args) $append"
+	qemu_args=(-nodefaults -display none -no-reboot "${machine[@]}"
 		-smp "$cpus" -m "$memory" -kernel "${image:-$run/kernel/image}"
-		-append "console=$CONSOLE $BOOT_ARGS $append init=/bin/sh -- -c \"$FIRST_COMMAND\""
+		-append "$boot_args init=/bin/sh -- -c \"$FIRST_COMMAND\""
 		-chardev "$1,id=console,logfile=$run/console.log"
 		-device "$CONSOLE_DEVICE,chardev=console" -device "virtio-serial-$VIRTIO")
 	[[ $icount ]] && qemu_args+=(-icount "shift=3,sleep=off")
-	add_disk root "readonly=on,file=$root"
+	add_disk root "$root"
 	add_disk lab "file=$run/lab.img"
 	for port in stdout stderr results verdict; do
 		add_port "$port"
@@ -76,11 +79,21 @@ judge() {
 		tr -d '\r') || true
 	[[ $trouble ]] && guest_failed "the kernel reported: $trouble"
 	(($1 == 124 || $1 == 137)) && guest_failed "the guest hung: no end after $timeout s"
+	if (($1 == 1)) && [[ ! -s $run/console.log ]]; then
+		cat "$run/qemu.log" >&2
+		rm -rf "$run"
+		die "QEMU would not start this machine"
+	fi
 	(($1 == 0)) || guest_failed "QEMU failed with status $1"
 	[[ $(<"$run/verdict") =~ ^exit\ ([0-9]+)$ ]] ||
 		guest_failed "the guest stopped without its end marker"
 	rm -rf "$run"
 	exit "${BASH_REMATCH[1]}"
+}
+
+make_out_directory() {
+	mkdir -p -- "$1" && [[ -w $1 ]] && return
+	die "cannot write to the --out directory $1"
 }
 
 copy_results() {
@@ -92,9 +105,10 @@ copy_results() {
 # boot [CMD...]: with no command, gives a shell. Does not return.
 boot() {
 	local run emulator qemu_args pid status=0
+	require_kvm_to_fit
+	[[ ! $out ]] || make_out_directory "$out"
 	need mke2fs:e2fsprogs
 	find_qemu
-	[[ ! $out ]] || mkdir -p -- "$out" || die "cannot make the --out directory $out"
 	mkdir -p "$CACHE/runs"
 	run=$(mktemp -d "$CACHE/runs/$arch.XXXXXX")
 	# Only the logs of a run that failed stay.

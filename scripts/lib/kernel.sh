@@ -5,7 +5,7 @@
 declare -A KERNEL_SUITE=([7.3]=trixie-backports [6.12]=trixie [6.1]=bookworm)
 
 require_version() {
-	[[ $tree || ${KERNEL_SUITE[$version]:-} ]] ||
+	[[ $tree || ${KERNEL_SUITE[${version:-none}]:-} ]] ||
 		die "no kernel version '$version'; there is: ${VERSIONS[*]}"
 }
 
@@ -129,37 +129,9 @@ resumable() {
 	return "$status"
 }
 
-need_compiler() {
-	if [[ $cross == "$TRIPLET-" ]]; then
-		need "${cross}gcc:gcc-$TRIPLET" "/usr/$TRIPLET/include/stdio.h:libc6-dev-$DEBARCH-cross"
-	else
-		command -v "${cross}gcc" >/dev/null || die "missing: ${cross}gcc"
-	fi
-}
-
 kmake() {
 	make -C "$src" O="$obj" ARCH="$KARCH" CROSS_COMPILE="$cross" LOCALVERSION= -j"$JOBS" \
 		KBUILD_BUILD_USER=lab KBUILD_BUILD_HOST=lab "$@"
-}
-
-# Prints the options for this kernel. The last fragment to name one decides it.
-wanted_options() {
-	local name
-	for name in common "$arch" "$version" "$arch-$version" "$variant" "$variant-$arch"; do
-		[[ ! -e $TOP/scripts/config/$name.config ]] ||
-			grep '^CONFIG_' "$TOP/scripts/config/$name.config"
-	done | tac | sort -s -u -t= -k1,1
-}
-
-configure_kernel() {
-	local wanted=$obj/.lab.config line
-	wanted_options >"$wanted"
-	kmake KCONFIG_ALLCONFIG="$wanted" allnoconfig
-	# Kconfig drops an option in silence. Only a tree without our patches may lack some.
-	[[ $flavour == patched && ! $tree ]] || return 0
-	grep -v '=n$' "$wanted" | while read -r line; do
-		grep -qxF "$line" "$obj/.config" || die "Kconfig did not take $line"
-	done
 }
 
 # A stock kernel's first build starts from the patched kernel's objects. Kbuild's records hold
@@ -178,7 +150,9 @@ compile_kernel() {
 	borrow_objects
 	mkdir -p "$obj"
 	configure_kernel
-	resumable "$obj" kmake "${IMAGE##*/}" modules
+	resumable "$obj" kmake "${IMAGE##*/}" modules_prepare
+	# The guest gets no module but ours, which link against the image alone.
+	cp "$obj/vmlinux.symvers" "$obj/Module.symvers"
 }
 
 # Brings $obj up to date. Asking Kbuild costs seconds even when there is nothing to do.
@@ -190,6 +164,7 @@ update_kernel() {
 			grep -vE '\s(tools|Documentation)$')")
 	[[ $state && -e $obj/.lab-built-$state ]] && return
 	rm -f "$obj"/.lab-built-*
+	need_config_tools
 	logged "building ${tree:-Linux $version $flavour} for $arch${variant:+ ($variant)}" \
 		compile_kernel
 	touch "$obj/.lab-built-$state"

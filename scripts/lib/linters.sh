@@ -9,7 +9,7 @@ fetch_linters() {
 	private_apt download sparse
 	apt_unpack "$1"
 	# They need a newer C library than the host's, and so its loader too.
-	libs=$1/usr/lib/$(uname -m)-linux-gnu
+	libs=$1/usr/lib/$(host_triplet)
 	mkdir "$1/wrappers"
 	for tool in ruff sparse; do
 		printf '#!/bin/sh\nexec %q --library-path %q %q "$@"\n' \

@@ -4,11 +4,12 @@
 
 ARCHES=(s390x ppc64le)
 VERSIONS=(7.3 6.12 6.1)
+DEFAULT_QEMU=10.0
 
 arch=${ARCHES[0]} version=${VERSIONS[0]} flavour=patched variant='' tiers=check at_once=$JOBS build=yes
-tree='' image='' qemu=10.0 cross=''
-cpus=2 cpu='' memory=2048 icount='' append='' timeout=600
-parts=() inputs=() out=''
+tree='' image='' qemu=$DEFAULT_QEMU cross=''
+cpus=2 cpu='' memory=2048 icount='' kvm='' append='' timeout=600
+parts=() inputs=() extras=() out=''
 
 number() {
 	[[ $2 =~ ^[1-9][0-9]{0,6}$ ]] || die "$1 needs a positive whole number, not '$2'"
@@ -28,13 +29,31 @@ add_parts() {
 	done
 }
 
+add_packages() {
+	local name names
+	IFS=, read -ra names <<<"$1,"
+	for name in "${names[@]}"; do
+		[[ $name =~ ^[a-z0-9][a-z0-9.+-]*[a-z0-9+]$ ]] ||
+			die "--package: '$name' is not the name of a Debian package"
+	done
+	mapfile -t extras < <(printf '%s\n' "${extras[@]}" "${names[@]}" | LC_ALL=C sort -u)
+}
+
+set_variant() {
+	[[ $1 =~ ^[[:alnum:]_.-]+$ && -f $TOP/scripts/config/$1.config ]] ||
+		die "--variant: there is no $TOP/scripts/config/$1.config"
+	variant=$1
+}
+
 set_option() {
+	[[ $2 || $1 == --append ]] || die "$1 needs a value; see 'lab --help'"
 	case $1 in
 	-a | --arch) arch=$2 ;;
 	-k | --version) version=$2 ;;
-	--variant) existing "$1" "$TOP/scripts/config/$2.config" >/dev/null; variant=$2 ;;
+	--variant) set_variant "$2" ;;
 	--with) add_parts "$2" ;;
-	--in) inputs+=("$(existing "$@")") ;;
+	--package) add_packages "$2" ;;
+	--in) add_input "$2" ;;
 	--out) out=$2 ;;
 	--tier) tiers=${2//,/ } ;;
 	--tree)
@@ -42,7 +61,10 @@ set_option() {
 		[[ -e $tree/Kconfig && -d $tree/arch ]] || die "--tree: $tree is not a kernel source"
 		require_plain_path --tree "$tree"
 		;;
-	--kernel) image=$(existing "$@") ;;
+	--kernel)
+		image=$(existing "$@")
+		[[ -f $image ]] || die "--kernel: $image is not a file"
+		;;
 	--qemu) qemu=$2 ;;
 	--cross) cross=$2 ;;
 	--cpus) cpus=$(number "$@") ;;
@@ -64,6 +86,7 @@ parse_options() {
 		--no-build) build=no ;;
 		--serial) at_once=1 ;;
 		--icount) icount=yes cpus=1 ;;
+		--kvm) kvm=yes ;;
 		--*=*) set_option "${1%%=*}" "${1#*=}" ;;
 		*)
 			(($# > 1)) || die "$1 is unknown, or needs a value; see 'lab --help'"
@@ -81,4 +104,10 @@ load_arch() {
 	# shellcheck source=../arch/s390x.sh source-path=SCRIPTDIR
 	source "$TOP/scripts/arch/$arch.sh"
 	cross=${cross:-$TRIPLET-}
+}
+
+require_kvm_to_fit() {
+	[[ $kvm ]] || return 0
+	[[ ! $icount ]] || die "--icount counts emulated instructions, so it cannot go with --kvm"
+	[[ $(uname -m) == "$arch" ]] || die "--kvm needs a host that is $arch, and this is $(uname -m)"
 }

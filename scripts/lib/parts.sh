@@ -15,8 +15,7 @@ cross_make() {
 	root=$(sysroot)
 	PKG_CONFIG_SYSROOT_DIR=$root \
 		PKG_CONFIG_LIBDIR=$root/usr/lib/$TRIPLET/pkgconfig:$root/usr/share/pkgconfig \
-		make -j"$JOBS" PKG_CONFIG=pkg-config EXTRA_CFLAGS="--sysroot=$root" \
-		LDFLAGS="--sysroot=$root" "$@"
+		make -j"$JOBS" PKG_CONFIG=pkg-config CROSS_COMPILE="$(guest_cross)" "$@"
 }
 
 make_modules() {
@@ -36,10 +35,9 @@ compile_perf() {
 	local bpf=(NO_LIBBPF=1)
 	[[ $version != 7.3 ]] || bpf=(BUILD_BPF_SKEL=0)
 	resumable "$out" cross_make -C "$src/tools/perf" -f Makefile.perf O="$out" ARCH="$KARCH" \
-		CROSS_COMPILE="$cross" prefix="/opt/$part" DESTDIR="$out/installed" WERROR=0 \
+		prefix="/opt/$part" DESTDIR="$out/installed" WERROR=0 \
 		NO_RUST=1 NO_LIBPYTHON=1 NO_JEVENTS=1 NO_LIBLLVM=1 NO_SLANG=1 NO_CAPSTONE=1 \
-		NO_JVMTI=1 NO_SHELLCHECK=1 "${bpf[@]}" DEBUG=1 EXTRA_CFLAGS="--sysroot=$(sysroot) -Og" \
-		install-bin
+		NO_JVMTI=1 NO_SHELLCHECK=1 "${bpf[@]}" DEBUG=1 EXTRA_CFLAGS=-Og install-bin
 }
 
 make_perf() {
@@ -47,7 +45,7 @@ make_perf() {
 	[[ $part == perf-stock ]] && flavour=stock
 	need pkg-config:pkg-config
 	open_kernel
-	sysroot >/dev/null
+	guest_cross >/dev/null
 	out=$(objects "$part")
 	state=$([[ $tree ]] || git -C "$src" rev-parse HEAD:tools/{perf,lib,include,build})
 	if [[ $tree || $state != "$(cat "$out/.lab-built" 2>/dev/null)" ]]; then
@@ -61,29 +59,28 @@ make_perf() {
 }
 
 make_selftests() {
-	local src targets out
+	local src targets out prefix
 	need make:make rsync:rsync
-	need_compiler
+	prefix=$(guest_cross)
 	src=$(source_tree)
 	out=$(objects selftests)
 	targets=$(cd "$src/tools/testing/selftests" && dirname perf_events/*/Makefile | xargs)
 	logged "building the $version selftests for $arch" resumable "$out" \
 		make -C "$src/tools/testing/selftests" -j"$JOBS" O="$out" ARCH="$KARCH" \
-		CROSS_COMPILE="$cross" TARGETS="$targets" FORCE_TARGETS=1 \
+		CROSS_COMPILE="$prefix" TARGETS="$targets" FORCE_TARGETS=1 \
 		USERCFLAGS=-Werror INSTALL_PATH="$1" install
 }
 
 make_stackcheck() {
-	local out
+	local out prefix
 	need make:make pkg-config:pkg-config rsync:rsync
-	need_compiler
-	sysroot >/dev/null
+	prefix=$(guest_cross)
 	out=$(objects stackcheck)
 	mkdir -p "$out" "$1/bin"
 	# Checkouts share the objects, so make has to see a change of content as a newer file.
 	rsync -rc --delete "$TOP/tools/stackcheck/" "$out/src"
 	logged "building stackcheck for $arch" resumable "$out" \
-		cross_make -C "$out/src" O="$out/obj" CC="${cross}gcc"
+		cross_make -C "$out/src" O="$out/obj" CC="${prefix}gcc"
 	cp "$out/obj/stackcheck" "$1/bin"
 }
 
@@ -91,14 +88,14 @@ compile_lua() {
 	apt_open host bookworm/source
 	private_apt source --download-only lua5.4
 	tar -C "$1" -xf "$APT"/archives/*.orig.tar.gz --strip-components=1
-	make -C "$1/src" -j"$JOBS" lua CC="${cross}gcc" AR="${cross}ar rcu" RANLIB=true \
+	make -C "$1/src" -j"$JOBS" lua CC="$(guest_cross)gcc" AR="${cross}ar rcu" RANLIB=true \
 		SYSCFLAGS="-DLUA_USE_POSIX $FRAME_CFLAGS"
 }
 
 # A real program that is not ours, built the way a distribution would for frame walking.
 make_lua() {
 	need make:make
-	need_compiler
+	guest_cross >/dev/null
 	cached "$(objects lua)" "building Debian's Lua 5.4 source for $arch" compile_lua
 	install -D "$(objects lua)/src/lua" "$1/bin/lua"
 }
@@ -131,14 +128,15 @@ get_part() {
 # Everything that a boot with these options needs. "lab test" asks once for every suite.
 build_all() {
 	local name emulator mark
+	require_kvm_to_fit
 	find_qemu
-	root_image >/dev/null
 	for name in kernel "${parts[@]}"; do
 		mark=${built:-/nonexistent}/$(digest "$name" "$version" "$arch" "$flavour" "$variant" </dev/null)
 		[[ -e $mark || ($name == kernel && $image) ]] && continue
 		get_part "$name"
 		[[ ! ${built:-} ]] || touch "$mark"
 	done
+	root_image >/dev/null
 }
 
 need_stackcheck_libraries() {

@@ -26,7 +26,7 @@ find_qemu() {
 		return
 	fi
 	cached "$dir" "fetching QEMU $qemu" fetch_qemu
-	multiarch=$(uname -m)-linux-gnu
+	multiarch=$(host_triplet)
 	# shellcheck disable=SC2034 # the caller's
 	emulator=(env "LD_LIBRARY_PATH=$dir/usr/lib/$multiarch:$dir/lib/$multiarch"
 		"$dir/usr/bin/$QEMU" -L "$dir/usr/share/qemu")

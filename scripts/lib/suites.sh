@@ -34,8 +34,14 @@ open_suite() {
 	version=$run_version arch=$run_arch
 	[[ $arch == host ]] || load_arch
 	load_suite "$dir"
-	parse_options "${options[@]}" "${user_options[@]}"
+	variant='' icount='' cpu='' qemu=$DEFAULT_QEMU
+	parse_options "${options[@]}"
+	local own_variant=$variant emulated=$icount$cpu${qemu#"$DEFAULT_QEMU"}
+	parse_options "${user_options[@]}"
 	version=$run_version arch=$run_arch
+	# A suite that is about one kind of kernel, or needs the emulator, keeps that.
+	variant=${own_variant:-$variant}
+	[[ ! $emulated && $arch != host ]] || kvm=''
 }
 
 # The directory for a run's results: ARCH.SUITE, or ARCH-VERSION.SUITE for a backport
@@ -61,8 +67,8 @@ run_suite() (
 	if [[ $arch == host ]]; then
 		CC=gcc
 	else
-		need_compiler
-		CC=${cross}gcc SYSROOT=$(sysroot)
+		CC=$(guest_cross)gcc
+		SYSROOT=$(sysroot)
 	fi
 	prepare "$dir/work" >&2
 	arch=$suite_arch build=no out=$dir/out
@@ -71,6 +77,7 @@ run_suite() (
 		mkdir "$dir/work/.ktap"
 		cp "$TOP/scripts/guest/ktap.sh" "$(ktap_helpers)" "$dir/work/.ktap"
 		export KTAP_HELPERS=$dir/work/.ktap/ktap.sh LAB_VERSION=$version
+		export LAB_ARCHES=${ARCHES[*]} LAB_VERSIONS=${VERSIONS[*]} LAB_VARIANT=$variant
 		(cd "$dir/work" && timeout "$timeout" bash run.sh)
 	else
 		inputs+=("$dir/work/.")
@@ -84,6 +91,7 @@ record_run() {
 	local dir start=$SECONDS status
 	dir=$(results_of "$1")
 	mkdir -p "$dir"
+	trap - ERR
 	set +e
 	(set -e; run_suite "$dir" "$@") >"$dir/ktap" 2>"$dir/log" </dev/null
 	status=$?
@@ -131,13 +139,14 @@ test_suites() {
 		done
 	done
 	((${#runs[@]})) || die "no suite matches, and an empty run is not a pass"
+	results=$(realpath -m -- "${out:-$TOP/build/results}")
+	make_out_directory "$results"
 
 	kunit=$(newest_tree)/tools/testing/kunit
 	built=$(mktemp -d)
 	for run in "${runs[@]}"; do
 		build_for_suite "$run"
 	done
-	results=$(realpath -m -- "${out:-$TOP/build/results}")
 	dirs=()
 	for run in "${runs[@]}"; do
 		dirs+=("$(results_of "$run")")
@@ -148,5 +157,5 @@ test_suites() {
 	wait
 	rm -r "$built"
 	PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$kunit \
-		python3 "$TOP/scripts/lib/report.py" "$results" "${dirs[@]}"
+		python3 "$TOP/scripts/lib/report.py" "$results" "${dirs[@]}" || exit
 }

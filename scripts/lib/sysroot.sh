@@ -8,8 +8,16 @@ GUEST_PACKAGES=(
 	libc6-dev libdw-dev libelf-dev libtraceevent-dev libzstd-dev zlib1g-dev
 )
 
+# On the host, an absolute link would lead out of the sysroot.
+keep_links_inside() {
+	local link
+	find "$1" -type l -lname '/*' | while read -r link; do
+		ln -sfnr "$1$(readlink "$link")" "$link"
+	done
+}
+
 fetch_sysroot() {
-	local dir=$1 name link
+	local dir=$1 name
 	apt_open "$DEBARCH" bookworm
 	private_apt install --download-only "${GUEST_PACKAGES[@]}"
 	for name in bin sbin lib lib64; do
@@ -18,10 +26,7 @@ fetch_sysroot() {
 	done
 	apt_unpack "$dir"
 	rm -rf "$dir"/usr/share/{doc,info,locale,man}
-	# On the host, an absolute link would lead out of the sysroot.
-	find "$dir" -type l -lname '/*' | while read -r link; do
-		ln -sfnr "$dir$(readlink "$link")" "$link"
-	done
+	keep_links_inside "$dir"
 	ln -s mawk "$dir/usr/bin/awk"
 	mkdir -p "$dir"/{dev,proc,sys,tmp,lab,opt,root,run}
 	printf '%s\n' root:x:0:0::/root:/bin/bash nobody:x:65534:65534::/:/bin/sh >"$dir/etc/passwd"
@@ -38,16 +43,31 @@ sysroot() {
 # Disks are numbered in the order in which they answer, so the kernel finds this one by its ID.
 ROOT_DISK_ID=1ab0001a
 
+# make_root_image FILES DIR
 make_root_image() {
-	truncate -s 1025M "$2/root.img"
+	local size
+	size=$(($(du -sm --apparent-size "$1" | cut -f1) * 5 / 4 + 1024))
+	truncate -s $((size + 1))M "$2/root.img"
 	printf '%s\n' "label-id: 0x$ROOT_DISK_ID" start=1MiB | sfdisk -q "$2/root.img"
-	mke2fs -q -F -t ext2 -b 4096 -E offset=1048576 -d "$1" "$2/root.img" 1G
+	mke2fs -q -F -t ext2 -b 4096 -E offset=1048576 -d "$1" "$2/root.img" "${size}M"
 }
 
 root_image() {
 	local from
 	need mke2fs:e2fsprogs sfdisk:fdisk
+	if ((${#extras[@]})); then
+		packages_image
+		return
+	fi
 	from=$(sysroot)
 	cached "$from.disk" "making the $arch root image" make_root_image "$from"
 	echo "$from.disk/root.img"
+}
+
+# Prints the directory that holds the files of the root image, for judging a guest's recording.
+guest_files() {
+	local dir
+	((${#extras[@]})) || { sysroot; return; }
+	dir=$(fetched_packages)
+	echo "$dir/root"
 }
