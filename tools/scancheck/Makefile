@@ -13,7 +13,7 @@ HEADERS := $(wildcard *.h include/linux/*.h $(KERNEL)/unwind_user_*.h)
 
 all: $(O)/scancheck
 
-$(O)/scancheck: scancheck.c truth.c $(SCANNER) $(HEADERS) | $(O)
+$(O)/scancheck: scancheck.c score.c truth.c flow.c $(SCANNER) $(HEADERS) | $(O)
 	$(CC) $(FLAGS) $(CFLAGS) -o $@ $(filter %.c,$^) -ldw -lelf
 
 $(O)/fuzz: fuzz.c $(SCANNER) $(HEADERS) | $(O)

@@ -14,20 +14,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "flow.h"
+#include "score.h"
 #include "truth.h"
 #include "unwind_user_scan.h"
-
-enum verdict { RIGHT, DECLINED, WRONG, VERDICTS };
-
-struct tally {
-	unsigned long count[VERDICTS];
-	unsigned long work;
-};
-
-struct score {
-	struct tally anywhere, returns;
-	unsigned long corrected;
-};
 
 /* The executable segment of the file being checked. */
 static struct {
@@ -84,6 +74,7 @@ static void judge(uint64_t pc, bool after_call, const struct truth *truth, struc
 {
 	static const int gprs[USCAN_REGS] = { [USCAN_FP] = 11, [USCAN_RA] = 14, [USCAN_SP] = 15 };
 	enum verdict verdict = truth->outermost ? RIGHT : DECLINED;
+	bool amended = false;
 	struct uscan_rule rule;
 	struct uscan scan;
 
@@ -91,11 +82,15 @@ static void judge(uint64_t pc, bool after_call, const struct truth *truth, struc
 	if (uscan_frame(&scan, pc, after_call, &rule)) {
 		verdict = RIGHT;
 		for (int reg = 0; reg < USCAN_REGS; reg++) {
-			if (!truth_allows(&truth->gpr[gprs[reg]], place_of(rule.reg[reg])))
+			struct place place = place_of(rule.reg[reg]);
+
+			if (!truth_allows(truth, gprs[reg], place))
 				verdict = WRONG;
+			amended |= !table_allows(truth, gprs[reg], place);
 		}
 	}
 	tally->count[verdict]++;
+	tally->amended += amended && verdict == RIGHT;
 	tally->work += USCAN_FRAME_BUDGET - scan.budget;
 	if (!list || verdict == RIGHT)
 		return;
@@ -106,36 +101,53 @@ static void judge(uint64_t pc, bool after_call, const struct truth *truth, struc
 		printf("  r%d: ", gprs[reg]);
 		print_place(place_of(rule.reg[reg]));
 		printf(", table ");
-		print_place(truth->gpr[gprs[reg]].at[0]);
+		print_place(truth->table[gprs[reg]].at[0]);
 	}
 	putchar('\n');
 }
 
+static bool is_call(const uint8_t *insn)
+{
+	return (insn[0] == 0xc0 && insn[1] == 0xe5) ||
+	       (insn[0] == 0x0d && insn[1] > 0xe0 && insn[1] < 0xf0);
+}
+
+static bool is_padding(const uint8_t *insn)
+{
+	return insn[0] == 0x07 && insn[1] == 0x07;
+}
+
+/* @end is where the next function starts, or else the segment's end, which may hold data. */
 static void check_function(Dwarf_CFI *cfi, uint64_t start, uint64_t end, struct score *score)
 {
-	struct function function = { .start = start, .end = end };
-	static unsigned long count;
+	struct function function = {
+		.code = text.bytes + (start - text.start), .start = start, .end = end,
+	};
 	struct recent recent = {};
-	uint64_t pc = start;
+	unsigned int length;
 
-	truth_survey(&function, text.bytes + (start - text.start));
-	while (pc < function.templates) {
-		const uint8_t *insn = text.bytes + (pc - text.start);
-		unsigned int length = truth_length(insn);
+	truth_survey(&function);
+	for (uint64_t pc = start; pc < end; pc += length) {
+		const uint8_t *insn = function.code + (pc - start);
 		struct truth truth;
 
-		if (pc + length > end || !truth_at(cfi, &function, pc, &recent, &truth))
-			break;
-		if (count++ % stride == 0) {
+		length = insn_length(insn);
+		if (pc + length > end || pc >= function.templates ||
+		    !truth_at(cfi, &function, pc, &recent, &truth)) {
+			if (end == text.start + text.size)
+				break;
+			score->left_out += !is_padding(insn);
+			recent = (struct recent){};
+			continue;
+		}
+		if (score->described++ % stride == 0) {
 			judge(pc, false, &truth, &score->anywhere);
-			score->corrected += truth.corrected;
-			if ((insn[0] == 0xc0 && insn[1] == 0xe5) ||
-			    (insn[0] == 0x0d && insn[1] > 0xe0 && insn[1] < 0xf0))
+			if (is_call(insn))
 				judge(pc + length, true, &truth, &score->returns);
 		}
-		truth_pass(&recent, insn);
-		pc += length;
+		truth_pass(&recent, &truth, insn);
 	}
+	free(function.reach);
 }
 
 static const uint8_t *find_segment(Elf *elf, const char *path, unsigned int type,
@@ -212,37 +224,6 @@ static void check_file(const char *path, struct score *score)
 	close(fd);
 }
 
-static unsigned long total(const struct tally *tally)
-{
-	return tally->count[RIGHT] + tally->count[DECLINED] + tally->count[WRONG];
-}
-
-static double share(const struct tally *tally, enum verdict verdict)
-{
-	return total(tally) ? 100.0 * tally->count[verdict] / total(tally) : 0;
-}
-
-static void add(struct tally *sum, const struct tally *tally)
-{
-	for (int verdict = 0; verdict < VERDICTS; verdict++)
-		sum->count[verdict] += tally->count[verdict];
-	sum->work += tally->work;
-}
-
-static void print_tally(const struct tally *tally)
-{
-	printf(" %9lu %7.3f%% %7.4f%% %5lu", total(tally), share(tally, RIGHT), share(tally, WRONG),
-	       total(tally) ? tally->work / total(tally) : 0);
-}
-
-static void print_score(const char *name, const struct score *score)
-{
-	printf("%-28s", name);
-	print_tally(&score->anywhere);
-	print_tally(&score->returns);
-	printf(" %7lu\n", score->corrected);
-}
-
 static double parse_option(const char *arg, double low, double high)
 {
 	char *end;
@@ -253,28 +234,54 @@ static double parse_option(const char *arg, double low, double high)
 	return value;
 }
 
+static void parse_known(const char *arg, struct limits *limits)
+{
+	struct known_wrong *known;
+	char *name, rest;
+
+	limits->known = reallocarray(limits->known, limits->nr_known + 1, sizeof(*known));
+	if (!limits->known)
+		err(2, "-k");
+	known = &limits->known[limits->nr_known++];
+	if (sscanf(arg, "%m[^:]:%9ld:%9ld%c", &name, &known->addresses, &known->returns,
+		   &rest) != 3 || known->addresses < 0 || known->returns < 0)
+		errx(2, "-k needs NAME:ADDRESSES:RETURNS, not '%s'", arg);
+	known->name = name;
+}
+
 static const char usage[] =
-	"usage: scancheck [-l] [-s N] [-r PERCENT] [-w PERCENT] ELF-FILE...\n"
+	"usage: scancheck [-l] [-s N] [-r|-w|-a|-u PERCENT]... [-k NAME:N:M]... ELF-FILE...\n"
 	"  -l  list each address that is declined or wrong\n"
 	"  -s  look at every Nth instruction only\n"
-	"  -r  fail if less than this is right, over all files (99)\n"
-	"  -w  fail if more than this is wrong (0.01)\n";
+	"Fail if in any one file, of the addresses or of the return addresses,\n"
+	"  -r  less than this is right (99)\n"
+	"  -w  more than this is wrong (0.01)\n"
+	"  -a  more than this is right only by an amendment to the table (10)\n"
+	"  -u  more than this is left out, for want of a table (1)\n"
+	"  -k  more than N and M of them are wrong; for the file NAME, in place of -w\n";
 
 int main(int argc, char **argv)
 {
-	double min_right = 99, max_wrong = 0.01;
+	static struct limits limits = { .right = 99, .wrong = 0.01, .amended = 10, .left_out = 1 };
 	struct score all = {};
+	bool passed = true;
 	int option;
 
-	while ((option = getopt(argc, argv, "ls:r:w:")) != -1) {
+	while ((option = getopt(argc, argv, "ls:r:w:a:u:k:")) != -1) {
 		if (option == 'l')
 			list = true;
 		else if (option == 's')
 			stride = parse_option(optarg, 1, 1e6);
 		else if (option == 'r')
-			min_right = parse_option(optarg, 0, 100);
+			limits.right = parse_option(optarg, 0, 100);
 		else if (option == 'w')
-			max_wrong = parse_option(optarg, 0, 100);
+			limits.wrong = parse_option(optarg, 0, 100);
+		else if (option == 'a')
+			limits.amended = parse_option(optarg, 0, 100);
+		else if (option == 'u')
+			limits.left_out = parse_option(optarg, 0, 100);
+		else if (option == 'k')
+			parse_known(optarg, &limits);
 		else
 			break;
 	}
@@ -284,17 +291,16 @@ int main(int argc, char **argv)
 	}
 
 	elf_version(EV_CURRENT);
-	printf("%-28s %9s %8s %8s %5s %9s %8s %8s %5s %7s\n", "", "addresses", "right", "wrong",
-	       "work", "returns", "right", "wrong", "work", "amended");
+	setlinebuf(stdout);
+	score_print_heading();
 	for (int i = optind; i < argc; i++) {
 		struct score score = {};
 
 		check_file(argv[i], &score);
-		print_score(text.name, &score);
-		add(&all.anywhere, &score.anywhere);
-		add(&all.returns, &score.returns);
-		all.corrected += score.corrected;
+		score_print(text.name, &score);
+		passed &= score_is_within(text.name, &score, &limits);
+		score_add(&all, &score);
 	}
-	print_score("all", &all);
-	return share(&all.anywhere, RIGHT) < min_right || share(&all.anywhere, WRONG) > max_wrong;
+	score_print("all", &all);
+	return !passed;
 }

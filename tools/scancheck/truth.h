@@ -20,10 +20,17 @@ struct places {
 	struct place at[PLACES];
 };
 
+/* Two registers that hold the same value */
+struct twins {
+	int one, other;
+};
+
+/* Of the arrays, only 11, 14 and 15 are filled in. */
 struct truth {
-	struct places gpr[16];		/* only 11, 14 and 15 are filled in */
-	bool outermost;			/* there is no caller */
-	bool corrected;			/* the table does not describe this epilogue */
+	struct places table[16];	/* what the table says */
+	struct places gpr[16];		/* the same, amended by what the code shows */
+	struct twins twins;
+	bool outermost;			/* the table says that there is no caller */
 };
 
 /* What the instructions just before have done, which tables record late or never. */
@@ -32,22 +39,28 @@ struct recent {
 	unsigned int reloaded;
 	bool popped;
 	struct place cfa;
+	/* These are of the last instruction alone. */
+	long cfa_reg_raised;
+	struct twins twins;
 };
 
 /* What has to be known of a whole function. */
 struct function {
+	const uint8_t *code;
 	uint64_t start, end;
 	uint64_t templates;		/* from here on, only targets of exrl: never a PC */
 	int first_stored;		/* its prologue stores this register up to %r15 */
 	long stored_at;			/* this far above the caller's stack pointer */
 	bool keeps_r11;			/* stored, as by varargs code, but not changed */
+	uint8_t *reach;			/* see flow.h, if it copies %r11 to an FPR; to be freed */
 };
 
-void truth_survey(struct function *function, const uint8_t *code);
-unsigned int truth_length(const uint8_t *insn);
+void truth_survey(struct function *function);
 bool truth_at(Dwarf_CFI *cfi, const struct function *function, uint64_t pc,
 	      struct recent *recent, struct truth *truth);
-void truth_pass(struct recent *recent, const uint8_t *insn);
-bool truth_allows(const struct places *places, struct place place);
+void truth_pass(struct recent *recent, const struct truth *truth, const uint8_t *insn);
+
+bool table_allows(const struct truth *truth, int gpr, struct place place);
+bool truth_allows(const struct truth *truth, int gpr, struct place place);
 
 #endif

@@ -1,21 +1,40 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck source=/dev/null disable=SC2317 # check calls the functions
+# shellcheck source=/dev/null disable=SC2154,SC2317 # check calls the functions
 source "$KTAP_HELPERS"
+source known-wrong.sh
 
 lib=debian/usr/lib/s390x-linux-gnu
 
-# A return that lands two bytes further down the stack than .eh_frame says.
-notices_damage() {
-	LC_ALL=C sed 's/\xeb\xef\xf1\x10\x00\x04/\xeb\xef\xf1\x12\x00\x04/g' debian/usr/bin/bash >damaged
-	./scancheck -s 29 damaged
-	(($? == 1))
+# fails STATUS PATTERN ARGUMENT...
+fails() {
+	local said
+	said=$(./scancheck "${@:3}" 2>&1)
+	(($? == $1)) && grep -E "$2" <<<"$said"
 }
 
-refuses() {
-	local said
-	said=$(./scancheck "$1" 2>&1)
-	(($? == 2)) && grep "$2" <<<"$said"
+# One return lands two bytes further down the stack than .eh_frame says.
+notices_one_small_file() {
+	LC_ALL=C sed '0,/\xeb\xef\xf1\x10\x00\x04/s//\xeb\xef\xf1\x12\x00\x04/' \
+		debian/usr/bin/xz >damaged
+	fails 1 '^all |damaged: .* addresses are wrong' "$lib/libsqlite3.so.0" damaged \
+		debian/usr/bin/bash | tee said &&
+		grep -q damaged: said && awk '$1 == "all" { exit !($4 + 0 < 0.01) }' said
+}
+
+amends_only_on_evidence() {
+	local address label
+	./scancheck -l amendments >listed 2>&1
+	s390x-linux-gnu-nm amendments | grep -E ' (right|wrong)_' >labels || return
+	while read -r address _ label; do
+		awk -v at="$(printf %#x "0x$address")" -v label="$label" '
+			$2 == at { verdict = $3 }
+			END {
+				verdict = verdict ? verdict : "right"
+				print label, "is", verdict
+				exit label !~ "^" verdict
+			}' listed || return
+	done <labels
 }
 
 fuzz() {
@@ -29,12 +48,20 @@ fuzz() {
 }
 
 ktap_print_header
-check "every 5th instruction of Debian's code: 99% right, 0.01% wrong" ./scancheck -s 5 \
+check "each of six Debian binaries is within its limits" ./scancheck -a 2 "${known_wrong[@]}" \
 	"$lib"/{libc.so.6,libstdc++.so.6,libsqlite3.so.0,liblzma.so.5} debian/usr/bin/{bash,python3.11}
 check "xz, whose main() runs on into _start: 99.5% right" ./scancheck -r 99.5 debian/usr/bin/xz
-check "the comparison notices code that disagrees with .eh_frame" notices_damage
-check "a foreign file is refused" refuses /bin/sh "not an s390x ELF file"
+check "one small bad file fails among large good ones" notices_one_small_file
+check "a table is amended only where the code shows the need" amends_only_on_evidence
+check "a named file is held to its number, whatever the general limit" \
+	fails 1 ' addresses are wrong, and at most 1 may' -w 100 -k amendments:1:0 amendments
+check "wrong return addresses have a limit too" \
+	fails 1 'return addresses are wrong' -k libc.so.6:1000:0 "$lib/libc.so.6"
+check "amendments have a limit" fails 1 'are amended' -a 0.1 debian/usr/bin/xz
+check "code with no table has a limit" fails 1 '20 of .* are left out' amendments
+check "a bad -k is refused" fails 2 'needs NAME:ADDRESSES:RETURNS' -k libc.so.6:-1:0 amendments
+check "a foreign file is refused" fails 2 "not an s390x ELF file" /bin/sh
 head -c 100000 debian/usr/bin/bash >short
-check "a truncated file is refused" refuses short truncated
+check "a truncated file is refused" fails 2 truncated short
 check "fuzzing" fuzz
 ktap_done
