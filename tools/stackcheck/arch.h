@@ -54,6 +54,9 @@ struct sigframe {
 	bool is_return_address;		/* the handler returns to this very instruction */
 };
 
+/* The size of POWER's branch history buffer */
+#define BHRB_SLOTS	32
+
 struct arch {
 	const char *name;
 	unsigned int machine;
@@ -63,7 +66,8 @@ struct arch {
 	unsigned int cfa_bias;		/* the CFA less the stack pointer, at a function's entry */
 	bool link_slot;			/* chains hold the link register after an interrupted ip */
 	bool back_chain;		/* the ABI demands one, null in the outermost frame */
-	u64 kernel_start;		/* 0 if the kernel has an address space of its own */
+	bool has_bhrb;			/* hardware events can record branches */
+	u64 kernel_start, kernel_end;	/* of its code; 0 if it has an address space of its own */
 	u64 perf_regs;			/* sample_regs_user: the general registers, then these */
 	unsigned int perf_pc, perf_link;
 

@@ -14,14 +14,6 @@ static void wrong(struct verdict *verdict, const struct place *place, const char
 	verdict_note(verdict, IS_WRONG, place, 0, why);
 }
 
-static bool follows_call(const struct place *place)
-{
-	struct insn call;
-
-	return place->image &&
-	       (flow_call_before(place->image, place->addr, &call) || flow_is_sigreturn(place));
-}
-
 static u64 jump_types(const struct insn *insn)
 {
 	u64 plain = insn->indirect ? BIT(TYPE_IND) : BIT(TYPE_UNCOND);
@@ -44,9 +36,9 @@ static u64 fair_types(const struct insn *insn, const struct place *from, const s
 	/* s390 has no return instruction: %r14 may hold a jump's target, or another a return's. */
 	if (insn->kind == INSN_RETURN) {
 		types = BIT(TYPE_RET) | (insn->conditional ? BIT(TYPE_COND_RET) : 0);
-		return types | (to->image && !follows_call(to) ? jump_types(insn) : 0);
+		return types | (to->image && !flow_follows_call(to) ? jump_types(insn) : 0);
 	}
-	if (insn->indirect && from->image->arch->machine == EM_S390 && follows_call(to))
+	if (insn->indirect && from->image->arch->machine == EM_S390 && flow_follows_call(to))
 		return jump_types(insn) | BIT(TYPE_RET);
 	return jump_types(insn);
 }
@@ -82,7 +74,7 @@ static void judge_return(struct verdict *verdict, const struct place *from, cons
 	const struct symbol *symbol;
 
 	/* A jump table through %r14, or setcontext() starting a function */
-	if (follows_call(to) || can_be_called(to) ||
+	if (flow_follows_call(to) || can_be_called(to) ||
 	    (from->image->arch->machine == EM_S390 && in_same_function(from, to)))
 		return;
 	symbol = image_symbol(from->image, from->addr);
@@ -96,11 +88,7 @@ static void judge_target(struct verdict *verdict, const struct process *process,
 			 const struct insn *insn, const struct place *from, const struct place *to)
 {
 	if (!insn->indirect) {
-		/* The BHRB has only the source, which the kernel decodes if its page is there. */
-		if (!to->ip && from->image->arch->machine == EM_PPC64)
-			verdict_note(verdict, IS_UNJUDGED, from, 0,
-				     "the kernel left the target out");
-		else if (to->ip - from->ip != insn->target - from->addr)
+		if (to->ip - from->ip != insn->target - from->addr)
 			wrong(verdict, from, "the target is not the instruction's");
 		return;
 	}
@@ -171,7 +159,7 @@ static bool read_source(struct verdict *verdict, const struct process *process,
 
 /* @older is the entry before this one in time, if there is one. */
 struct verdict judge_branch(const struct process *process, const struct branch *branch,
-			    const struct branch *older, u64 filter)
+			    const struct branch *older, u64 filter, bool bhrb)
 {
 	struct place from = process_place(process, branch->from);
 	struct place to = process_place(process, branch->to), start;
@@ -181,7 +169,11 @@ struct verdict judge_branch(const struct process *process, const struct branch *
 
 	if (!read_source(&verdict, process, &from, &insn))
 		return verdict;
-	judge_target(&verdict, process, &insn, &from, &to);
+	/* The BHRB has only the source, which the kernel decodes if its page is there. */
+	if (bhrb && !insn.indirect && !to.ip)
+		verdict_note(&verdict, IS_UNJUDGED, &from, 0, "the kernel left the target out");
+	else
+		judge_target(&verdict, process, &insn, &from, &to);
 	types = fair_types(&insn, &from, &to);
 	if (branch->type != TYPE_NONE && !(types & BIT(branch->type)))
 		wrong(&verdict, &from, "the type is not the instruction's");

@@ -80,7 +80,7 @@ static struct verdict walk_chain(const struct process *process, const u64 *ips, 
 	};
 
 	/* A sample in exec has the address of a program that is gone. */
-	if (process->nr_maps && !walk.frame.file) {
+	if (!maps_are_empty(&process->maps) && !walk.frame.file) {
 		verdict_note(&walk.verdict, IS_UNJUDGED, &walk.frame, 0,
 			     "no code is mapped here (during an exec?)");
 		return walk.verdict;

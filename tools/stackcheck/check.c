@@ -7,12 +7,15 @@
 
 #include "events.h"
 #include "files.h"
+#include "fit.h"
 #include "input.h"
 #include "options.h"
+#include "output.h"
 #include "report.h"
 #include "sample.h"
 
 static struct limits limits = { .max_unjudged = 10, .min_samples = 1 };
+static double max_exempt = 50;
 static u64 min_branches;
 static const char *perf;
 
@@ -27,10 +30,15 @@ static void handle_header(const char *line)
 	static unsigned int matching;
 	struct utsname host;
 	const char * const values[] = { host.nodename, host.release, host.machine };
-	const char *event = after(line, "event : name = ");
+	const char *event = after(line, "event : name = "), *arch = after(line, "arch : ");
 
 	if (event)
 		events_add(event);
+	if (arch) {
+		recorded_arch = arch_named(arch);
+		if (!recorded_arch)
+			die("the recording's architecture is %s, not s390x or ppc64le", arch);
+	}
 	uname(&host);
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		if (after(line, keys[i]) && !strcmp(after(line, keys[i]), values[i]))
@@ -39,12 +47,20 @@ static void handle_header(const char *line)
 	search_path.own_vdso = matching == BIT(ARRAY_SIZE(keys)) - 1;
 }
 
+static void handle_mapping(const struct record *record)
+{
+	struct image *image = record->executable ? files_image(record->text, record->id) : NULL;
+
+	if (image)
+		fit_note_mapping(image, record->offset, record->len);
+	process_map(record->pid, record->start, record->len, record->offset, image);
+}
+
 static void handle_record(const struct record *record)
 {
 	switch (record->kind) {
 	case RECORD_MAP:
-		process_map(record->pid, record->start, record->len, record->offset,
-			    record->executable ? files_image(record->text, record->id) : NULL);
+		handle_mapping(record);
 		break;
 	case RECORD_FORK:
 		process_fork(record->pid, record->parent);
@@ -72,6 +88,12 @@ static u64 total(const u64 *truths)
 	return truths[IS_TRUE] + truths[IS_WRONG] + truths[IS_UNJUDGED];
 }
 
+static void cap(u64 part, u64 whole, const char *what)
+{
+	report_criterion(percent(part, whole) <= limits.max_unjudged, STATUS_CANNOT_JUDGE,
+			 "at most %g%% of %s", limits.max_unjudged, what);
+}
+
 static void report_truths(const char *group, const u64 *truths)
 {
 	u64 judged = truths[IS_TRUE] + truths[IS_WRONG];
@@ -79,38 +101,84 @@ static void report_truths(const char *group, const u64 *truths)
 	report_share(group, "true", truths[IS_TRUE], total(truths));
 	report_share(group, "wrong", truths[IS_WRONG], total(truths));
 	report_share(group, "unjudged", truths[IS_UNJUDGED], total(truths));
-	if (!total(truths))
-		return;
-	report_criterion(percent(truths[IS_WRONG], judged) <= limits.max_wrong, STATUS_FAILS,
-			 "at most %g%% of judged %s wrong", limits.max_wrong, group);
-	report_criterion(percent(truths[IS_UNJUDGED], total(truths)) <= limits.max_unjudged,
-			 STATUS_CANNOT_JUDGE, "at most %g%% of %s unjudged", limits.max_unjudged,
-			 group);
+	if (total(truths))
+		report_criterion(percent(truths[IS_WRONG], judged) <= limits.max_wrong,
+				 STATUS_FAILS, "at most %g%% of judged %s wrong", limits.max_wrong,
+				 group);
 }
 
-static void report_score(void)
+static bool has_chains(void)
 {
-	bool json = report_options.format == FORMAT_JSON;
+	return total(score.chains) || score.empty_chains || score.kernel_chains;
+}
 
+static bool has_branches(void)
+{
+	return score.stacks > score.empty_stacks;
+}
+
+/* Text may have been printed without the chains or without the branches, but not by halves. */
+static void report_chains(bool all_fields)
+{
+	bool expected = has_chains() || (all_fields && score.chains_asked_for);
+
+	if (!expected && report_options.format != FORMAT_JSON)
+		return;
+	score.chains[IS_UNJUDGED] += expected ? score.missing_chains : 0;
+	report_truths("chains", score.chains);
+	report_count("chains", "missing", expected ? score.missing_chains : 0);
+	report_count("chains", "calls_proven", score.proven_calls);
+	report_count("chains", "calls_through_a_pointer", score.pointer_calls);
+	report_count("chains", "ending_in_zero", score.final_zeros);
+	if (expected)
+		cap(score.chains[IS_UNJUDGED], total(score.chains), "chains unjudged");
+}
+
+static void report_branches(bool all_fields)
+{
+	bool expected = has_branches() || (all_fields && score.branches_asked_for);
+	u64 apart = score.kernel_branches + score.half_branches + score.stale_branches;
+
+	if (!expected && report_options.format != FORMAT_JSON)
+		return;
+	report_truths("branches", score.branches);
+	report_count("branches", "more_in_the_kernel", score.kernel_branches);
+	report_count("branches", "more_without_a_source", score.half_branches);
+	report_count("branches", "more_from_before_an_exec", score.stale_branches);
+	report_count("branches", "empty_stacks", expected ? score.empty_stacks : 0);
+	if (!expected)
+		return;
+	cap(score.branches[IS_UNJUDGED] + apart, total(score.branches) + apart,
+	    "branches unjudged or counted apart");
+	cap(score.empty_stacks, score.stacks, "branch stacks empty for no recorded reason");
+}
+
+/* What was found wrong by reading another file than the recorded one proves nothing. */
+static void withdraw_faults(u64 *truths)
+{
+	truths[IS_UNJUDGED] += truths[IS_WRONG];
+	truths[IS_WRONG] = 0;
+	report_withdraw("wrong");
+}
+
+static void report_score(bool all_fields)
+{
+	if (fit_report()) {
+		withdraw_faults(score.chains);
+		withdraw_faults(score.branches);
+	}
 	report_count("samples", "read", score.samples);
 	report_share("samples", "judged", score.judged_samples, score.samples);
+	report_count("samples", "exempt", score.exempt_samples);
 	report_count("samples", "with_an_empty_chain", score.empty_chains);
 	report_count("samples", "with_only_kernel_frames", score.kernel_chains);
 	report_count("samples", "with_no_caller", score.lone_addresses);
 	report_criterion(score.judged_samples >= limits.min_samples, STATUS_CANNOT_JUDGE,
 			 "at least %llu samples judged", limits.min_samples);
-	if (json || total(score.chains)) {
-		report_truths("chains", score.chains);
-		report_count("chains", "calls_proven", score.proven_calls);
-		report_count("chains", "calls_through_a_pointer", score.pointer_calls);
-		report_count("chains", "ending_in_zero", score.final_zeros);
-	}
-	if (json || total(score.branches) || score.kernel_branches || score.stale_branches) {
-		report_truths("branches", score.branches);
-		report_count("branches", "more_in_the_kernel", score.kernel_branches);
-		report_count("branches", "more_without_a_source", score.half_branches);
-		report_count("branches", "more_from_before_an_exec", score.stale_branches);
-	}
+	report_chains(all_fields);
+	report_branches(all_fields);
+	report_criterion(percent(score.exempt_samples, score.samples) <= max_exempt,
+			 STATUS_CANNOT_JUDGE, "at most %g%% of samples exempt", max_exempt);
 	if (min_branches)
 		report_criterion(score.branches[IS_TRUE] + score.branches[IS_WRONG] >= min_branches,
 				 STATUS_CANNOT_JUDGE, "at least %llu branches judged",
@@ -132,7 +200,7 @@ static void parse_options(int argc, char **argv)
 {
 	enum {
 		OPT_SYSROOT = OPT_OWN, OPT_VDSO, OPT_BUILDID_DIR, OPT_PERF, OPT_FILTER,
-		OPT_KERNEL_CHAINS, OPT_MIN_BRANCHES,
+		OPT_KERNEL_CHAINS, OPT_MIN_BRANCHES, OPT_MAX_EXEMPT,
 	};
 	static const struct option options[] = {
 		{ "sysroot", required_argument, NULL, OPT_SYSROOT },
@@ -142,6 +210,7 @@ static void parse_options(int argc, char **argv)
 		{ "branch-filter", required_argument, NULL, OPT_FILTER },
 		{ "kernel-callchains", no_argument, NULL, OPT_KERNEL_CHAINS },
 		{ "min-branches", required_argument, NULL, OPT_MIN_BRANCHES },
+		{ "max-exempt", required_argument, NULL, OPT_MAX_EXEMPT },
 		{}
 	};
 	struct search_path *path = &search_path;
@@ -168,6 +237,9 @@ static void parse_options(int argc, char **argv)
 		case OPT_KERNEL_CHAINS:
 			given_event.kernel_chain_only = true;
 			break;
+		case OPT_MAX_EXEMPT:
+			max_exempt = option_percent("max-exempt");
+			break;
 		case OPT_MIN_BRANCHES:
 			min_branches = option_number("min-branches", 0, INT64_MAX);
 			break;
@@ -175,25 +247,30 @@ static void parse_options(int argc, char **argv)
 	}
 	if (argc - optind != 1)
 		die("check takes one input: a perf.data file, perf script's output, or -");
+	perf = perf ?: getenv("PERF");
+	if (!perf || !*perf)
+		perf = "perf";
+	output_spare(argv[optind]);
+	output_spare(path->vdso);
+	output_spare(perf);
 }
 
 enum status command_check(int argc, char **argv)
 {
 	static struct script script;
+	bool all_fields;
 
 	parse_options(argc, argv);
 	if (!search_path.buildid_dir && getenv("HOME"))
 		search_path.buildid_dir = format("%s/.debug", getenv("HOME"));
 	script.on_sample = judge_sample;
 	script.on_record = handle_record;
-	input_read(&script, argv[optind], perf ?: getenv("PERF") ?: "perf");
+	all_fields = input_read(&script, argv[optind], perf);
 	if (!score.samples)
 		die("%s: no samples", argv[optind]);
-	if (!total(score.chains) && !total(score.branches) && !score.empty_chains &&
-	    !score.kernel_chains && !score.lone_addresses && !score.kernel_branches &&
-	    !score.stale_branches)
+	if (!has_chains() && !has_branches())
 		die("%s: no sample has a call chain or a branch (perf record -g or -b)",
 		    argv[optind]);
-	report_score();
+	report_score(all_fields);
 	return report_print();
 }

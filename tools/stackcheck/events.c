@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/perf_event.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -44,6 +44,11 @@ static const char *value(const char *line, const char *key)
 	return found ? found + strlen(key) : NULL;
 }
 
+static bool names_clock(const char *name)
+{
+	return !strncmp(name, "cpu-clock", 9) || !strncmp(name, "task-clock", 10);
+}
+
 /* @line is the header's "NAME, , id = { ... }, type = ..., sample_type = A|B, ..." */
 void events_add(const char *line)
 {
@@ -51,7 +56,8 @@ void events_add(const char *line)
 	const char *filter = value(line, ", branch_sample_type = ");
 	const char *end = strstr(line, ", ");
 	bool no_user_chain = value(line, ", exclude_callchain_user = 1");
-	struct event event = { .has_chain = listed(types, '|', "CALLCHAIN") };
+	const char *type = value(line, ", type = ");
+	struct event event = {};
 
 	if (!end || !types || !strncmp(line, "dummy", 5))
 		return;
@@ -66,6 +72,13 @@ void events_add(const char *line)
 	}
 	event.branch_filter = given_event.branch_filter ?: event.branch_filter;
 	event.kernel_chain_only |= given_event.kernel_chain_only;
+	/* In call-stack mode, perf only makes up a chain from the branches. */
+	event.has_chain = listed(types, '|', "CALLCHAIN") && !event_is_call_stack(&event);
+	event.has_branches = listed(types, '|', "BRANCH_STACK");
+	event.is_clock = type && strtoul(type, NULL, 10) == PERF_TYPE_SOFTWARE;
+	/* The BHRB follows the event's privilege levels, whatever the filter says. */
+	event.no_kernel_branches = value(line, ", exclude_kernel = 1") &&
+				   !listed(filter, '|', "KERNEL");
 	events = grow(events, nr_events, sizeof(event));
 	events[nr_events++] = event;
 }
@@ -78,6 +91,9 @@ const struct event *events_find(const char *name)
 	if (!nr_events) {
 		common = given_event;
 		common.branch_filter = given_event.branch_filter ?: PERF_SAMPLE_BRANCH_ANY;
+		common.has_chain = !event_is_call_stack(&common);
+		common.has_branches = true;
+		common.is_clock = names_clock(name);
 		return &common;
 	}
 	common = events[0];
@@ -86,18 +102,20 @@ const struct event *events_find(const char *name)
 			return &events[i];
 		if (events[i].branch_filter != common.branch_filter)
 			common.branch_filter = 0;
+		common.has_chain |= events[i].has_chain;
+		common.has_branches |= events[i].has_branches;
+		common.is_clock &= events[i].is_clock;
+		common.no_kernel_branches &= events[i].no_kernel_branches;
 		common.kernel_chain_only &= events[i].kernel_chain_only;
 		common.unwound_by_perf &= events[i].unwound_by_perf;
 	}
 	return &common;
 }
 
-/* In call-stack mode, perf only makes up a chain from the branches. */
 bool events_need_chains(void)
 {
 	for (size_t i = 0; i < nr_events; i++) {
-		if (events[i].has_chain &&
-		    !(events[i].branch_filter & PERF_SAMPLE_BRANCH_CALL_STACK))
+		if (events[i].has_chain)
 			return true;
 	}
 	return !nr_events;

@@ -3,15 +3,24 @@
 #ifndef STACKCHECK_EVENTS_H
 #define STACKCHECK_EVENTS_H
 
+#include <linux/perf_event.h>
+
 #include "script.h"
 
 struct event {
-	char *name;
+	char *name;		/* NULL without a header */
 	u64 branch_filter;	/* PERF_SAMPLE_BRANCH_*; 0 if it is not known */
-	bool has_chain;
+	bool has_chain, has_branches;	/* of its own, or it may have */
+	bool is_clock;		/* so its branches are the software stack's */
+	bool no_kernel_branches;
 	bool kernel_chain_only;
 	bool unwound_by_perf;	/* --call-graph dwarf */
 };
+
+static inline bool event_is_call_stack(const struct event *event)
+{
+	return event->branch_filter & PERF_SAMPLE_BRANCH_CALL_STACK;
+}
 
 /* What the command line says, which goes before the header */
 extern struct event given_event;

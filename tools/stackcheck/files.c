@@ -16,6 +16,8 @@ struct expected {
 };
 
 static void *images, *expected_ids;
+static const struct arch *first_arch;
+static bool arches_differ;
 
 static int compare_images(const void *left, const void *right)
 {
@@ -195,5 +197,20 @@ bool files_load(struct image *image)
 		image->error = copy_string("code that no file holds (a JIT's?)");
 	else
 		image->error = load_file(image);
-	return image->elf || load_cached(image, vdso ? "vdso" : "elf");
+	if (!image->elf && !load_cached(image, vdso ? "vdso" : "elf"))
+		return false;
+	first_arch = first_arch ?: image->arch;
+	arches_differ |= image->arch != first_arch;
+	return true;
+}
+
+/* The recording's architecture, by its header or else by the first file read; or NULL */
+const struct arch *files_arch(void)
+{
+	return recorded_arch ?: first_arch;
+}
+
+bool files_differ_in_arch(void)
+{
+	return arches_differ;
 }

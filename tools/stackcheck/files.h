@@ -18,6 +18,8 @@ extern struct search_path search_path;
 void files_expect_id(const char *path, const char *id);
 struct image *files_image(const char *path, const char *id);
 bool files_load(struct image *image);
+const struct arch *files_arch(void);
+bool files_differ_in_arch(void);
 char *files_open(struct image *image, const char *file, const char *sysroot);
 void *own_vdso(size_t *size);
 

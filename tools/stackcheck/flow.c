@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cfi.h"
-#include "files.h"
+#include "exports.h"
 #include "flow.h"
 
 #define CACHE_SIZE	16384
@@ -88,6 +88,15 @@ bool flow_is_sigreturn(const struct place *place)
 	       frame.is_return_address;
 }
 
+/* Can a function return to @place? */
+bool flow_follows_call(const struct place *place)
+{
+	struct insn call;
+
+	return place->image &&
+	       (flow_call_before(place->image, place->addr, &call) || flow_is_sigreturn(place));
+}
+
 static bool has_frame_at(struct image *image, u64 addr)
 {
 	const struct frame_rules *rules = cfi_rules(image, addr);
@@ -158,31 +167,39 @@ static bool first_visit(struct search *search, const void *what)
 
 static void follow(struct search *search, struct image *image, u64 addr);
 
-/* Which definition the loader chose is not recorded, so any in the process will do. */
-static void follow_import(struct search *search, const char *name)
+static bool follow_export(struct search *search, struct image *image, const char *name)
 {
 	bool defined = false;
 
-	for (size_t i = 0; i < search->process->nr_maps; i++) {
-		struct image *image = search->process->maps[i].image;
+	for (size_t i = 0; i < image->nr_symbols; i++) {
+		const struct symbol *symbol = &image->symbols[i];
 
-		if (!files_load(image)) {
-			if (image->path[0] == '/' && image->path[1] != '/')
-				found(search, LINK_UNKNOWN);
+		if (!symbol->exported || strcmp(symbol->name, name))
 			continue;
-		}
-		image_index(image);
-		for (size_t j = 0; j < image->nr_symbols; j++) {
-			const struct symbol *symbol = &image->symbols[j];
+		defined = true;
+		if (symbol->ifunc)
+			found(search, LINK_POINTER);
+		else
+			follow(search, image, symbol->start);
+	}
+	return defined;
+}
 
-			if (!symbol->exported || strcmp(symbol->name, name))
-				continue;
-			defined = true;
-			if (symbol->ifunc)
-				found(search, LINK_POINTER);
-			else
-				follow(search, image, symbol->start);
-		}
+/* Which definition the loader chose is not recorded, so any in the process will do. */
+static void follow_import(struct search *search, const char *name)
+{
+	const struct maps *maps = &search->process->maps;
+	bool defined = follow_export(search, search->image, name);
+	const struct exporters *others;
+
+	if (search->best == LINK_PROVEN)
+		return;
+	if (!exports_read(maps))
+		found(search, LINK_UNKNOWN);
+	others = exports_find(name);
+	for (size_t i = 0; others && i < others->count; i++) {
+		if (maps_had_file(maps, others->images[i]->path))
+			defined |= follow_export(search, others->images[i], name);
 	}
 	if (!defined)
 		found(search, LINK_UNKNOWN);

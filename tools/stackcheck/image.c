@@ -15,6 +15,10 @@
 #define GLINK_BIAS	32
 #define MAX_STUB_SIZE	24
 
+static const struct arch * const known[] = { &arch_s390x, &arch_ppc64le };
+
+const struct arch *recorded_arch;
+
 Elf *elf_from_file(const char *file, char **error)
 {
 	int fd = open(file, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -83,6 +87,7 @@ static const char *read_segments(struct image *image, const GElf_Ehdr *ehdr)
 		if (!within(phdr.p_offset, phdr.p_filesz, size) ||
 		    !within(phdr.p_vaddr, phdr.p_filesz, INT64_MAX))
 			return "a segment runs past the end of the file";
+		image->end = phdr.p_vaddr + phdr.p_memsz;
 		if (!(phdr.p_flags & PF_X) || !phdr.p_filesz)
 			continue;
 		image->code = grow(image->code, image->nr_code, sizeof(*image->code));
@@ -146,10 +151,17 @@ static void read_linkage(struct image *image)
 	}
 }
 
+const struct arch *arch_named(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
+		if (!strcmp(name, known[i]->name))
+			return known[i];
+	}
+	return NULL;
+}
+
 static const struct arch *arch_of(const GElf_Ehdr *ehdr)
 {
-	static const struct arch * const known[] = { &arch_s390x, &arch_ppc64le };
-
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
 		if (ehdr->e_machine == known[i]->machine && ehdr->e_ident[EI_CLASS] == ELFCLASS64 &&
 		    ehdr->e_ident[EI_DATA] == (known[i]->big_endian ? ELFDATA2MSB : ELFDATA2LSB))
@@ -166,8 +178,12 @@ static char *validate(struct image *image)
 	if (!gelf_getehdr(image->elf, &ehdr))
 		return format("damaged ELF file: %s", elf_errmsg(-1));
 	image->arch = arch_of(&ehdr);
+	image->is_other_file |= !image->arch || (recorded_arch && image->arch != recorded_arch);
 	if (!image->arch)
 		return format("not for s390x or ppc64le (ELF machine %u)", ehdr.e_machine);
+	if (recorded_arch && image->arch != recorded_arch)
+		return format("its architecture is %s, but %s was recorded", image->arch->name,
+			      recorded_arch->name);
 	if (ehdr.e_type != ET_EXEC && ehdr.e_type != ET_DYN)
 		return copy_string("neither a program nor a shared library");
 	damage = check_sections(image->elf, &ehdr) ?: read_segments(image, &ehdr);
@@ -195,9 +211,11 @@ static char *adopt(struct image *image, Elf *elf)
 	image->elf = elf;
 	error = validate(image);
 	if (!error && image->wanted_id && *image->wanted_id &&
-	    !same_id(image->wanted_id, image->id))
+	    !same_id(image->wanted_id, image->id)) {
+		image->is_other_file = true;
 		error = format("its build ID is %s, but %s was recorded",
 			       *image->id ? image->id : "missing", image->wanted_id);
+	}
 	if (!error) {
 		read_linkage(image);
 		return NULL;

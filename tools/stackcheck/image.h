@@ -18,6 +18,7 @@ struct symbol {
 };
 
 struct exits;
+struct fit;
 
 /* Symbols and unwind table entries that overlap make one function. */
 struct function {
@@ -34,12 +35,13 @@ struct image {
 	char *path;			/* as the recording names it */
 	char *wanted_id;		/* the recording's build ID, or "" */
 	char *error;			/* why it cannot be used */
+	bool is_other_file;		/* one was refused for its architecture or build ID */
 	bool tried;
 
 	const struct arch *arch;
 	Elf *elf, *debug;
 	char id[BUILD_ID_CHARS + 1];
-	u64 entry;
+	u64 entry, end;			/* end is that of the last segment in memory */
 	u64 toc;			/* 0 unless the file has exactly one */
 	u64 lazy_stubs;			/* an address in the code that starts lazy binding */
 	u64 plt_start, plt_end;		/* a PLT that is code */
@@ -58,9 +60,15 @@ struct image {
 	/* cfi.c reads these on first use. */
 	bool cfi_read;
 	Dwarf_CFI *eh_frame, *debug_frame;
+
+	bool exports_read;		/* exports.c's */
+	struct fit *fit;		/* fit.c's */
 };
 
 /* image.c */
+extern const struct arch *recorded_arch;	/* if known, files for another are refused */
+
+const struct arch *arch_named(const char *name);
 char *image_read(struct image *image, const char *file);
 char *image_read_memory(struct image *image, void *bytes, size_t size);
 Elf *elf_from_file(const char *file, char **error);

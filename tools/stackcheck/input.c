@@ -82,20 +82,23 @@ static bool is_perf_data(int fd)
 	       (!memcmp(magic, "PERFILE2", 8) || !memcmp(magic, "2ELIFREP", 8));
 }
 
-void input_read(struct script *script, const char *path, const char *perf)
+bool input_read(struct script *script, const char *path, const char *perf)
 {
+	bool binary;
 	int fd;
 
 	if (!strcmp(path, "-")) {
 		read_text(script, STDIN_FILENO, "standard input");
-		return;
+		return false;
 	}
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		die("%s: %m", path);
-	if (is_perf_data(fd))
+	binary = is_perf_data(fd);
+	if (binary)
 		read_perf_data(script, path, perf);
 	else
 		read_text(script, fd, path);
 	close(fd);
+	return binary;
 }

@@ -5,6 +5,7 @@
 
 #include "script.h"
 
-void input_read(struct script *script, const char *path, const char *perf);
+/* Returns true for perf.data, of which no field can have been left out. */
+bool input_read(struct script *script, const char *path, const char *perf);
 
 #endif

@@ -35,7 +35,7 @@ struct verdict judge_chain(const struct process *process, const u64 *ips, size_t
 
 /* branch.c */
 struct verdict judge_branch(const struct process *process, const struct branch *branch,
-			    const struct branch *older, u64 filter);
+			    const struct branch *older, u64 filter, bool bhrb);
 struct verdict judge_call(const struct process *process, const struct branch *branch, u64 callee);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "options.h"
+#include "output.h"
 #include "report.h"
 
 static const char help[] =
@@ -23,6 +24,7 @@ static const char help[] =
 "  --branch-filter LIST  as for perf record -j, or stack (the header's, or any)\n"
 "  --kernel-callchains   chains must hold kernel addresses alone (as the header says)\n"
 "  --min-branches N      need N judged branch entries (0)\n"
+"  --max-exempt PERCENT  allow this share of samples to have a reason to hold nothing (50)\n"
 "\n"
 "run: sample COMMAND and compare the kernel's call chains with DWARF's.\n"
 "  -F, --frequency HZ    samples a second (499)\n"
@@ -84,9 +86,7 @@ static void take_shared(int option, struct limits *limits)
 	case 'h':
 		show_help();
 	case 'o':
-		report_options.out = fopen(optarg, "we");
-		if (!report_options.out)
-			die("%s: %m", optarg);
+		output_choose(optarg);
 		break;
 	case OPT_JSON:
 		report_options.format = FORMAT_JSON;

@@ -1,125 +1,99 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "files.h"
 #include "process.h"
 
-#define BUCKETS 4096
+static void *processes;
+static struct process unknown;
 
-static struct process *processes[BUCKETS];
-
-static struct process **link_to(int pid)
+static int by_pid(const void *left, const void *right)
 {
-	struct process **link = &processes[(unsigned int)pid % BUCKETS];
+	int a = *(const int *)left, b = *(const int *)right;
 
-	while (*link && (*link)->pid != pid)
-		link = &(*link)->next;
-	return link;
+	return (a > b) - (a < b);
 }
 
 /* An unknown process has no mappings. */
 struct process *process_find(int pid)
 {
-	static struct process unknown;
+	struct process **found = tfind(&pid, &processes, by_pid);
 
-	return *link_to(pid) ?: &unknown;
+	return found ? *found : &unknown;
 }
 
 static struct process *process_get(int pid)
 {
-	struct process **link = link_to(pid);
+	struct process *process = process_find(pid);
 
-	if (!*link) {
-		*link = zalloc(sizeof(**link));
-		(*link)->pid = pid;
-		(*link)->threads = 1;
+	if (process == &unknown) {
+		process = zalloc(sizeof(*process));
+		*process = (struct process){ .pid = pid, .threads = 1 };
+		if (!tsearch(process, &processes, by_pid))
+			die("out of memory");
 	}
-	return *link;
-}
-
-static void set_maps(struct process *process, struct mapping *maps, size_t count)
-{
-	free(process->maps);
-	process->maps = maps;
-	process->nr_maps = count;
+	return process;
 }
 
 /* Replaces what was there. Without an @image, the new mapping is not executable. */
 void process_map(int pid, u64 start, u64 len, u64 offset, struct image *image)
 {
-	struct process *process = process_get(pid);
-	struct mapping *old = process->maps, *maps;
 	u64 end = start + len < start ? UINT64_MAX : start + len;
-	size_t count = 0;
 
-	if (start == end)
+	maps_set(&process_get(pid)->maps, (struct mapping){ start, end, offset, image });
+}
+
+void process_forget_exec(struct process *process)
+{
+	if (!process->exec)
 		return;
-	maps = zalloc((process->nr_maps + 2) * sizeof(*maps));
-	for (size_t i = 0; i < process->nr_maps && old[i].start < start; i++) {
-		maps[count] = old[i];
-		if (old[i].end > start)
-			maps[count].end = start;
-		count++;
-	}
-	if (image)
-		maps[count++] = (struct mapping){ start, end, offset, image };
-	for (size_t i = 0; i < process->nr_maps; i++) {
-		if (old[i].end <= end)
-			continue;
-		maps[count] = old[i];
-		if (old[i].start < end) {
-			maps[count].offset += end - old[i].start;
-			maps[count].start = end;
-		}
-		count++;
-	}
-	set_maps(process, maps, count);
+	maps_clear(&process->exec->old_maps);
+	free(process->exec);
+	process->exec = NULL;
 }
 
 void process_fork(int pid, int parent)
 {
-	const struct process *from = process_find(parent);
 	struct process *process = process_get(pid);
-	struct mapping *maps;
 
 	if (pid == parent) {
 		process->threads++;
 		return;
 	}
-	maps = zalloc(from->nr_maps * sizeof(*maps));
-	for (size_t i = 0; i < from->nr_maps; i++)
-		maps[i] = from->maps[i];
-	set_maps(process, maps, from->nr_maps);
+	maps_clear(&process->maps);
+	process->maps = maps_copy(&process_find(parent)->maps);
 	process->threads = 1;
-	process->just_execed = false;
+	process_forget_exec(process);
 }
 
 void process_exec(int pid)
 {
 	struct process *process = process_get(pid);
 
-	set_maps(process, NULL, 0);
-	process->just_execed = true;
+	process_forget_exec(process);
+	process->exec = zalloc(sizeof(*process->exec));
+	process->exec->old_maps = process->maps;
+	process->maps = (struct maps){};
 }
 
 /* One thread of @pid has ended. */
 void process_exit(int pid)
 {
-	struct process **link = link_to(pid), *process = *link;
+	struct process *process = process_find(pid);
 
-	if (!process || --process->threads)
+	if (process == &unknown || --process->threads)
 		return;
-	*link = process->next;
-	free(process->maps);
+	tdelete(process, &processes, by_pid);
+	process_forget_exec(process);
+	maps_clear(&process->maps);
 	free(process);
 }
 
 const struct mapping *process_mapping(const struct process *process, u64 ip)
 {
-	size_t n = count_up_to(process->maps, process->nr_maps, sizeof(struct mapping), ip);
-
-	return n && ip < process->maps[n - 1].end ? &process->maps[n - 1] : NULL;
+	return maps_at(&process->maps, ip);
 }
 
 struct place process_place(const struct process *process, u64 ip)

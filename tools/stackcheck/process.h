@@ -3,21 +3,21 @@
 #ifndef STACKCHECK_PROCESS_H
 #define STACKCHECK_PROCESS_H
 
-#include "image.h"
+#include "maps.h"
 
 #define KERNEL_PID (-1)
 
-struct mapping {
-	u64 start, end, offset;
-	struct image *image;
+/* What a branch history buffer may still hold of the program that an exec replaced */
+struct exec {
+	struct maps old_maps;
+	u64 sources[BHRB_SLOTS];	/* in the last sample, newest first */
+	size_t nr_sources;
 };
 
 struct process {
-	struct process *next;
 	int pid, threads;
-	bool just_execed;		/* until the judge of branches clears it */
-	struct mapping *maps;		/* executable ones, sorted */
-	size_t nr_maps;
+	struct maps maps;
+	struct exec *exec;		/* from an exec until process_forget_exec() */
 };
 
 /* What an address of a process stands for */
@@ -32,6 +32,7 @@ struct process *process_find(int pid);
 void process_map(int pid, u64 start, u64 len, u64 offset, struct image *image);
 void process_fork(int pid, int parent);
 void process_exec(int pid);
+void process_forget_exec(struct process *process);
 void process_exit(int pid);
 const struct mapping *process_mapping(const struct process *process, u64 ip);
 struct place process_place(const struct process *process, u64 ip);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "output.h"
 #include "report.h"
 
 struct report_options report_options = { .top = 5 };
@@ -19,6 +20,7 @@ struct finding {
 	char *function, *where, *example;
 	size_t example_size;
 	u64 count, rank;
+	bool withdrawn;
 };
 
 struct criterion {
@@ -85,9 +87,16 @@ FILE *report_finding(const char *class, const struct place *place, const char *w
 	return report_options.examples ? open_memstream(&new->example, &new->example_size) : NULL;
 }
 
+/* The findings of this class so far rest on a false premise. */
+void report_withdraw(const char *class)
+{
+	for (size_t i = 0; i < nr_findings; i++)
+		findings[i]->withdrawn |= !strcmp(findings[i]->class, class);
+}
+
 void report_criterion(bool met, enum status otherwise, const char *fmt, ...)
 {
-	char text[256];
+	char text[8192];
 	va_list args;
 
 	va_start(args, fmt);
@@ -122,7 +131,8 @@ static void rank_findings(void)
 
 static bool is_listed(const struct finding *finding)
 {
-	return finding->rank < report_options.top || finding->rank < report_options.examples;
+	return !finding->withdrawn &&
+	       (finding->rank < report_options.top || finding->rank < report_options.examples);
 }
 
 static bool has_example(const struct finding *finding)
@@ -181,13 +191,21 @@ static void print_body(FILE *out, const char *prefix)
 	}
 }
 
+static void print_criterion(FILE *out, const struct criterion *criterion)
+{
+	print_plain(out, criterion->text, strlen(criterion->text));
+	fputc('\n', out);
+}
+
 static void print_text(FILE *out, enum status status)
 {
 	print_body(out, "");
 	fputc('\n', out);
 	for (size_t i = 0; i < nr_criteria; i++) {
-		if (criteria[i].status != STATUS_HOLDS)
-			fprintf(out, "Not met: %s\n", criteria[i].text);
+		if (criteria[i].status == STATUS_HOLDS)
+			continue;
+		fputs("Not met: ", out);
+		print_criterion(out, &criteria[i]);
 	}
 	fprintf(out, "Verdict: the profile %s\n", verdicts[status]);
 }
@@ -196,9 +214,10 @@ static void print_ktap(FILE *out)
 {
 	fprintf(out, "KTAP version 1\n1..%zu\n", nr_criteria);
 	print_body(out, "# ");
-	for (size_t i = 0; i < nr_criteria; i++)
-		fprintf(out, "%sok %zu %s\n", criteria[i].status == STATUS_HOLDS ? "" : "not ",
-			i + 1, criteria[i].text);
+	for (size_t i = 0; i < nr_criteria; i++) {
+		fprintf(out, "%sok %zu ", criteria[i].status == STATUS_HOLDS ? "" : "not ", i + 1);
+		print_criterion(out, &criteria[i]);
+	}
 }
 
 /* The length of the well-formed UTF-8 sequence of two or more bytes at @s, or 0 */
@@ -275,7 +294,7 @@ static void print_json(FILE *out, enum status status)
 /* A proven fault outweighs any amount that could not be judged. */
 enum status report_print(void)
 {
-	FILE *out = report_options.out ?: stdout;
+	FILE *out = output_open();
 	enum status status = STATUS_HOLDS;
 
 	for (size_t i = 0; i < nr_criteria; i++) {

@@ -11,7 +11,6 @@ enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_KTAP };
 
 struct report_options {
 	enum format format;
-	FILE *out;
 	u64 top;		/* findings listed of each class */
 	u64 examples;		/* how many of those come with a sample */
 };
@@ -26,6 +25,7 @@ static inline double percent(u64 part, u64 whole)
 void report_count(const char *group, const char *name, u64 value);
 void report_share(const char *group, const char *name, u64 value, u64 whole);
 FILE *report_finding(const char *class, const struct place *place, const char *why);
+void report_withdraw(const char *class);
 void __printf(3, 4) report_criterion(bool met, enum status otherwise, const char *fmt, ...);
 enum status report_print(void);
 

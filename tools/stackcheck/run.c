@@ -8,6 +8,7 @@
 #include "compare.h"
 #include "files.h"
 #include "options.h"
+#include "output.h"
 #include "report.h"
 #include "sampler.h"
 
@@ -234,6 +235,9 @@ static void parse_options(int argc, char **argv)
 	}
 	if (optind == argc)
 		die("run takes a command to sample");
+	output_spare("-");
+	for (int i = optind; i < argc; i++)
+		output_spare(argv[i]);
 }
 
 enum status command_run(int argc, char **argv)

@@ -13,7 +13,7 @@
 
 #include "sampler.h"
 
-#define MAX_RING_SIZE	(8 << 20)
+#define MAX_RING_SIZE	(64 << 20)	/* 1,000 samples, while a file is first read */
 #define MIN_RING_SIZE	(512 << 10)	/* what any user may lock for each CPU */
 #define ALL_RINGS_SIZE	(256 << 20)
 

@@ -23,7 +23,7 @@ static bool read_stack(const struct snapshot *snapshot, u64 addr, u64 *value)
 
 	if (at >= snapshot->stack_size || snapshot->stack_size - at < sizeof(*value))
 		return false;
-	memcpy(value, snapshot->stack + at, sizeof(*value));
+	*value = load(snapshot->stack + at, sizeof(*value), snapshot->arch->big_endian);
 	return true;
 }
 
@@ -65,7 +65,46 @@ static bool recover(const struct state *state, const struct rule *rule, unsigned
 	}
 }
 
-static const char *step_rules(struct state *state, const struct frame_rules *rules)
+/*
+ * An s390 leaf may keep its caller's frame pointer in a floating-point register. That caller's
+ * own save area is still on the stack. It is known by a stack pointer that points to it, beside
+ * a return address that follows a direct call to this very function.
+ */
+static bool find_save_area(const struct state *state, const struct frame *frame,
+			   const struct frame_rules *rules, u64 *cfa)
+{
+	const struct snapshot *snapshot = state->snapshot;
+	const struct arch *arch = snapshot->arch;
+	const struct rule *sp = &rules->regs[arch->sp], *link = &rules->regs[arch->link];
+	u64 saved_sp, saved_link;
+
+	if (sp->kind != RULE_SAVED || link->kind != RULE_SAVED)
+		return false;
+	for (*cfa = state->regs[arch->sp] + rules->cfa_offset;
+	     read_stack(snapshot, *cfa + sp->value, &saved_sp) &&
+	     read_stack(snapshot, *cfa + link->value, &saved_link); *cfa += sizeof(u64)) {
+		struct place ret;
+
+		if (saved_sp != *cfa - arch->cfa_bias)
+			continue;
+		/* Only one that is provably another function's, and so dead, may be passed. */
+		ret = process_place(snapshot->process, saved_link);
+		if (!ret.image)
+			return false;
+		switch (flow_link(snapshot->process, &ret, frame->place.image, frame_addr(frame))) {
+		case LINK_PROVEN:
+			return true;
+		case LINK_ELSEWHERE:
+			continue;
+		default:
+			return false;
+		}
+	}
+	return false;
+}
+
+static const char *step_rules(struct state *state, const struct frame *frame,
+			      const struct frame_rules *rules)
 {
 	const struct arch *arch = state->snapshot->arch;
 	const struct rule *link = &rules->regs[arch->link];
@@ -78,7 +117,8 @@ static const char *step_rules(struct state *state, const struct frame_rules *rul
 	}
 	/* A callee may have saved it below the stack pointer, but ppc64 always has a back chain. */
 	if (!(state->known & BIT(rules->cfa_reg)) &&
-	    !(arch->back_chain && read_stack(state->snapshot, state->regs[arch->sp], &cfa)))
+	    !(arch->back_chain ? read_stack(state->snapshot, state->regs[arch->sp], &cfa) :
+				 find_save_area(state, frame, rules, &cfa)))
 		return "the frame pointer was saved where the sample does not reach";
 	if (!recover(state, link, arch->link, cfa, &state->pc))
 		return link->kind == RULE_SAVED ? copy_ends : lacks_register;
@@ -113,6 +153,7 @@ static const char *step(struct state *state, struct frame *frame)
 {
 	struct image *image = frame->place.image;
 	const struct frame_rules *rules;
+	struct frame_rules copy;
 	struct sigframe sigframe;
 
 	if (image_sigframe(image, frame->place.addr, &sigframe) &&
@@ -128,16 +169,9 @@ static const char *step(struct state *state, struct frame *frame)
 	}
 	frame->frameless = !cfi_has_frame(image->arch, rules);
 	frame->layout = cfi_layout(image->arch, rules);
-	return step_rules(state, rules);
-}
-
-static bool can_return_to(const struct place *place)
-{
-	struct insn call;
-
-	if (!place->image)
-		return place_is_unreadable(place);
-	return flow_call_before(place->image, place->addr, &call) || flow_is_sigreturn(place);
+	/* Following a call looks other rules up, which may overwrite these. */
+	copy = *rules;
+	return step_rules(state, frame, &copy);
 }
 
 void unwind_stack(const struct snapshot *snapshot, struct stack *stack)
@@ -160,7 +194,8 @@ void unwind_stack(const struct snapshot *snapshot, struct stack *stack)
 			.interrupted = state.interrupted,
 		};
 		/* Hand-written rules are sometimes wrong, and must not convict the kernel. */
-		if (!frame->interrupted && !can_return_to(&frame->place)) {
+		if (!frame->interrupted && !flow_follows_call(&frame->place) &&
+		    !place_is_unreadable(&frame->place)) {
 			stack->unfinished = "the unwind rules give an address that follows no call";
 			break;
 		}

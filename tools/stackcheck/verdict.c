@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the judges of chains and of branches have in common. */
+#include "fit.h"
 #include "flow.h"
 #include "judge.h"
 
@@ -23,8 +24,10 @@ bool verdict_need_code(struct verdict *verdict, const struct process *process,
 		       const char *why)
 {
 	if (place_is_unreadable(place))
+		fit_note_unreadable(place->file);
+	if (place_is_unreadable(place))
 		verdict_note(verdict, IS_UNJUDGED, place, at, place->file->error);
-	else if (!process->nr_maps)
+	else if (maps_are_empty(&process->maps))
 		verdict_note(verdict, IS_UNJUDGED, place, at,
 			     "no mappings of the process (--show-mmap-events --show-task-events?)");
 	else if (!place->file && mappings_may_be_missing)

@@ -18,7 +18,7 @@ build_fixtures() {
 build_sanitized() {
 	local flags=("-fsanitize=address,undefined" -fno-sanitize-recover=all)
 	make -C "$STACKCHECK" O="$1" CFLAGS="-O1 -g ${flags[*]}" \
-		"$1"/{stackcheck,test-compare,test-decode,test-parse}
+		"$1"/{stackcheck,test-compare,test-decode,test-maps,test-parse}
 	clang -O1 -g -D_GNU_SOURCE -fsanitize=fuzzer "${flags[@]}" -o "$1/fuzz-script" \
 		"$STACKCHECK"/{script.c,tests/fuzz-script.c}
 	build_fixtures s390x s390x "$1"

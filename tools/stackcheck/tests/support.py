@@ -6,6 +6,7 @@ import os
 import subprocess
 import tempfile
 import unittest
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,15 @@ def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def execute(program: str, *args: str | Path, text: str | bytes = "") -> tuple[int, str, str]:
-    """A sanitizer's complaint gets a status of its own."""
+def execute(program: str, *args: str | Path, text: str | bytes | Path = "") -> tuple[int, str, str]:
+    """@text is piped in, or redirected if it is a file. A sanitizer gets a status of its own."""
     env = dict(os.environ, ASAN_OPTIONS="exitcode=99", UBSAN_OPTIONS="exitcode=99", HOME="/none")
-    data = text.encode() if isinstance(text, str) else text
-    done = subprocess.run(
-        [BUILD / program, *args], input=data, capture_output=True, env=env, check=False
-    )
+    run = partial(subprocess.run, [BUILD / program, *args], capture_output=True, env=env)
+    if isinstance(text, Path):
+        with text.open() as file:
+            done = run(stdin=file)
+    else:
+        done = run(input=text.encode() if isinstance(text, str) else text)
     errors = done.stderr.decode(errors="replace")
     assert done.returncode in (0, 1, 2), errors
     return done.returncode, done.stdout.decode(errors="surrogateescape"), errors
@@ -44,6 +47,12 @@ def mapping(path: str | Path, base: int, pid: int = 7, build_id: str = "") -> st
     return (
         f"{pid:7} PERF_RECORD_MMAP2 {pid}/{pid}: [{base:#x}(0x10000) @ 0 {origin}]: r-xp {path}\n"
     )
+
+
+def event(name: str, attributes: str, kind: int = 1) -> str:
+    """A line of the header. perf leaves out a type of 0, which is the hardware's."""
+    attributes = f"type = {kind}, {attributes}" if kind else attributes
+    return f"# event : name = {name}, , id = {{ 4, 5 }}, {attributes}, mmap2 = 1\n"
 
 
 class Fixture:
@@ -94,7 +103,7 @@ class TestCase(unittest.TestCase):
         self.assertTrue(any(why in text for text in found), report["findings"])
         self.assertEqual(report["status"], 1 if kind == "wrong" else 2)
 
-    def refuses(self, why: str, *args: str | Path, text: str | bytes = "") -> None:
+    def refuses(self, why: str, *args: str | Path, text: str | bytes | Path = "") -> None:
         status, out, errors = execute("stackcheck", *args, text=text)
         self.assertEqual((status, out), (2, ""))
         self.assertIn(why, errors)

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 """Options, thresholds and the forms of the report."""
 
+import os
 import re
 from pathlib import Path
+from unittest import mock
 
 from support import Fixture, TestCase, check, execute, mapping
 
@@ -43,6 +45,72 @@ class Command(TestCase):
         lines = [line for line in file.read_text().splitlines() if not line.startswith("#")]
         self.assertEqual(lines[:2], ["KTAP version 1", f"1..{len(lines) - 2}"])
         self.assertIn("not ok 2 at most 0% of judged chains wrong", lines)
+
+    def test_report_never_overwrites_an_input(self) -> None:
+        root = self.scratch()
+        (root / "threads").mkdir()
+        files = {
+            "profile": (self.f.maps(root / "program") + self.true).encode(),
+            "plain": self.true.encode(),
+            "program": (self.f.dir / "program").read_bytes(),
+            "perf.data": b"PERFILE2" + bytes(30),
+            "threads/data": b"PERFILE2" + bytes(30),
+            "threads/data.0": b"samples",
+        }
+        for name, content in files.items():
+            (root / name).write_bytes(content)
+        profile, plain, program, data, _, part = (root / name for name in files)
+        (root / "soft").symlink_to(plain)
+        (root / "hard").hardlink_to(plain)
+        why = "which the report would overwrite"
+        for out, *args in (
+            (profile, profile),
+            (data, data),
+            (plain, plain),
+            (root / "soft", plain),
+            (plain, root / "soft"),
+            (root / "hard", plain),
+            (part, root / "threads"),
+            (program, profile),
+            (plain, "--vdso", plain, profile),
+            (plain, "--perf", plain, data),
+        ):
+            self.refuses(why, "check", "-o", out, *args)
+            self.refuses(why, "check", *args, "-o", out)
+        self.refuses(why, "check", "-o", plain, "-", text=plain)
+        self.refuses(why, "check", "-o", profile, "-", text=files["profile"])
+        self.refuses(why, "run", "-o", program, program)
+        self.refuses(why, "run", "-o", plain, "sh", plain)
+        self.refuses(why, "run", "-o", plain, "cat", text=plain)
+        self.assertEqual({name: (root / name).read_bytes() for name in files}, files)
+
+    def test_failure_leaves_the_last_report(self) -> None:
+        root = self.scratch()
+        last = "the last report\n" * 100
+        (root / "old").write_text(last)
+        for out in root / "old", root / "new":
+            self.refuses("No such file", "check", "-o", out, "/none")
+            self.refuses("not the output", "check", "-o", out, "-", text="Dear all,\n")
+            self.refuses("a command to sample", "run", "-o", out)
+        self.assertEqual([(f.name, f.read_text()) for f in root.iterdir()], [("old", last)])
+        self.refuses("/none/report: No such", "run", "-o", "/none/report", "true")
+        text = self.f.maps() + self.true
+        execute("stackcheck", "check", "-o", root / "old", "-", text=text)
+        shown = execute("stackcheck", "check", "-o", "/dev/stdout", "-", text=text)[1]
+        self.assertEqual((root / "old").read_text(), shown)
+
+    def test_perf_from_the_environment(self) -> None:
+        root = self.scratch()
+        data, perf = root / "perf.data", root / "my perf"
+        data.write_bytes(b"PERFILE2" + bytes(30))
+        (root / "text").write_text(self.f.maps() + self.true)
+        perf.write_text(f'#!/bin/sh\ncase "$*" in *-F*) cat {root}/text ;; esac\n')
+        perf.chmod(0o755)
+        with mock.patch.dict(os.environ, PERF=str(perf)):
+            self.holds(check("", source=data))
+            self.refuses("cannot run /none/perf", "check", "--perf=/none/perf", data)
+        with mock.patch.dict(os.environ, PERF=""):
+            self.refuses("'perf script' cannot read it", "check", data)
 
     def test_names_that_are_not_text(self) -> None:
         text = (mapping("/a\x1b\\?", self.f.address("leaf")) + self.true).encode()

@@ -78,6 +78,63 @@ class Finding(TestCase):
         self.finds(check(text), "unjudged", "no file")
 
 
+class OtherFile(TestCase):
+    """The fixture's recording, judged with a file that is not the fixture."""
+
+    stacks = "call_leaf>leaf jump>leaf_end return>after_leaf", "call_tail>tail tail_jump>leaf"
+    chains = (
+        "in_leaf after_leaf after_middle",
+        "in_leaf after_tail",
+        "in_other after_pointer",
+        "in_other after_last",
+        "imported after_import",
+    )
+
+    def profiles(self, f: Fixture) -> list[str]:
+        return ["".join(map(f.branches, self.stacks)), "".join(map(f.chain, self.chains))]
+
+    def names(self, text: str, why: str) -> None:
+        status, out, _ = execute("stackcheck", "check", "--top=0", "-", text=text)
+        self.assertEqual(status, 2, out)
+        self.assertRegex(out, f"Not met: /.*program is the file that was recorded: .*{why}")
+        self.assertIn(" 0  wrong", out)
+        self.assertNotIn("wrong", [finding["class"] for finding in check(text)["findings"]])
+
+    def shifted(self, f: Fixture, size: int) -> Path:
+        source, program = self.scratch() / "program.S", self.scratch() / "program"
+        fixture = (Path(__file__).parent / f"fixture-{f.arch}.S").read_text()
+        source.write_text(fixture.replace("\t.text\n", f"\t.text\n\t.fill {size}\n"))
+        f.tool("gcc", "-pie", "-nostdlib", "-o", program, source, f.dir / "library.so")
+        return program
+
+    def test_other_architecture(self) -> None:
+        for f, other in FIXTURES, FIXTURES[::-1]:
+            for samples in self.profiles(f):
+                text = f.maps(other.dir / "program") + samples
+                why = f"its architecture is {other.arch}, but {f.arch} was recorded"
+                self.names(f"# arch : {f.arch}\n{text}", why)
+                self.names(text, f"another build or architecture .it is for {other.arch}")
+        self.refuses("architecture is x86_64", "check", "-", text="# arch : x86_64\n")
+
+    def test_other_build(self) -> None:
+        for f in FIXTURES:
+            for size, why in (1024, "recorded addresses are no branch"), (1 << 17, "no segment"):
+                for samples in self.profiles(f):
+                    self.names(f.maps(self.shifted(f, size)) + samples, why)
+
+    def test_however_few_samples_need_it(self) -> None:
+        f = FIXTURES[0]
+        text = f.maps() + mapping(f.dir / "program", BASES["program"], 8, "ab" * 20)
+        text += f.chain("in_leaf after_tail") * 99 + f.chain("in_leaf after_tail", pid=8)
+        self.names(text, "its build ID is")
+
+    def test_matching_build_id_ends_the_doubt(self) -> None:
+        for f in FIXTURES:
+            text = mapping(f.dir / "program", BASES["program"], build_id=build_id(f))
+            text += f.branches("leaf>leaf leaf_end>leaf in_other>leaf after_leaf>leaf")
+            self.finds(check(text), "wrong", "not a branch")
+
+
 class Damage(TestCase):
     def test_clear_errors(self) -> None:
         for f in FIXTURES:

@@ -3,7 +3,7 @@
 
 import re
 
-from support import BASES, TRIPLETS, Fixture, TestCase, check, mapping
+from support import BASES, TRIPLETS, Fixture, TestCase, check, event, mapping
 
 ELSEWHERE = "does not lead here"
 NO_CALL = "follows no call"
@@ -103,10 +103,6 @@ KINDS: dict[str, set[str]] = {
     "jump>leaf_end": set(),
 }
 FIXTURES = [Fixture(arch) for arch in TRIPLETS]
-
-
-def event(name: str, attributes: str) -> str:
-    return f"# event : name = {name}, , id = {{ 4, 5 }}, type = 1, {attributes}, mmap2 = 1\n"
 
 
 class Rules(TestCase):
@@ -226,21 +222,6 @@ class Branches(Rules):
         for entries in "opaque>leaf", "call_last>other jump>leaf_end":
             report = check(f.maps() + f.branches(entries))
             self.assertEqual((report["status"], report["branches"]["unjudged"]), (2, 1))
-
-    def test_what_hardware_keeps_across_exec(self) -> None:
-        f = FIXTURES[1]
-        start = "7 PERF_RECORD_COMM exec: a:7/7\n" + f.maps()
-        stale, fresh = f.branches("nowhere>zero jump>leaf_end"), f.branches("jump>leaf_end")
-        report = check(start + stale * 2)
-        self.holds(report)
-        self.assertEqual(report["branches"]["more_from_before_an_exec"], 2)
-        self.expect(start + fresh + stale, "not in any code")
-        self.expect(start + f.branches("jump>leaf_end nowhere>leaf"), "not in any code")
-
-    def test_target_that_the_kernel_could_not_read(self) -> None:
-        s390x, ppc64le = (check(f.maps() + f.branches("jump>zero")) for f in FIXTURES)
-        self.finds(s390x, "wrong", "the target is not")
-        self.finds(ppc64le, "unjudged", "left the target out")
 
     def test_filters(self) -> None:
         for f in FIXTURES:

@@ -4,9 +4,9 @@
 /* The DWARF number of the return address */
 #define RETURN_COLUMN "65"
 
-/* Loops @count times, with the stack pointer ANDed with @mask meanwhile. */
-static inline void count_down(unsigned long count, unsigned long mask)
+/* Loops @count times, with a stack pointer of 0 meanwhile. */
+static inline void loop_without_stack(unsigned long count)
 {
-	__asm__ __volatile__("mtctr %0; mr 11,1; and 1,1,%1; 0: bdnz 0b; mr 1,11"
-			     : : "r" (count), "r" (mask) : "r11", "ctr", "memory");
+	__asm__ __volatile__("mtctr %0; mr 11,1; li 1,0; 0: bdnz 0b; mr 1,11"
+			     : : "r" (count) : "r11", "ctr", "memory");
 }

@@ -77,12 +77,23 @@ static OPAQUE void misdescribed(void)
 	}
 }
 
+/* The calls on either side keep the return address out of the registers. */
+static OPAQUE void blind(void)
+{
+	getppid();
+	loop_without_stack(300000);
+	getppid();
+	KEEP_FRAME();
+}
+
 /* Three tenths of the time, there is no stack for the kernel or the oracle to read. */
 static OPAQUE void partly_blind(void)
 {
 	while (!time_is_up()) {
-		count_down(700000, ~0UL);
-		count_down(300000, 0);
+#pragma GCC unroll 1
+		for (int i = 0; i < 700000; i++)
+			KEEP_FRAME();
+		blind();
 	}
 }
 

@@ -27,11 +27,12 @@ installs() {
 		! grep . warnings
 }
 
-for name in rules.{Chains,KernelChains,Branches} decoder parser.{Properties,Refusals} \
-	files.{Finding,Damage,Entry} command; do
+for name in rules.{Chains,KernelChains,Branches} apart.{Chains,Branches} decoder \
+	parser.{Properties,Refusals} files.{Finding,OtherFile,Damage,Entry} command; do
 	check "$name" python3 -m unittest -q "test_$name"
 done
 check "exact, short and wrong" "$STACKCHECK_BUILD/test-compare"
+check "mappings, against a model" "$STACKCHECK_BUILD/test-maps"
 check "fuzzing the parser" fuzz
 check "make install" installs
 ktap_done

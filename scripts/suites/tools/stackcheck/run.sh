@@ -3,8 +3,8 @@
 # shellcheck source=/dev/null disable=SC2317 # check calls the functions
 source "$KTAP_HELPERS"
 
-QUERY="with recursive c(x) as (select 1 union all select x + 1 from c where x < 8000)
-	select sum(length(printf('%d', x))) from c"
+QUERY="with recursive c(x) as (select 1 union all select x + 1 from c where x <
+	$((8000 * ${WORK_SCALE:-1}))) select sum(length(printf('%d', x))) from c"
 as=()
 
 # sample STATUS ARGUMENT...: "stackcheck run" ends with STATUS. Start-up code is not at issue.
@@ -83,6 +83,22 @@ branches() {
 		stackcheck check --min-branches 1000 --examples 3 "/lab/out/$name.data"
 }
 
+timed_chains() {
+	record timed dso -e cpu-clock -c 1000000 --call-graph fp sqlite3 :memory: "$QUERY" &&
+		stackcheck check --min-samples 100 --examples 3 /lab/out/timed.data
+}
+
+newer_perf() {
+	/opt/perf/bin/perf record -q -o newer.data -e cpu-clock:u -c 1000000 --call-graph fp -b \
+		sqlite3 :memory: "$QUERY" >/dev/null &&
+		stackcheck check --min-samples 100 --min-branches 1000 --examples 3 newer.data
+}
+
+# The lab's POWER has one. A real machine may not, or may hide it from its guests.
+lacks_bhrb() {
+	[[ ${MACHINE_CHECK-} ]] && ! perf record -q -o probe.data -e instructions:u -j any,u true
+}
+
 check "run: known stacks are exact" exact ./workload spin
 check "run: a child's thread is followed" exact ./workload thread
 check "run: the depth limit is not held against the kernel" deep
@@ -100,10 +116,15 @@ install -D workload /lab/out/root/lab/work/workload
 check "vdso: saved" stackcheck vdso /lab/out/vdso
 check "check: call chains recorded" \
 	record chains dso -e page-faults:u -c 1 --call-graph fp ./workload faults
+check "check: timed call chains hold" timed_chains
+check "check: reads the data of a newer perf, which PERF names" newer_perf
 check "check: the software branch stack holds" \
 	branches software -e cpu-clock:u -c 500000 -j any,save_type,u
 check "check: call-stack mode holds" branches stack -e cpu-clock:u -c 500000 --call-graph lbr
-if [[ $HOSTTYPE == powerpc64le ]]; then
-	check "check: the emulated BHRB holds" branches hardware -e instructions:u -c 100003 -j any,u
+if [[ $HOSTTYPE == powerpc64le ]] && lacks_bhrb; then
+	ktap_test_skip "check: the BHRB holds"
+elif [[ $HOSTTYPE == powerpc64le ]]; then
+	check "check: the BHRB holds" \
+		branches hardware -e instructions:u -c $((100003 * ${WORK_SCALE:-1})) -j any,u
 fi
 ktap_done

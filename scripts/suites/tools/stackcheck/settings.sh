@@ -2,12 +2,10 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # the lab reads these, and sets $arch
 # "stackcheck run" on known stacks. The host then damages what the guest recorded.
 # Counting instructions keeps the number of samples the same on a loaded host.
-options=(--with stackcheck --icount --cpus 1)
+options=(--with "perf,stackcheck" --icount --cpus 1)
 
 prepare() {
-	local flags=(-O2 -fPIE -pie -pthread)
-	[[ $arch == s390x ]] && flags+=(-mbackchain)
-	"$CC" --sysroot="$SYSROOT" "${flags[@]}" -o "$1/workload" \
+	"$CC" -O2 -fPIE -pie -pthread ${FRAME_CFLAGS:+"$FRAME_CFLAGS"} -o "$1/workload" \
 		"$TOP/tools/stackcheck/tests/workload.c"
 }
 

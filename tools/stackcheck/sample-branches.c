@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Scores a sample's branch stack. The software stack holds nothing but whole branches of the
+ * running program. POWER's branch history buffer (BHRB) can hold three other things, each of
+ * which is counted apart only where the recording bears it out.
+ */
+#include <linux/perf_event.h>
+#include <stdlib.h>
+
+#include "files.h"
+#include "fit.h"
+#include "sample.h"
+
+static bool may_be_bhrb(const struct event *event)
+{
+	return !event->is_clock && !event_is_call_stack(event) &&
+	       (!files_arch() || files_arch()->has_bhrb);
+}
+
+static bool decode_at(const struct process *process, u64 ip, struct insn *insn)
+{
+	struct place place = process_place(process, ip);
+
+	return place.image && image_decode(place.image, place.addr, insn);
+}
+
+static bool is_branch_at(const struct process *process, u64 ip)
+{
+	struct insn insn;
+
+	return decode_at(process, ip, &insn) && insn_is_branch(&insn);
+}
+
+/* An indirect branch takes two slots, and in a full buffer the oldest may have lost its source. */
+static bool is_half_entry(const struct process *process, const struct sample *sample, size_t i)
+{
+	const struct branch *branch = &sample->branches[i];
+
+	return !branch->from && i + 1 == sample->nr_branches && i + 1 >= BHRB_SLOTS / 2 &&
+	       i < BHRB_SLOTS && process_mapping(process, branch->to);
+}
+
+/* Within the kernel if the event admits that; into it by a system call; or back to some code */
+static bool is_kernel_entry(const struct process *process, const struct branch *branch,
+			    const struct event *event)
+{
+	struct insn insn;
+
+	if (!is_kernel_address(process, branch->from))
+		return is_kernel_address(process, branch->to) &&
+		       decode_at(process, branch->from, &insn) && insn.kind == INSN_SYSCALL;
+	if (is_kernel_address(process, branch->to))
+		return !event->no_kernel_branches;
+	return process_mapping(process, branch->to);
+}
+
+static bool is_from_old_program(const struct process *process, const struct sample *sample,
+				size_t i)
+{
+	const struct process old = { .maps = process->exec->old_maps };
+	u64 from = sample->branches[i].from;
+	struct place place = process_place(&old, from);
+
+	return is_half_entry(&old, sample, i) ||
+	       (!is_branch_at(process, from) &&
+		(place_is_unreadable(&place) || is_branch_at(&old, from)));
+}
+
+/*
+ * The BHRB keeps the old program's last branches through an exec, until new ones push them out.
+ * So they are a sample's oldest, and later samples can only have the same ones or fewer.
+ */
+static size_t count_since_exec(struct process *process, const struct sample *sample)
+{
+	struct exec *exec = process->exec;
+	size_t count = sample->nr_branches, stale;
+
+	if (!exec)
+		return count;
+	while (count && count <= BHRB_SLOTS && is_from_old_program(process, sample, count - 1))
+		count--;
+	for (stale = 0; count + stale < sample->nr_branches; stale++) {
+		u64 from = sample->branches[count + stale].from;
+
+		if (!exec->nr_sources)
+			exec->sources[stale] = from;
+		else if (stale >= exec->nr_sources || (from && from != exec->sources[stale]))
+			return sample->nr_branches;
+	}
+	exec->nr_sources = stale;
+	if (!stale)
+		process_forget_exec(process);
+	score.stale_branches += stale;
+	return count;
+}
+
+static void count_verdict(const struct process *process, const struct sample *sample, size_t at,
+			  const struct verdict *verdict)
+{
+	struct place from = process_place(process, sample->branches[at].from);
+	FILE *out = start_example(sample, verdict);
+
+	score.branches[verdict->truth]++;
+	if (verdict->truth == IS_TRUE ||
+	    (verdict->truth == IS_WRONG && !is_branch_at(process, from.ip)))
+		fit_note_address(&from, verdict->truth == IS_TRUE);
+	if (!out)
+		return;
+	for (size_t i = at > 2 ? at - 2 : 0; i < sample->nr_branches && i <= at + 2; i++) {
+		const struct branch *branch = &sample->branches[i];
+
+		fprintf(out, "\n%c %zu:", i == at ? '!' : ' ', i);
+		print_address(out, process, " ", branch->from);
+		print_address(out, process, " -> ", branch->to);
+		fprintf(out, " %s", branch_type_names[branch->type]);
+	}
+	fclose(out);
+}
+
+/* No burst starts in the kernel, a kernel thread has no calls, and a filter may match nothing. */
+static bool needs_no_branches(struct process *process, const struct sample *sample,
+			      const struct event *event)
+{
+	u64 ip = sample->nr_frames ? sample->frames[0].ip : sample->ip;
+	bool in_kernel = sample->mode != MODE_USER && is_kernel_address(process, ip);
+
+	if (sample->mode == MODE_KERNEL && maps_are_empty(&process_find(KERNEL_PID)->maps))
+		in_kernel = !process_mapping(process, ip);
+	if (event_is_call_stack(event))
+		return in_kernel && maps_are_empty(&process->maps);
+	return in_kernel ||
+	       (event->branch_filter && !(event->branch_filter & PERF_SAMPLE_BRANCH_ANY));
+}
+
+bool score_branches(struct process *process, const struct sample *sample,
+		    const struct event *event)
+{
+	size_t count = sample->nr_branches;
+	bool bhrb;
+
+	if (!count && needs_no_branches(process, sample, event))
+		return true;
+	score.stacks++;
+	score.empty_stacks += !count;
+	/* Without a header, only a file can tell the architecture. */
+	if (count && !files_arch())
+		process_place(process, sample->ip ?: sample->branches[0].to);
+	bhrb = may_be_bhrb(event);
+	if (count && bhrb)
+		count = count_since_exec(process, sample);
+	for (size_t i = 0; i < count; i++) {
+		const struct branch *branch = &sample->branches[i];
+		struct verdict verdict = {};
+
+		if (bhrb && is_kernel_entry(process, branch, event)) {
+			score.kernel_branches++;
+			continue;
+		}
+		if (bhrb && is_half_entry(process, sample, i)) {
+			score.half_branches++;
+			continue;
+		}
+		/* The kernel may have dropped its own entries from a buffer that was full. */
+		if (bhrb && !branch->from && i && i + 1 == count &&
+		    process_mapping(process, branch->to))
+			verdict_note(&verdict, IS_UNJUDGED, &(struct place){}, 0,
+				     "the oldest entry has no source, though the stack is not full");
+		else if (event_is_call_stack(event))
+			verdict = judge_call(process, branch,
+					     i ? branch[-1].from : sample_user_ip(process, sample));
+		else
+			verdict = judge_branch(process, branch, i + 1 < count ? branch + 1 : NULL,
+					       event->branch_filter, bhrb);
+		count_verdict(process, sample, i, &verdict);
+	}
+	return false;
+}
