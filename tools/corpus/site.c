@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "flow.h"
+#include "site.h"
+
+/* The loader's entry code has no unwind rules, and is shorter than this. */
+#define ENTRY_CODE_SIZE 256
+
+static const struct finding possible = { POSSIBLE };
+
+/* The entry @ip of a stack, which follows @callee or is the first */
+struct site site_at(const struct tick *tick, u64 ip, const struct site *callee)
+{
+	struct site site = {
+		.place = process_place(tick->snapshot.process, ip),
+		.interrupted = !callee || callee->is_signal,
+	};
+	struct image *image = site.place.image;
+	struct sigframe frame;
+
+	site.jit = jit_code(tick->pid, ip - !site.interrupted);
+	if (!image)
+		return site;
+	site.go = go_function(image, site_addr(&site));
+	site.is_signal = image_sigframe(image, site.place.addr, &frame) &&
+			 (site.interrupted || frame.is_return_address);
+	return site;
+}
+
+/* Functions in assembly have two names, one for each of Go's calling conventions. */
+bool site_is_go(const struct site *site, const char *name)
+{
+	size_t len = strlen(name);
+
+	return site->go && !strncmp(site->go->name, name, len) &&
+	       (!site->go->name[len] || !strcmp(site->go->name + len, ".abi0"));
+}
+
+/* mcall and morestack start the scheduler's stack afresh, and are never returned to. */
+static bool is_go_root(const struct site *site)
+{
+	return site_is_go(site, "runtime.goexit") || site_is_go(site, "runtime.mstart") ||
+	       site_is_go(site, "runtime.rt0_go") ||
+	       (!site->interrupted &&
+		(site_is_go(site, "runtime.mcall") || site_is_go(site, "runtime.morestack")));
+}
+
+/* glibc's ppc64 start code does not say so in unwind rules, and _start jumps to its callee. */
+static bool is_start_without_rules(const struct site *site)
+{
+	static const char * const names[] = { "__libc_start_main", "clone" };
+	const struct symbol *symbol = image_symbol(site->place.image, site_addr(site));
+
+	if (!symbol || !site->place.image->arch->back_chain)
+		return false;
+	return !strcmp(symbol->name, names[0]) ||
+	       (!strcmp(symbol->name, names[1]) && !site->interrupted);
+}
+
+/* Does a thread's stack begin with this function? */
+bool site_is_root(const struct site *site)
+{
+	struct image *image = site->place.image;
+	const struct frame_rules *rules;
+
+	if (!image || site->jit)
+		return false;
+	if (site->go)
+		return is_go_root(site);
+	rules = cfi_rules(image, site_addr(site));
+	if (rules && rules->regs[image->arch->link].kind == RULE_UNDEFINED)
+		return true;
+	if (!rules && image->is_loader && site->place.addr - image->entry < ENTRY_CODE_SIZE)
+		return true;
+	return is_start_without_rules(site);
+}
+
+static bool jumps_away(struct image *image, const struct go_function *function)
+{
+	struct insn insn;
+
+	for (u64 at = function->start; at < function->end && image_decode(image, at, &insn);
+	     at += insn.len) {
+		bool within = insn.target >= function->start && insn.target < function->end;
+
+		if (insn.kind == INSN_JUMP && (insn.indirect || !within))
+			return true;
+	}
+	return false;
+}
+
+static enum link go_link(const struct site *callee, const struct site *caller)
+{
+	struct image *image = caller->place.image;
+	const struct go_function *called;
+	struct insn call;
+
+	/* A goroutine starts as if goexit had called it. */
+	if (site_is_go(caller, "runtime.goexit"))
+		return callee->go ? LINK_POINTER : LINK_ELSEWHERE;
+	if (!flow_call_before(image, caller->place.addr, &call))
+		return LINK_NO_CALL;
+	if (call.kind != INSN_CALL)
+		return LINK_UNKNOWN;
+	if (call.indirect)
+		return LINK_POINTER;
+	called = go_function(image, call.target);
+	if (!called)
+		return LINK_UNKNOWN;
+	if (called == callee->go)
+		return LINK_PROVEN;
+	return jumps_away(image, called) ? LINK_POINTER : LINK_ELSEWHERE;
+}
+
+/* The interpreter stands for any function, so it may follow itself. */
+static bool in_one_function(const struct site *a, const struct site *b)
+{
+	const struct function *function;
+
+	if (a->jit || b->jit)
+		return a->jit == b->jit && !a->jit->is_interpreter;
+	if (a->go || b->go)
+		return a->go == b->go;
+	if (!a->place.image || a->place.image != b->place.image)
+		return false;
+	function = image_function(a->place.image, site_addr(a));
+	return function && function == image_function(b->place.image, site_addr(b));
+}
+
+/* Can the function of @callee have been running, due to return to @caller? */
+struct finding site_link(const struct process *process, const struct site *callee,
+			 const struct site *caller)
+{
+	enum link link;
+
+	if (!caller->jit && !caller->place.file)
+		return (struct finding){ IMPOSSIBLE, "an entry is in no code" };
+	if (!caller->jit && !caller->place.image)
+		return (struct finding){ DOUBTFUL, "an entry is in code that cannot be read" };
+	if (caller->interrupted || caller->is_signal)
+		return possible;
+	if (site_is_go(callee, "runtime.asyncPreempt"))
+		return (struct finding){ DOUBTFUL, "a signal handler made up the call" };
+
+	if (caller->jit)
+		link = LINK_POINTER;
+	else if (caller->go)
+		link = go_link(callee, caller);
+	else
+		link = flow_link(process, &caller->place, callee->place.image, site_addr(callee));
+
+	switch (link) {
+	case LINK_PROVEN:
+		return possible;
+	case LINK_POINTER:
+		/* This is what a stale link register looks like. */
+		if (in_one_function(callee, caller))
+			return (struct finding){ DOUBTFUL, "a function may be its own caller" };
+		return possible;
+	case LINK_UNKNOWN:
+		return (struct finding){ DOUBTFUL, "the code does not say where a call leads" };
+	case LINK_ELSEWHERE:
+		return (struct finding){ IMPOSSIBLE, "the caller calls another function" };
+	default:
+		return (struct finding){ IMPOSSIBLE, "a return address follows no call" };
+	}
+}
+
+/* To be freed */
+char *site_function(const struct site *site)
+{
+	struct place place = site->place;
+
+	if (site->jit || site->go)
+		return copy_string(site->jit ? site->jit->name : site->go->name);
+	place.addr = site_addr(site);
+	return place_function(&place);
+}

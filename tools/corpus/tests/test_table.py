@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-2.0
+"""table.py counts every sample, and fails only when the instrument did not work."""
+
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+TABLE = Path(__file__).parents[1] / "table.py"
+COUNTERS = ["work.ruby", "pswpout", "pswpin", "pgsteal_file", "workingset_refault_file"]
+
+
+def lines(count, column, why="", profilers=("perf", "bpftrace"), cgroup=7):
+    return "".join(f"{name}\t{cgroup}\t1\t{column}\t{why}\tf\n" * count for name in profilers)
+
+
+POOR = lines(1, "whole", "by the copy") + lines(999, "wrong")
+
+
+def run(command, rulings, still=None):
+    with tempfile.TemporaryDirectory() as directory:
+        for name, text in {
+            "programs": "7 ruby\n",
+            "before": "".join(f"{key} 5\n" for key in COUNTERS),
+            "after": "".join(f"{key} {5 if key == still else 9000}\n" for key in COUNTERS),
+            "rulings": rulings,
+        }.items():
+            Path(directory, name).write_text(text, encoding="utf-8")
+        operands = [directory] * (2 if command == "table" else 1)
+        return subprocess.run(
+            [sys.executable, TABLE, command, *operands], capture_output=True, text=True, check=False
+        )
+
+
+class Table(unittest.TestCase):
+    def refuses(self, message, *recording):
+        result = run("check", *recording)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn(message, result.stdout)
+
+    def test_poor_figures_pass(self):
+        self.assertEqual(run("check", POOR).returncode, 0)
+
+    def test_a_broken_instrument_fails(self):
+        self.refuses("ruby did no work", POOR, "work.ruby")
+        for counter in COUNTERS[1:]:
+            self.refuses(f"too little reclaim: {counter}", POOR, counter)
+        self.refuses("only 999 samples from perf", POOR.split("\n", 1)[1])
+        self.refuses("1 lost: gone", POOR + lines(1, "lost", "gone", ["-"]))
+        self.refuses("1 lost: gone", POOR + lines(1, "lost", "gone", ["perf"], cgroup=0))
+        self.refuses("lost 12 stacks", POOR + lines(6, "unjudged", "the profiler lost the stack"))
+        self.refuses("no copy of a stack", lines(1000, "short"))
+
+    def test_shares_are_of_all_samples(self):
+        rulings = lines(4, "whole") + lines(1, "whole", "by the code") + lines(2, "short")
+        rulings += lines(3, "unjudged") + lines(50, "wrong", cgroup=1)
+        row = "| ruby | perf | 50.0 | 20.0 | 0 | 30.0 | 10.0 |"
+        self.assertIn(row, run("table", rulings).stdout)
+
+    def test_rounding_hides_no_sample(self):
+        table = run("table", lines(9999, "whole") + lines(1, "wrong")).stdout
+        self.assertIn("| ruby | perf | 99.9 | 0 | 0.1 | 0 |", table)
