@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
-ARCH ?= $(shell uname -m)
+include ../lib/arch.mk
 
-ifneq ($(filter s390% powerpc ppc64le,$(ARCH)),)
-TEST_GEN_PROGS := open_test record_test call_stack_test transparent_test
+ifneq ($(TEST_ARCH),)
+TEST_GEN_PROGS := judge_test open_test record_test call_stack_test transparent_test hotplug_test
 endif
 
-CFLAGS += -O1 -fno-optimize-sibling-calls
-CFLAGS += $(if $(filter s390%,$(ARCH)),-mbackchain)
+CFLAGS += -O1 -fno-optimize-sibling-calls $(FRAME_CFLAGS)
 LDLIBS += -lpthread
 
 include ../lib/sampler.mk
 
-$(TEST_GEN_PROGS): branches.c $(if $(filter s390%,$(ARCH)),workload_s390.S,workload_ppc64.S)
+$(PROGRAMS): branches.c workload_$(TEST_ARCH).S ../lib/restore.c
+$(OUTPUT)/hotplug_test: ../lib/hotplug.c

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -26,14 +27,6 @@ const char *branches_unavailable(void)
 	if (geteuid())
 		return "needs root, to change the sysctls";
 	return NULL;
-}
-
-int settings_save(struct settings *settings)
-{
-	settings->depth = sysctl_get(DEPTH);
-	settings->max_traps = sysctl_get(MAX_TRAPS);
-	settings->max_percent = sysctl_get(MAX_PERCENT);
-	return settings->depth < 0 ? settings->depth : 0;
 }
 
 int settings_set(const struct settings *settings)
@@ -93,53 +86,84 @@ static bool is_known_run(const struct sample *sample, unsigned int types, __u64 
 	return !(filter & BR(HW_INDEX)) || sample->hw_idx == -1ULL;
 }
 
-/* The burst may have begun in the caller. */
-static void trim_to_this_call(struct sample *sample)
+/* A burst that has left the loop goes on in its caller. */
+static void drop_branches_after_the_loop(struct sample *sample)
 {
-	__u64 nr = 0;
+	while (sample->nr_branches && !in_known_loop(sample->branches->from)) {
+		sample->branches++;
+		sample->nr_branches--;
+	}
+	if (sample->nr_branches && sample->branches->from == (unsigned long)known_return) {
+		sample->branches++;
+		sample->nr_branches--;
+	}
+}
 
-	while (nr < sample->nr_branches && in_known_loop(sample->branches[nr].from) &&
-	       in_known_loop(sample->branches[nr].to))
-		nr++;
-	sample->nr_branches = nr;
+static void count_wrong(const struct sample *sample, struct tally *tally)
+{
+	if (tally->wrong++)
+		return;
+	printf("# a sample at %#llx, with known_loop at %p\n", (long long)sample->ip, known_start);
+	for (__u64 i = 0; i < sample->nr_branches; i++)
+		printf("# known_loop+%#llx -> +%#llx, type %d\n",
+		       (long long)(sample->branches[i].from - (unsigned long)known_start),
+		       (long long)(sample->branches[i].to - (unsigned long)known_start),
+		       sample->branches[i].type);
+	fflush(stdout);
 }
 
 void judge_known_sample(struct sample sample, __u64 filter, unsigned int types,
 			struct tally *tally)
 {
-	if (!in_known_loop(sample.ip))
-		return;
-	tally->samples++;
-	tally->empty += !sample.nr_branches;
-	if (sample.nr_branches > tally->longest)
-		tally->longest = sample.nr_branches;
-
-	trim_to_this_call(&sample);
+	if (in_known_loop(sample.ip)) {
+		tally->samples++;
+		tally->empty += !sample.nr_branches;
+		if (sample.nr_branches > tally->longest)
+			tally->longest = sample.nr_branches;
+	} else {
+		tally->elsewhere++;
+		drop_branches_after_the_loop(&sample);
+	}
 	tally->entries += sample.nr_branches;
-	if (!sample.nr_branches || is_known_run(&sample, types, filter))
-		return;
-	if (tally->wrong++)
-		return;
-	for (__u64 i = 0; i < sample.nr_branches; i++)
-		printf("# known_loop+%#llx -> +%#llx, type %d\n",
-		       (long long)(sample.branches[i].from - (unsigned long)known_start),
-		       (long long)(sample.branches[i].to - (unsigned long)known_start),
-		       sample.branches[i].type);
+	if (sample.nr_branches && !is_known_run(&sample, types, filter))
+		count_wrong(&sample, tally);
+}
+
+static bool in_loaded_code(__u64 addr)
+{
+	struct dl_find_object object;
+
+	return !_dl_find_object((void *)addr, &object);
+}
+
+static bool is_in_loaded_code(const struct sample *sample)
+{
+	for (__u64 i = 0; i < sample->nr_branches; i++) {
+		if (!in_loaded_code(sample->branches[i].from) ||
+		    !in_loaded_code(sample->branches[i].to))
+			return false;
+	}
+	return in_loaded_code(sample->ip);
 }
 
 void judge_known_samples(struct sampler *s, unsigned int types, struct tally *tally)
 {
+	__u64 filter = s->attr.branch_sample_type;
 	struct sample sample;
+	pid_t self = getpid();
 
-	while (sampler_next(s, &sample))
-		judge_known_sample(sample, s->attr.branch_sample_type, types, tally);
-}
-
-void run_known_loop(unsigned long rounds)
-{
-	known_loop(rounds);
-	/* A system call, so that no burst spans two calls */
-	getppid();
+	while (sampler_next(s, &sample)) {
+		/* An event on a whole CPU also sees the kernel, and other programs. */
+		if ((sample.misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER) {
+			if (s->attr.exclude_kernel || sample.nr_branches)
+				count_wrong(&sample, tally);
+		} else if (s->attr.exclude_kernel || (pid_t)sample.pid == self) {
+			if (is_in_loaded_code(&sample))
+				judge_known_sample(sample, filter, types, tally);
+			else
+				count_wrong(&sample, tally);
+		}
+	}
 }
 
 struct tally sample_known_loop(struct sampler *s, unsigned int types, unsigned long entries)

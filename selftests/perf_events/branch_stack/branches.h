@@ -30,16 +30,25 @@ do {									\
 		SKIP(return, "%s", branches_unavailable());		\
 } while (0)
 
+/* For a program that changes the sysctls. It needs restore.h. */
+#define RESTORE_SYSCTLS_AT_EXIT						\
+BEFORE_THE_TESTS(note_the_sysctls)					\
+{									\
+	restore_at_exit(DEPTH);						\
+	restore_at_exit(MAX_TRAPS);					\
+	restore_at_exit(MAX_PERCENT);					\
+}
+
 struct settings {
 	long depth, max_traps, max_percent;
 };
 
-/* Both return 0 or a negative errno. */
-int settings_save(struct settings *settings);
+/* Returns 0 or a negative errno. */
 int settings_set(const struct settings *settings);
 
 struct tally {
 	unsigned long samples;		/* taken in known_loop() */
+	unsigned long elsewhere;	/* taken in other code */
 	unsigned long empty;
 	unsigned long longest;
 	unsigned long entries;
@@ -47,16 +56,15 @@ struct tally {
 };
 
 /*
- * A stack from known_loop() must be a run of its edges of the given @types,
- * with nothing left out and no stray field set.
+ * A stack from run_known_loop() must be a run of its edges of the given @types,
+ * with nothing added, nothing left out and no stray field set. Branches in other
+ * code are not known, and may only follow the loop, in a sample taken outside it.
  */
 void judge_known_sample(struct sample sample, __u64 filter, unsigned int types,
 			struct tally *tally);
 
-/* Drain @s, and judge each sample. */
+/* Drain @s, and judge each sample of this program. */
 void judge_known_samples(struct sampler *s, unsigned int types, struct tally *tally);
-
-void run_known_loop(unsigned long rounds);
 
 /* Run known_loop() until @entries have been judged, or 20 seconds have passed. */
 struct tally sample_known_loop(struct sampler *s, unsigned int types, unsigned long entries);

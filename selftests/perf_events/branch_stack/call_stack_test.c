@@ -4,17 +4,6 @@
 #include "kselftest_harness.h"
 #include "branches.h"
 
-#ifdef __s390x__
-#define DIRECT_CALL_SIZE	6
-#define INDIRECT_CALL_SIZE	2
-#else
-#define DIRECT_CALL_SIZE	4
-#define INDIRECT_CALL_SIZE	4
-#endif
-
-/* A direct call skips the two instructions of ppc64's global entry point. */
-#define ENTRY_SLACK	8
-
 static struct sampler sampler;
 static unsigned long returns[3];
 static unsigned long spin_ip;
@@ -66,7 +55,7 @@ FIXTURE_VARIANT(call_stack) {
 
 FIXTURE_VARIANT_ADD(call_stack, plain) { false };
 FIXTURE_VARIANT_ADD(call_stack, in_a_handler) { true };
-#ifdef __s390x__
+#if HAS_LOOKALIKE_CALL
 FIXTURE_VARIANT_ADD(call_stack, after_a_lookalike) { false, true };
 #endif
 
@@ -92,7 +81,7 @@ TEST_F(call_stack, open_calls)
 	ASSERT_NE(SIG_ERR, signal(SIGUSR1, handler));
 	if (variant->in_handler)
 		raise(SIGUSR1);
-#ifdef __s390x__
+#if HAS_LOOKALIKE_CALL
 	else if (variant->after_lookalike)
 		lookalike_call(handler);
 #endif
@@ -106,7 +95,7 @@ TEST_F(call_stack, open_calls)
 		call = sample.branches;
 
 		ASSERT_EQ(returns[0] - DIRECT_CALL_SIZE, call[0].from);
-		ASSERT_GE(ENTRY_SLACK, call[0].to - (unsigned long)inner);
+		ASSERT_GE(LOCAL_ENTRY_OFFSET, call[0].to - (unsigned long)inner);
 		ASSERT_EQ(PERF_BR_CALL, (int)call[0].type);
 
 		ASSERT_EQ(returns[1] - INDIRECT_CALL_SIZE, call[1].from);
@@ -114,14 +103,14 @@ TEST_F(call_stack, open_calls)
 		ASSERT_EQ(PERF_BR_IND_CALL, (int)call[1].type);
 
 		ASSERT_EQ(returns[2] - DIRECT_CALL_SIZE, call[2].from);
-		ASSERT_GE(ENTRY_SLACK, call[2].to - (unsigned long)outer);
+		ASSERT_GE(LOCAL_ENTRY_OFFSET, call[2].to - (unsigned long)outer);
 		/* A signal is not a call, and a call with two readings is not known. */
 		if (variant->in_handler || variant->after_lookalike)
 			ASSERT_EQ(3, sample.nr_branches);
 	}
 }
 
-#ifdef __powerpc64__
+#if HAS_ODD_FRAMES
 /* The start of the one of odd_functions that holds @addr, or 0 */
 static unsigned long odd_function_of(unsigned long addr)
 {
@@ -132,11 +121,30 @@ static unsigned long odd_function_of(unsigned long addr)
 	return 0;
 }
 
-/* A stack may be short, but each call in it leads to the function of the one before. */
+/*
+ * Each call leads to the function of the entry before it. Returns true if they
+ * reach the call of odd_frames(), and false if the stack is short.
+ */
+static bool check_odd_calls(struct __test_metadata *_metadata, const struct sample *sample)
+{
+	unsigned long inside = sample->ip;
+
+	for (__u64 i = 0; i < sample->nr_branches; i++) {
+		ASSERT_EQ(odd_function_of(inside), sample->branches[i].to)
+			TH_LOG("entry %d of a sample at odd_frames+%#lx", (int)i,
+			       (unsigned long)sample->ip - odd_functions[0]);
+		if (sample->branches[i].to == odd_functions[0])
+			return true;
+		inside = sample->branches[i].from;
+		ASSERT_NE(0, odd_function_of(inside));
+	}
+	return false;
+}
+
 TEST(odd_prologues_and_epilogues)
 {
 	struct perf_event_attr attr = branch_attr(BR(CALL_STACK));
-	unsigned long checked = 0, inside;
+	unsigned long whole = 0, cut_short = 0, elsewhere = 0;
 	double end = seconds() + 20;
 	struct sample sample;
 
@@ -144,20 +152,22 @@ TEST(odd_prologues_and_epilogues)
 	attr.sample_period = 100003;
 	ASSERT_EQ(0, sampler_open(&sampler, &attr, 0, -1, -1));
 
-	while (checked < 3000 && seconds() < end) {
+	while (whole < 1000 && seconds() < end) {
 		odd_frames(10000);
 		while (sampler_next(&sampler, &sample)) {
-			inside = sample.ip;
-			for (__u64 i = 0; i < sample.nr_branches && odd_function_of(inside); i++) {
-				ASSERT_EQ(odd_function_of(inside), sample.branches[i].to)
-					TH_LOG("entry %d of a sample at odd_frames+%#lx", (int)i,
-					       (unsigned long)sample.ip - odd_functions[0]);
-				inside = sample.branches[i].from;
-				checked++;
-			}
+			if (!odd_function_of(sample.ip))
+				elsewhere++;
+			else if (check_odd_calls(_metadata, &sample))
+				whole++;
+			else
+				cut_short++;
 		}
 	}
-	EXPECT_LE(3000, checked);
+	TH_LOG("%lu stacks are whole and %lu short; %lu samples are of other code", whole,
+	       cut_short, elsewhere);
+	EXPECT_LE(1000, whole);
+	EXPECT_GE(whole, cut_short);
+	EXPECT_GE(whole / 4, elsewhere);
 	sampler_close(&sampler);
 }
 #endif

@@ -3,6 +3,9 @@
 
 #include "kselftest_harness.h"
 #include "branches.h"
+#include "restore.h"
+
+RESTORE_SYSCTLS_AT_EXIT
 
 static int try_open(struct perf_event_attr attr)
 {
@@ -65,18 +68,16 @@ TEST(other_software_events)
 }
 
 FIXTURE(sysctls) {
-	struct settings saved;
 };
 
 FIXTURE_SETUP(sysctls)
 {
 	REQUIRE_BRANCHES();
-	ASSERT_EQ(0, settings_save(&self->saved));
 }
 
 FIXTURE_TEARDOWN(sysctls)
 {
-	settings_set(&self->saved);
+	restore_settings();
 }
 
 TEST_F(sysctls, ranges)

@@ -3,25 +3,32 @@
 
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 #include "kselftest_harness.h"
 #include "branches.h"
+#include "restore.h"
+
+RESTORE_SYSCTLS_AT_EXIT
 
 #define ENOUGH	400
 #define NOBODY	65534
 
+/* Most samples are of the loop, and most bursts reach their first branch. */
 #define ASSERT_TRUE_RECORD(tally, depth)				\
 do {									\
 	ASSERT_EQ(0, (tally).wrong);					\
 	ASSERT_LE(ENOUGH, (tally).entries);				\
 	ASSERT_EQ(depth, (tally).longest);				\
+	ASSERT_GE((tally).samples / 2, (tally).elsewhere);		\
+	ASSERT_GE((tally).samples / 2, (tally).empty);			\
 } while (0)
 
 static const struct settings unlimited = { 16, 512, 100 };
 
 FIXTURE(filter) {
-	struct settings saved;
 	struct sampler sampler;
 };
 
@@ -49,14 +56,13 @@ FIXTURE_VARIANT_ADD(filter, call_and_cond) { BR(CALL) | BR(COND), TYPE(CALL) | T
 FIXTURE_SETUP(filter)
 {
 	REQUIRE_BRANCHES();
-	ASSERT_EQ(0, settings_save(&self->saved));
 	ASSERT_EQ(0, settings_set(&unlimited));
 }
 
 FIXTURE_TEARDOWN(filter)
 {
 	sampler_close(&self->sampler);
-	settings_set(&self->saved);
+	restore_settings();
 }
 
 TEST_F(filter, known_sequence)
@@ -70,7 +76,6 @@ TEST_F(filter, known_sequence)
 }
 
 FIXTURE(record) {
-	struct settings saved;
 	struct perf_event_attr attr;
 	struct sampler sampler, second;
 	struct tally tally;
@@ -82,7 +87,6 @@ FIXTURE_SETUP(record)
 	cpu_set_t here;
 
 	REQUIRE_BRANCHES();
-	ASSERT_EQ(0, settings_save(&self->saved));
 	ASSERT_EQ(0, settings_set(&unlimited));
 	self->attr = branch_attr(BR(ANY) | BR(TYPE_SAVE) | BR(HW_INDEX));
 	self->cpu = sched_getcpu();
@@ -95,7 +99,7 @@ FIXTURE_TEARDOWN(record)
 {
 	sampler_close(&self->sampler);
 	sampler_close(&self->second);
-	settings_set(&self->saved);
+	restore_settings();
 }
 
 #define OPEN(pid, cpu)	ASSERT_EQ(0, sampler_open(&self->sampler, &self->attr, pid, cpu, -1))
@@ -121,6 +125,7 @@ TEST_F(record, whole_cpu)
 TEST_F(record, inherited)
 {
 	double end = seconds() + 20;
+	struct rusage children;
 	int status;
 
 	self->attr.inherit = 1;
@@ -128,7 +133,7 @@ TEST_F(record, inherited)
 	while (self->tally.entries < 10 * ENOUGH && seconds() < end) {
 		for (int i = 0; i < 2; i++) {
 			if (!fork()) {
-				known_loop(200000);
+				run_known_loop(200000);
 				_exit(0);
 			}
 		}
@@ -136,6 +141,9 @@ TEST_F(record, inherited)
 			ASSERT_EQ(0, status);
 		judge_known_samples(&self->sampler, ALL_TYPES, &self->tally);
 	}
+	/* Each preemption can end one burst before its first branch. */
+	ASSERT_EQ(0, getrusage(RUSAGE_CHILDREN, &children));
+	self->tally.empty -= MIN(self->tally.empty, (unsigned long)children.ru_nivcsw);
 	ASSERT_TRUE_RECORD(self->tally, 16);
 }
 
@@ -197,7 +205,7 @@ TEST_F(record, sample_is_at_the_last_target)
 {
 	double end = seconds() + 20;
 	struct sample sample;
-	int full = 0;
+	int full = 0, cut_short = 0;
 
 	OPEN(0, -1);
 	while (full < 20 && seconds() < end) {
@@ -208,10 +216,13 @@ TEST_F(record, sample_is_at_the_last_target)
 			if (sample.nr_branches == 16) {
 				ASSERT_EQ(sample.branches[0].to, sample.ip);
 				full++;
+			} else {
+				cut_short++;
 			}
 		}
 	}
 	ASSERT_LE(20, full);
+	EXPECT_GE(full / 2, cut_short);
 }
 
 TEST_F(record, trap_budget)

@@ -1,116 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * A program that is being stepped must behave as if it were not
- *
- * Every test runs under an inherited 10 kHz event on each CPU, and goes on until
- * that has stepped through plenty of branches.
- */
+/* A program that is being stepped must behave as if it were not. */
 
 #include <link.h>
-#include <pthread.h>
-#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/ptrace.h>
 #include <sys/rseq.h>
 #include <sys/time.h>
 #include <ucontext.h>
 
-#include "kselftest_harness.h"
-#include "branches.h"
-
-#ifdef __s390x__
-#define STEPPING(uc)	((uc)->uc_mcontext.psw.mask & 0x4000000000000000UL)	/* PER */
-#define thread_pointer	((char *)__builtin_thread_pointer())
-#else
-register char *thread_pointer asm("r13");
-#define STEPPING(uc)	((uc)->uc_mcontext.gp_regs[PT_MSR] & 0x600)		/* SE, BE */
-#endif
-
-#define MAX_CPUS	2
-#define ENOUGH		3000
-#define MIN_ROUNDS	10
-#define TIME_LIMIT	60
-
-#define TRANSPARENT(name)	TEST_F_TIMEOUT(transparent, name, 2 * TIME_LIMIT)
-
-/* A few hundred microseconds of branches, whose result checks them */
-#define WORK_ROUNDS	20000
-static unsigned long right_answer;
-
-static noinline bool work(void)
-{
-	return odds_loop(WORK_ROUNDS, 1) == right_answer;
-}
-
-static struct sampler samplers[MAX_CPUS];
-static int cpus[MAX_CPUS], nr_cpus;
-static unsigned long entries, rounds;
-static double deadline;
-
-static bool more_to_do(void)
-{
-	struct sample sample;
-
-	for (int i = 0; i < nr_cpus; i++) {
-		while (sampler_next(&samplers[i], &sample))
-			entries += sample.nr_branches;
-	}
-	return (entries < ENOUGH || rounds++ < MIN_ROUNDS) && seconds() < deadline;
-}
-
-static void pin(int cpu)
-{
-	cpu_set_t set;
-
-	CPU_ZERO(&set);
-	CPU_SET(cpu, &set);
-	sched_setaffinity(0, sizeof(set), &set);
-}
-
-FIXTURE(transparent) {
-	struct settings saved;
-};
-
-FIXTURE_SETUP(transparent)
-{
-	struct perf_event_attr attr = branch_attr(BR(ANY) | BR(TYPE_SAVE));
-	struct settings unlimited = { 16, 512, 100 };
-	cpu_set_t allowed;
-
-	REQUIRE_BRANCHES();
-	ASSERT_EQ(0, sched_getaffinity(0, sizeof(allowed), &allowed));
-	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-		if (CPU_ISSET(cpu, &allowed) && nr_cpus < MAX_CPUS)
-			cpus[nr_cpus++] = cpu;
-		else
-			CPU_CLR(cpu, &allowed);
-	}
-	if (nr_cpus < 2)
-		SKIP(return, "needs two CPUs");
-	ASSERT_EQ(0, sched_setaffinity(0, sizeof(allowed), &allowed));
-	ASSERT_EQ(0, settings_save(&self->saved));
-	ASSERT_EQ(0, settings_set(&unlimited));
-
-	right_answer = odds_loop(WORK_ROUNDS, 1);
-	attr.sample_period = 100000;
-	attr.inherit = 1;
-	for (int i = 0; i < nr_cpus; i++)
-		ASSERT_EQ(0, sampler_open(&samplers[i], &attr, 0, cpus[i], -1));
-	deadline = seconds() + TIME_LIMIT;
-}
-
-FIXTURE_TEARDOWN(transparent)
-{
-	settings_set(&self->saved);
-	EXPECT_LE(ENOUGH, entries);
-}
+#include "transparent.h"
 
 static unsigned long signals, stepping_frames;
 
 static void count_frame(int sig, siginfo_t *info, void *context)
 {
 	__atomic_fetch_add(&signals, 1, __ATOMIC_RELAXED);
-	if (STEPPING((ucontext_t *)context))
+	if (CONTEXT_IS_STEPPING((ucontext_t *)context))
 		__atomic_fetch_add(&stepping_frames, 1, __ATOMIC_RELAXED);
 }
 
@@ -196,12 +101,6 @@ TRANSPARENT(faults)
 }
 
 static unsigned long counter;
-static bool stop;
-
-static bool stopped(void)
-{
-	return __atomic_load_n(&stop, __ATOMIC_RELAXED);
-}
 
 static void *add_atomically(void *unused)
 {
@@ -219,9 +118,12 @@ static void *add_atomically(void *unused)
 
 static void *add_restartably(void *unused)
 {
-	struct rseq *area = (void *)(thread_pointer + __rseq_offset);
 	unsigned long added = 0;
+	char *thread_pointer;
+	struct rseq *area;
 
+	GET_THREAD_POINTER(thread_pointer);
+	area = (void *)(thread_pointer + __rseq_offset);
 	/* On one CPU, where only a missed restart could lose a count */
 	pin(cpus[0]);
 	while (!stopped())
@@ -360,49 +262,6 @@ TRANSPARENT(uprobes)
 	EXPECT_EQ(calls, hits);
 	ASSERT_EQ(sizeof(hits), read(target, &hits, sizeof(hits)));
 	EXPECT_EQ(5 * calls, hits);
-}
-
-static void *work_until_stopped(void *unused)
-{
-	while (!stopped()) {
-		pin(cpus[1]);
-		if (!work())
-			return "wrong answer";
-	}
-	return NULL;
-}
-
-#define WHILE_ANOTHER_CPU_WORKS(disturb)					\
-do {										\
-	pthread_t thread_;							\
-	void *error_;								\
-										\
-	pin(cpus[0]);								\
-	ASSERT_EQ(0, pthread_create(&thread_, NULL, work_until_stopped, NULL));	\
-	while (more_to_do())							\
-		ASSERT_EQ(0, disturb());					\
-	__atomic_store_n(&stop, true, __ATOMIC_RELAXED);			\
-	ASSERT_EQ(0, pthread_join(thread_, &error_));				\
-	EXPECT_EQ(NULL, error_);						\
-} while (0)
-
-static int set_online(int online)
-{
-	char path[96];
-
-	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpus[1]);
-	return sysctl_set(path, online);
-}
-
-static int replug(void)
-{
-	usleep(20000);
-	return set_online(0) ?: set_online(1);
-}
-
-TRANSPARENT(cpu_hotplug)
-{
-	WHILE_ANOTHER_CPU_WORKS(replug);
 }
 
 static int open_and_close(void)

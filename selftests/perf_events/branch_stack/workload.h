@@ -5,6 +5,8 @@
 
 #ifdef __ASSEMBLER__
 
+#include <asm/unistd.h>
+
 /* PERF_BR_*, which are an enum */
 #define COND		1
 #define UNCOND		2
@@ -31,6 +33,8 @@
 
 #else
 
+#include "arch.h"
+
 struct edge {
 	unsigned long from, to, type;
 };
@@ -38,7 +42,10 @@ struct edge {
 /* Each round takes the branches in known_edges, in that order. */
 void known_loop(unsigned long rounds);
 extern const struct edge known_edges[], known_edges_end[];
-extern const char known_start[], known_end[];
+extern const char known_start[], known_return[], known_end[];
+
+/* The same after a system call, which ends a burst. So none reaches back to the caller. */
+void run_known_loop(unsigned long rounds);
 
 /*
  * Each round has three branches that are taken with odds of 1/8, 1/2 and 7/8.
@@ -53,10 +60,12 @@ extern const char odds_eighth[], odds_half[], odds_seven_eighths[];
  */
 long rseq_increment(unsigned long *counter, void *rseq_cs);
 
-#ifdef __s390x__
+#if HAS_LOOKALIKE_CALL
 /* Call @function by a BASR that, with the bytes before it, also reads as a BRASL. */
 void lookalike_call(void (*function)(int));
-#else
+#endif
+
+#if HAS_ODD_FRAMES
 /*
  * Each round calls functions with unusual prologues and epilogues. odd_functions
  * has the start of each function, in order, and then the end of the last.

@@ -4,6 +4,11 @@
 	.abiversion 2
 	.text
 	.balign	8
+FUNCTION run_known_loop
+	std	3,-8(1)
+	li	0,__NR_getppid
+	sc
+	ld	3,-8(1)
 LABEL known_start
 FUNCTION known_loop
 	mflr	5
@@ -35,6 +40,7 @@ FUNCTION known_loop
 	addic.	3,3,-1
 .Lloop:	bne	.Ltop
 	mtlr	5
+LABEL known_return
 	blr
 .Lcallee:
 	blr

@@ -4,6 +4,10 @@
 	.text
 	.machine z10
 	.balign	8
+FUNCTION run_known_loop
+	lgr	%r5,%r2
+	svc	__NR_getppid
+	lgr	%r2,%r5
 LABEL known_start
 FUNCTION known_loop
 	lgr	%r5,%r14
@@ -29,6 +33,7 @@ FUNCTION known_loop
 .Lbras:	bras	%r14,.Lcallee_exrl
 .Lback3:
 .Lloop:	brctg	%r2,.Ltop
+LABEL known_return
 	br	%r5
 .Lcallee:
 	br	%r14

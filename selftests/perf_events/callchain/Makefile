@@ -1,15 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
-ARCH ?= $(shell uname -m)
+include ../lib/arch.mk
 
-ifneq ($(filter s390% powerpc ppc64%,$(ARCH)),)
-TEST_GEN_PROGS := calls_test signals_test bad_stack_test
+ifneq ($(TEST_ARCH),)
+TEST_GEN_PROGS := calls_test signals_test bad_stack_test forged_signal_test
+TEST_GEN_PROGS += $(basename $(wildcard $(TEST_ARCH)_test.c))
 endif
 
-CFLAGS += -O1 -fno-optimize-sibling-calls
-CFLAGS += $(if $(filter s390%,$(ARCH)),-mbackchain)
+CFLAGS += -O1 -fno-optimize-sibling-calls $(FRAME_CFLAGS)
 LDLIBS += -lpthread -ldl
 
 include ../lib/sampler.mk
 
-$(TEST_GEN_PROGS): chain.c
-$(OUTPUT)/signals_test: $(if $(filter s390%,$(ARCH)),signals_s390.S)
+$(PROGRAMS): chain.c $(wildcard *_$(TEST_ARCH).S)
+$(OUTPUT)/$(TEST_ARCH)_test: ../lib/bpf_stacks.c

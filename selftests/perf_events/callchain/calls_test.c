@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* User call chains through ordinary calls */
 
-#include <dlfcn.h>
 #include <pthread.h>
-#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <time.h>
 
@@ -149,6 +147,9 @@ TEST_F(calls, exclude_callchain_user)
 	EXPECT_EQ(0, self->probe.user.nr);
 }
 
+/* The entry point, and the C functions below it that the compiler has not inlined */
+#define MAX_VDSO_FRAMES	4
+
 static int (*vdso_clock_gettime)(clockid_t clock, struct timespec *time);
 
 static noinline void fault_in_vdso(struct probe *probe)
@@ -159,14 +160,6 @@ static noinline void fault_in_vdso(struct probe *probe)
 	LEAVE();
 }
 
-static bool in_vdso(unsigned long ip)
-{
-	Dl_info info;
-
-	return dladdr((void *)ip, &info) &&
-	       (unsigned long)info.dli_fbase == getauxval(AT_SYSINFO_EHDR);
-}
-
 TEST_F(calls, vdso)
 {
 	struct chain *user = &self->probe.user;
@@ -175,7 +168,7 @@ TEST_F(calls, vdso)
 
 	ASSERT_NE(0, dladdr((void *)getauxval(AT_SYSINFO_EHDR), &vdso));
 	vdso_clock_gettime = dlsym(dlopen(vdso.dli_fname, RTLD_NOW | RTLD_NOLOAD),
-				   "__kernel_clock_gettime");
+				   VDSO_CLOCK_GETTIME);
 	ASSERT_NE(NULL, vdso_clock_gettime);
 	OPEN_OR_SKIP(&self->probe, NULL);
 	descend(4, fault_in_vdso, &self->probe);
@@ -183,13 +176,14 @@ TEST_F(calls, vdso)
 
 	/* The vDSO's own frames, then its caller's, then the ones that are known */
 	ASSERT_TRUE(in_vdso(user->ip[0]));
-	for (i = 1 + HAS_LINK_REGISTER_SLOT; i < user->nr && in_vdso(user->ip[i]);)
+	for (i = 1; i < user->nr && in_vdso(user->ip[i]);)
 		i++;
+	ASSERT_GE(MAX_VDSO_FRAMES + HAS_LINK_REGISTER_SLOT, i);
 	ASSERT_LT(i, user->nr);
 	EXPECT_GT(256, user->ip[i] - (unsigned long)fault_in_vdso);
 	user->nr -= i + 1;
 	memmove(user->ip, user->ip + i + 1, user->nr * sizeof(*user->ip));
-	EXPECT_EQ((int)self->probe.expected.nr, probe_matches(&self->probe));
+	ASSERT_MATCH(&self->probe);
 }
 
 static unsigned long spin_ip;
@@ -224,7 +218,12 @@ TEST_F(calls, timer_interrupt)
 		ASSERT_GT(256, sample.ip - spin_ip);
 		self->probe.expected.ip[0] = sample.ip;
 		probe_take(&self->probe, &sample);
-		ASSERT_EQ((int)self->probe.expected.nr, probe_matches(&self->probe));
+		/* The link register is left from the function's own last call. */
+		if (HAS_LINK_REGISTER_SLOT) {
+			ASSERT_GT(sample.ip - spin_ip, self->probe.user.ip[1] - spin_ip - 1);
+			self->probe.expected.ip[1] = self->probe.user.ip[1];
+		}
+		ASSERT_MATCH(&self->probe);
 		checked++;
 	}
 	EXPECT_EQ(20, checked);

@@ -6,9 +6,6 @@
 
 #include "chain.h"
 
-/* Matches any entry */
-#define ANY_IP	1
-
 __thread struct chain open_calls;
 
 noinline void enter(void *return_address)
@@ -24,8 +21,7 @@ noinline void enter_handler(void *return_address)
 
 noinline unsigned long *interrupted_at(void)
 {
-	if (HAS_LINK_REGISTER_SLOT)
-		open_calls.ip[open_calls.nr++] = ANY_IP;
+	open_calls.nr += HAS_LINK_REGISTER_SLOT;
 	return &open_calls.ip[open_calls.nr++];
 }
 
@@ -92,19 +88,22 @@ noinline void descend(unsigned int depth, void (*then)(struct probe *), struct p
 	LEAVE();
 }
 
+/* A marker that is out of place stays in the chain, where it matches nothing. */
 void probe_take(struct probe *probe, const struct sample *sample)
 {
-	__u64 context = 0;
+	const __u64 *ip = sample->ips, *end = ip + sample->nr_ips;
 
 	probe->user.nr = 0;
 	probe->nr_kernel = 0;
-	for (__u64 i = 0; i < sample->nr_ips; i++) {
-		if (sample->ips[i] >= PERF_CONTEXT_MAX)
-			context = sample->ips[i];
-		else if (context == PERF_CONTEXT_KERNEL)
+	if (ip < end && *ip == PERF_CONTEXT_KERNEL) {
+		for (ip++; ip < end && *ip != PERF_CONTEXT_USER; ip++)
 			probe->nr_kernel++;
-		else if (context == PERF_CONTEXT_USER && probe->user.nr < MAX_CHAIN)
-			probe->user.ip[probe->user.nr++] = sample->ips[i];
+	}
+	if (ip < end && *ip == PERF_CONTEXT_USER)
+		ip++;
+	for (; ip < end && probe->user.nr < MAX_CHAIN; ip++) {
+		if (!MARKS_INTERRUPTED_CODE || *ip != PERF_CONTEXT_USER)
+			probe->user.ip[probe->user.nr++] = *ip;
 	}
 }
 
@@ -134,7 +133,7 @@ int probe_matches(const struct probe *probe)
 	const struct chain *want = &probe->expected, *got = &probe->user;
 	unsigned int i = 0;
 
-	while (i < want->nr && i < got->nr && (want->ip[i] == ANY_IP || want->ip[i] == got->ip[i]))
+	while (i < want->nr && i < got->nr && want->ip[i] == got->ip[i])
 		i++;
 	if (i == want->nr)
 		return i;

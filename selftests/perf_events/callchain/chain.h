@@ -30,7 +30,7 @@ void enter(void *return_address);
 #define ENTER()		enter(__builtin_return_address(0))
 #define LEAVE()		(open_calls.nr--)
 
-/* Where to put the address at which this function is about to be interrupted */
+/* Where INLINE_STORE() or INLINE_SYSCALL() is to note that this function was interrupted */
 unsigned long *interrupted_at(void);
 
 /* Notes a return address into a signal trampoline. */
@@ -68,5 +68,13 @@ int probe_matches(const struct probe *probe);
 
 /* Call @then below @depth more frames. */
 void descend(unsigned int depth, void (*then)(struct probe *), struct probe *probe);
+
+#if HAS_OWN_RESTORER
+/* In assembly. The handler stores to frameless_page, at frameless_store. */
+void own_restorer(void);
+void frameless_handler(int sig);
+extern const char frameless_store[];
+extern char *frameless_page;
+#endif
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-	.globl	own_restorer, frameless_handler, frameless_page
+	.globl	own_restorer, frameless_handler, frameless_store, frameless_page
 	.hidden	frameless_page
 
 	.text
@@ -9,6 +9,7 @@ own_restorer:
 
 frameless_handler:
 	lgrl	%r1,frameless_page
+frameless_store:
 	mvi	0(%r1),1
 	br	%r14
 

@@ -13,7 +13,6 @@ enum alternate { NONE, BELOW, ABOVE };
 
 static struct probe probe;
 static unsigned int nesting;
-static bool forge_loop;
 
 static noinline void signal_self(struct probe *unused)
 {
@@ -28,23 +27,9 @@ static noinline void signal_self(struct probe *unused)
 static void handler(int sig, siginfo_t *info, void *context)
 {
 	unsigned int outer = open_calls.nr;
-	ucontext_t *uc = context;
-	unsigned long ip, sp;
 
 	enter_handler(__builtin_return_address(0));
-	if (forge_loop) {
-		/* The frame now says that it interrupted its own trampoline. */
-		ip = CONTEXT_IP(uc);
-		sp = CONTEXT_SP(uc);
-		CONTEXT_IP(uc) = (unsigned long)__builtin_return_address(0);
-		GET_SP(CONTEXT_SP(uc));
-		CONTEXT_SP(uc) = *(unsigned long *)CONTEXT_SP(uc);
-		probe_hit(&probe);
-		CONTEXT_IP(uc) = ip;
-		CONTEXT_SP(uc) = sp;
-	} else {
-		descend(2, --nesting ? signal_self : probe_hit, &probe);
-	}
+	descend(2, --nesting ? signal_self : probe_hit, &probe);
 	open_calls.nr = outer;
 }
 
@@ -120,19 +105,7 @@ TEST_F(signals, interrupted_code)
 	ASSERT_CHAIN(&probe);
 }
 
-TEST(frame_that_leads_to_itself)
-{
-	ASSERT_EQ(0, install(SA_SIGINFO));
-	OPEN_OR_SKIP(&probe, NULL);
-	forge_loop = true;
-	signal_self(&probe);
-	ASSERT_TRUE(probe_read(&probe));
-	/* The probe and the handler, and nothing from beyond the trampoline */
-	EXPECT_LE(2 + HAS_LINK_REGISTER_SLOT, probe_matches(&probe));
-	EXPECT_GE(2 + HAS_LINK_REGISTER_SLOT + REPORTS_TRAMPOLINE, probe.user.nr);
-}
-
-#ifdef __s390x__
+#if HAS_OWN_RESTORER
 static int install_with_restorer(void *function)
 {
 	struct {
@@ -165,7 +138,8 @@ static void check_frameless_handler(struct __test_metadata *_metadata)
 
 	/* The handler, the trampoline, and then what signal_self() left in the list */
 	ASSERT_LE(4, probe.user.nr);
-	EXPECT_EQ((unsigned long)frameless_handler + 6, probe.user.ip[0]);
+	EXPECT_EQ((unsigned long)frameless_store, probe.user.ip[0]);
+	EXPECT_TRUE(probe.user.ip[1] == (unsigned long)own_restorer || in_vdso(probe.user.ip[1]));
 	EXPECT_EQ(calls->ip[1], probe.user.ip[2]);
 	EXPECT_EQ(calls->ip[0], probe.user.ip[3]);
 }

@@ -12,6 +12,7 @@
 #include "kselftest_harness.h"
 #include "bpf_stacks.h"
 #include "model.h"
+#include "restore.h"
 #include "sampler.h"
 #include "sf_event.h"
 #include "workload.h"
@@ -26,6 +27,13 @@
 #define GUEST_ADDRESS	0x10U
 #define IDLE_ADDRESS	0x20U
 #define INVALID_ADDRESS	0x30U
+
+BEFORE_THE_TESTS(note_the_switches)
+{
+	restore_at_exit(MODEL_DIR "/delay_alerts");
+	restore_at_exit(MODEL_DIR "/hold_alerts");
+	restore_at_exit(MODEL_DIR "/inject");
+}
 
 static struct perf_event_attr chain_attr(__u32 type, __u64 config)
 {
@@ -184,27 +192,29 @@ FIXTURE_SETUP(two_tasks)
 {
 	if (sf_obstacle(false))
 		SKIP(return, "%s", sf_obstacle(false));
+	if (variant->bpf && bpf_obstacle())
+		SKIP(return, "%s", bpf_obstacle());
 	self->cpu = pin_to_first_cpu();
 	ASSERT_LE(0, self->cpu);
 	if (model_present())
 		ASSERT_EQ(0, model_set("delay_alerts", true));
 }
 
-FIXTURE_TEARDOWN_PARENT(two_tasks)
+FIXTURE_TEARDOWN(two_tasks)
 {
-	model_reset();
+	restore_settings();
 }
 
 /* Returns how many of the program's reports were of the kernel. */
-static int check_bpf_stacks(struct __test_metadata *_metadata, int queue,
+static int check_bpf_stacks(struct __test_metadata *_metadata, const struct bpf_reporter *reporter,
 			    const struct perf_event_attr *attr)
 {
 	int marks = !!(attr->sample_type & PERF_SAMPLE_CALLCHAIN), in_kernel = 0;
 	struct bpf_stacks stacks;
 
 	/* On a slow machine the queue fills faster than it can be read. */
-	for (int i = 0; i < REPORTS_A_ROUND && bpf_stacks_next(queue, &stacks); i++) {
-		bool kernel = !(stacks.psw_mask & PSW_MASK_PSTATE);
+	for (int i = 0; i < REPORTS_A_ROUND && bpf_stacks_next(reporter, &stacks); i++) {
+		bool kernel = !(stacks.status & PSW_MASK_PSTATE);
 
 		ASSERT_EQ(0, stacks.user_size);
 		ASSERT_EQ(-EFAULT, stacks.user_id);
@@ -212,7 +222,7 @@ static int check_bpf_stacks(struct __test_metadata *_metadata, int queue,
 			ASSERT_EQ((marks + 1) * (int)sizeof(__u64), stacks.kernel_size);
 			if (marks)
 				ASSERT_EQ(PERF_CONTEXT_KERNEL, stacks.kernel[0]);
-			ASSERT_EQ(stacks.psw_addr, stacks.kernel[marks]);
+			ASSERT_EQ(stacks.ip, stacks.kernel[marks]);
 			ASSERT_LE(0, stacks.kernel_id);
 		} else {
 			ASSERT_EQ(0, stacks.kernel_size);
@@ -240,7 +250,8 @@ TEST_F_TIMEOUT(two_tasks, stay_apart, TIMEOUT)
 {
 	struct perf_event_attr attr = cycles_attr();
 	long delayed = model_count("delayed_alerts");
-	int queue = -1, bpf_reports = 0, losses = 0;
+	int bpf_reports = 0, losses = 0;
+	struct bpf_reporter reporter;
 	struct sampler sampler;
 	struct tally tally = {};
 	bool done;
@@ -255,11 +266,8 @@ TEST_F_TIMEOUT(two_tasks, stay_apart, TIMEOUT)
 	attr.exclude_guest = variant->bpf;
 
 	start(_metadata, &sampler, &attr, variant->inherit ? 0 : -1, self->cpu);
-	if (variant->bpf) {
-		queue = bpf_stacks_attach(sampler.fd);
-		ASSERT_LE(0, queue)
-			TH_LOG("cannot attach the BPF program: %m");
-	}
+	if (variant->bpf)
+		ASSERT_EQ(0, bpf_stacks_attach(&reporter, sampler.fd, NULL));
 	for (int i = 0; i < NR_WORKERS; i++) {
 		self->pids[i] = start_worker(i);
 		ASSERT_LT(0, self->pids[i]);
@@ -270,7 +278,7 @@ TEST_F_TIMEOUT(two_tasks, stay_apart, TIMEOUT)
 			losses += lose_records(_metadata, sampler.fd);
 		usleep(NAP_US);
 		if (variant->bpf)
-			bpf_reports += check_bpf_stacks(_metadata, queue, &attr);
+			bpf_reports += check_bpf_stacks(_metadata, &reporter, &attr);
 		drain(_metadata, &sampler, self->pids, &tally);
 
 		done = saw_enough_host(&attr, &tally) && tally.workers[1] >= ENOUGH;
@@ -299,9 +307,9 @@ FIXTURE_SETUP(model)
 		SKIP(return, "Needs the model's switches in debugfs");
 }
 
-FIXTURE_TEARDOWN_PARENT(model)
+FIXTURE_TEARDOWN(model)
 {
-	model_reset();
+	restore_settings();
 }
 
 TEST_F_TIMEOUT(model, guest_idle_and_invalid_entries, TIMEOUT)

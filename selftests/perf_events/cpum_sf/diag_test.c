@@ -7,8 +7,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 
-#include "kselftest_harness.h"
-#include "sampler.h"
+#include "requests.h"
 #include "sf_event.h"
 #include "workload.h"
 
@@ -62,6 +61,13 @@ static int check_block(struct __test_metadata *_metadata, const struct block *bl
 		}
 	}
 	return in_loop;
+}
+
+TEST(every_request)
+{
+	if (sf_obstacle(true))
+		SKIP(return, "%s", sf_obstacle(true));
+	try_every_request(_metadata, sf_attr(PERF_TYPE_RAW, SF_DIAG), DIAGNOSTIC);
 }
 
 TEST(blocks_and_no_samples)

@@ -5,8 +5,6 @@
 
 #include "model.h"
 
-#define MODEL_DIR "/sys/kernel/debug/s390/cpum_sf_model"
-
 static FILE *model_open(const char *name, const char *mode)
 {
 	char path[PATH_MAX];
@@ -42,11 +40,4 @@ long model_count(const char *name)
 		count = -1;
 	fclose(file);
 	return count;
-}
-
-void model_reset(void)
-{
-	model_set("delay_alerts", false);
-	model_set("hold_alerts", false);
-	model_set("inject", false);
 }

@@ -5,9 +5,10 @@
 
 #include <stdbool.h>
 
+#define MODEL_DIR "/sys/kernel/debug/s390/cpum_sf_model"
+
 bool model_present(void);
 int model_set(const char *name, bool on);
 long model_count(const char *name);
-void model_reset(void);
 
 #endif

@@ -120,7 +120,7 @@ bool sampler_next(struct sampler *s, struct sample *sample)
 	return true;
 }
 
-static FILE *sysctl_open(const char *name, const char *mode)
+FILE *sysctl_open(const char *name, const char *mode)
 {
 	char path[128];
 

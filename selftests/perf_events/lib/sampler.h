@@ -6,6 +6,7 @@
 #include <linux/perf_event.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 /* The sample_type bits that sampler_next() can parse */
@@ -46,5 +47,8 @@ void sampler_close(struct sampler *s);
 /* A number in /proc/sys/kernel, or at an absolute path. A failure is a negative errno. */
 long sysctl_get(const char *name);
 int sysctl_set(const char *name, long value);
+
+/* The same file, as fopen() gives it */
+FILE *sysctl_open(const char *name, const char *mode);
 
 #endif

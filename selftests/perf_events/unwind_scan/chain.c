@@ -6,6 +6,12 @@
 #include <sys/mman.h>
 
 #include "chain.h"
+#include "restore.h"
+
+BEFORE_THE_TESTS(note_the_mode)
+{
+	restore_at_exit(MODE);
+}
 
 const char *tripwire_open(struct tripwire *wire, bool in_kernel)
 {
@@ -18,12 +24,12 @@ const char *tripwire_open(struct tripwire *wire, bool in_kernel)
 		.exclude_kernel = !in_kernel,
 		.exclude_callchain_kernel = 1,
 	};
+	long mode = sysctl_get(MODE);
 	int ret;
 
-	wire->old_mode = sysctl_get(MODE);
-	if (wire->old_mode < 0)
+	if (mode < 0)
 		return "needs CONFIG_S390_UNWIND_USER_SCAN";
-	if (wire->old_mode != 2 && sysctl_set(MODE, 2))
+	if (mode != 2 && sysctl_set(MODE, 2))
 		return "needs kernel." MODE " = 2";
 
 	/* The kernel does not fault code in, and the harness has just forked. */
@@ -44,8 +50,7 @@ const char *tripwire_open(struct tripwire *wire, bool in_kernel)
 void tripwire_close(struct tripwire *wire)
 {
 	sampler_close(&wire->sampler);
-	if (wire->old_mode >= 0)
-		sysctl_set(MODE, wire->old_mode);
+	restore_settings();
 }
 
 struct chain chain_of(const struct sample *sample)
@@ -53,7 +58,7 @@ struct chain chain_of(const struct sample *sample)
 	struct chain chain = {};
 
 	for (__u64 i = 0; i < sample->nr_ips && chain.nr < CHAIN_MAX; i++) {
-		if (sample->ips[i] != (__u64)PERF_CONTEXT_USER)
+		if (i || sample->ips[i] != (__u64)PERF_CONTEXT_USER)
 			chain.ips[chain.nr++] = sample->ips[i];
 	}
 	return chain;
@@ -63,10 +68,13 @@ struct chain tripwire_chain(struct tripwire *wire)
 {
 	struct chain chain = {};
 	struct sample sample;
+	bool found = false;
 
 	while (sampler_next(&wire->sampler, &sample)) {
-		if (!chain.nr && sample.addr - (unsigned long)wire->page < PAGE)
+		if (!found && sample.addr - (unsigned long)wire->page < PAGE) {
 			chain = chain_of(&sample);
+			found = true;
+		}
 	}
 	if (madvise(wire->page, PAGE, MADV_DONTNEED))
 		err(1, "madvise");

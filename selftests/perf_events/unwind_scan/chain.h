@@ -17,7 +17,6 @@ struct chain {
 struct tripwire {
 	struct sampler sampler;
 	char *page;
-	long old_mode;
 };
 
 /* Returns why the test has to be skipped, or NULL. Ends the test on any other failure. */

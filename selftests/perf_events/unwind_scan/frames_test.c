@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The user stack is exact wherever the program stands, with no back chain. */
+#include <dlfcn.h>
 #include <signal.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
@@ -114,6 +115,7 @@ TEST_F(signal, from_a_trap_ends_the_stack)
 	ASSERT_EQ(sigaction(SIGILL, &action, NULL), 0);
 	call_shape(self->wire.page, traps);
 	chain = tripwire_chain(&self->wire);
+	EXPECT_LT(chain.ips[2] - getauxval(AT_SYSINFO_EHDR), 4 * PAGE);
 	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, never_returns_return, (void *)chain.ips[2],
 				 traps_at));
 	EXPECT_EQ(chain.nr, 4);
@@ -179,8 +181,11 @@ TEST_F(kernel, vdso)
 	chain = tripwire_chain(&self->wire);
 	while (i < chain.nr && chain.ips[i] - vdso < 4 * PAGE)
 		i++;
-	/* The wrapper and its callee; then libc, read_clock() and this function. */
+	/* The wrapper and its callees; then libc, read_clock() and this function. */
 	ASSERT_GE(i, 2);
+	ASSERT_LE(i, 4);
+	EXPECT_LT(chain.ips[i] - (unsigned long)dlsym(RTLD_NEXT, "clock_gettime"), 512);
+	EXPECT_LT(chain.ips[i + 1] - (unsigned long)read_clock, 128);
 	EXPECT_EQ(chain.ips[i + 2], (unsigned long)read_clock_caller);
 }
 

@@ -4,6 +4,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "chain.h"
 #include "kselftest_harness.h"
@@ -186,13 +187,21 @@ TEST_F(hostile, rules_are_not_shared_between_processes)
 	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, call_shape_return));
 }
 
+static long preemptions(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage.ru_nivcsw;
+}
+
 /* Only a clock can sample the kernel before it has wound the PSW back to the store. */
 TEST_F(hostile, prologue_that_has_failed_to_store)
 {
 	struct perf_event_attr attr = self->wire.sampler.attr;
 	struct sampler clock;
 	struct sample tick;
-	int hits = 0, ret;
+	int hits = 0, cut_short = 0, ret;
 
 	PUT(0, ENTER_0 LEAVE_0 BR_R14);
 	save_area(self, 0, no_chain_return);
@@ -205,7 +214,9 @@ TEST_F(hostile, prologue_that_has_failed_to_store)
 		SKIP(return, "needs a lower kernel.perf_event_paranoid");
 	ASSERT_GE(ret, 0);
 
-	for (int round = 0; round < 200000 && hits < 3; round++) {
+	for (int round = 0; round < 200000 && hits < 20; round++) {
+		long before = preemptions();
+
 		/* Rounds of one length can keep step with the clock, and miss every time. */
 		for (int delay = rand() % 1024; delay; delay--)
 			asm volatile("");
@@ -213,15 +224,21 @@ TEST_F(hostile, prologue_that_has_failed_to_store)
 		while (sampler_next(&clock, &tick)) {
 			struct chain chain = chain_of(&tick);
 
-			/* A chain may end early; it may not take the stale return address. */
-			if (chain.ips[0] != (unsigned long)self->code + 6 || chain.nr == 1)
+			if (chain.ips[0] != (unsigned long)self->code + 6)
 				continue;
+			/* Until a switch to this task is complete, its memory cannot be read. */
+			if (chain.nr == 1 && preemptions() != before) {
+				cut_short++;
+				continue;
+			}
 			ASSERT_TRUE(CHAIN_STARTS(&chain, self->code + 6, self->code + RETURN));
 			hits++;
 		}
 	}
-	if (!hits)
-		SKIP(return, "no caller was found between the exception and its handler");
+	if (!hits && !cut_short)
+		SKIP(return, "no sample fell between the exception and its handler");
+	TH_LOG("%d chains have the caller; %d end early after a preemption", hits, cut_short);
+	EXPECT_LE(cut_short, hits / 2);
 }
 
 TEST_F(hostile, back_chain_is_used_only_where_one_is_kept)

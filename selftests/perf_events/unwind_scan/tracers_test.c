@@ -1,21 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
 /* BPF and ftrace get the same user stacks as perf. Uprobes and debuggers can run beside it. */
+#include <asm/ptrace.h>
 #include <fcntl.h>
-#include <linux/bpf.h>
-#include <linux/bpf_perf_event.h>
 #include <sched.h>
-#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/ptrace.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 
+#include "bpf_stacks.h"
 #include "chain.h"
 #include "kselftest_harness.h"
+#include "restore.h"
 
 #define INSTANCE	"/sys/kernel/tracing/instances/unwind_scan"
 #define UPROBE_TYPE	"/sys/bus/event_source/devices/uprobe/type"
 #define FTRACE_DEPTH	8
+
+/* In a namespace of this process's own. Returns false if there is no tracefs. */
+static bool mount_tracefs(void)
+{
+	return !unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) &&
+	       (!mount("tracefs", "/sys/kernel/tracing", "tracefs", 0, NULL) || errno == EBUSY);
+}
+
+static void remove_instance(void)
+{
+	if (mount_tracefs())
+		rmdir(INSTANCE);
+}
+
+BEFORE_THE_TESTS(note_what_to_undo)
+{
+	undo_at_exit(remove_instance);
+}
 
 FIXTURE(tracer)
 {
@@ -32,75 +49,32 @@ FIXTURE_SETUP(tracer)
 
 FIXTURE_TEARDOWN(tracer)
 {
-	rmdir(INSTANCE);
 	tripwire_close(&self->wire);
 }
 
-static int bpf(enum bpf_cmd cmd, union bpf_attr *attr)
+TEST_F(tracer, bpf)
 {
-	return syscall(__NR_bpf, cmd, attr, sizeof(*attr));
-}
-
-#define INSN(code, dst, src, off, imm)	{ code, dst, src, off, imm }
-
-/* Leaves the stack of the last fault on @page in the map. */
-static int load_program(int map, unsigned long page, size_t size)
-{
-	const int addr = offsetof(struct bpf_perf_event_data, addr);
-	struct bpf_insn insns[] = {
-		INSN(BPF_LDX | BPF_MEM | BPF_DW, 2, 1, addr, 0),
-		INSN(BPF_LD | BPF_IMM | BPF_DW, 3, 0, 0, page),
-		INSN(0, 0, 0, 0, page >> 32),
-		INSN(BPF_JMP | BPF_JNE | BPF_X, 2, 3, 5, 0),
-		INSN(BPF_LD | BPF_IMM | BPF_DW, 2, BPF_PSEUDO_MAP_VALUE, 0, map),
-		INSN(0, 0, 0, 0, 0),
-		INSN(BPF_ALU64 | BPF_MOV | BPF_K, 3, 0, 0, size),
-		INSN(BPF_ALU64 | BPF_MOV | BPF_K, 4, 0, 0, BPF_F_USER_STACK),
-		INSN(BPF_JMP | BPF_CALL, 0, 0, 0, BPF_FUNC_get_stack),
-		INSN(BPF_ALU64 | BPF_MOV | BPF_K, 0, 0, 0, 0),
-		INSN(BPF_JMP | BPF_EXIT, 0, 0, 0, 0),
-	};
-	union bpf_attr attr = {
-		.prog_type = BPF_PROG_TYPE_PERF_EVENT,
-		.insn_cnt = ARRAY_SIZE(insns),
-		.insns = (unsigned long)insns,
-		.license = (unsigned long)"GPL",
-	};
-
-	return bpf(BPF_PROG_LOAD, &attr);
-}
-
-TEST_F(tracer, bpf_get_stack)
-{
-	unsigned long ips[CHAIN_MAX];
-	union bpf_attr create = {
-		.map_type = BPF_MAP_TYPE_ARRAY,
-		.key_size = sizeof(int),
-		.value_size = sizeof(ips),
-		.max_entries = 1,
-	};
-	int map = bpf(BPF_MAP_CREATE, &create), program, event, key = 0;
 	struct perf_event_attr attr = self->wire.sampler.attr;
-	union bpf_attr lookup = { .map_fd = map, .key = (long)&key, .value = (long)ips };
+	__u64 by_id[BPF_USER_DEPTH];
+	struct bpf_reporter reporter;
+	struct bpf_stacks report;
 	struct chain chain;
 
-	if (sysctl_get("unprivileged_bpf_disabled") == -ENOENT)
-		SKIP(return, "needs CONFIG_BPF_SYSCALL");
-	ASSERT_GE(map, 0);
-	program = load_program(map, (unsigned long)self->wire.page, sizeof(ips));
-	ASSERT_GE(program, 0);
-	/* On an event that has a call chain, the helper would only copy that. */
+	if (bpf_obstacle())
+		SKIP(return, "%s", bpf_obstacle());
 	attr.sample_type = PERF_SAMPLE_ADDR;
-	event = event_open(&attr, 0, -1, -1);
-	ASSERT_GE(event, 0);
-	ASSERT_EQ(ioctl(event, PERF_EVENT_IOC_SET_BPF, program), 0);
+	ASSERT_EQ(bpf_stacks_attach(&reporter, event_open(&attr, 0, -1, -1), self->wire.page), 0);
 
 	call_shape(self->wire.page, no_chain);
 	chain = tripwire_chain(&self->wire);
 	ASSERT_TRUE(CHAIN_STARTS(&chain, leaf_at, no_chain_return, call_shape_return));
-	ASSERT_EQ(bpf(BPF_MAP_LOOKUP_ELEM, &lookup), 0);
-	for (int i = 0; i < CHAIN_MAX; i++)
-		ASSERT_EQ(ips[i], chain.ips[i]);
+	ASSERT_TRUE(bpf_stacks_next(&reporter, &report));
+	ASSERT_TRUE(bpf_stacks_lookup(&reporter, report.user_id, by_id));
+	ASSERT_EQ(report.user_size, chain.nr * sizeof(__u64));
+	for (int i = 0; i < BPF_USER_DEPTH; i++) {
+		EXPECT_EQ(report.user[i], chain.ips[i]);
+		EXPECT_EQ(by_id[i], chain.ips[i]);
+	}
 }
 
 static bool write_file(const char *path, int value)
@@ -118,15 +92,15 @@ TEST_F(tracer, ftrace)
 	char line[256];
 	FILE *trace;
 
-	ASSERT_EQ(unshare(CLONE_NEWNS), 0);
-	ASSERT_EQ(mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL), 0);
-	if (mount("tracefs", "/sys/kernel/tracing", "tracefs", 0, NULL) && errno != EBUSY)
+	if (access("/sys/kernel/tracing", F_OK))
 		SKIP(return, "needs CONFIG_FTRACE");
+	ASSERT_TRUE(mount_tracefs());
 	ASSERT_EQ(mkdir(INSTANCE, 0700), 0);
 	ASSERT_TRUE(write_file(INSTANCE "/set_event_pid", getpid()));
 	ASSERT_TRUE(write_file(INSTANCE "/options/userstacktrace", 1));
-	if (!write_file(INSTANCE "/events/syscalls/sys_enter_getcwd/enable", 1))
+	if (access(INSTANCE "/events/syscalls", F_OK))
 		SKIP(return, "needs CONFIG_FTRACE_SYSCALLS");
+	ASSERT_TRUE(write_file(INSTANCE "/events/syscalls/sys_enter_getcwd/enable", 1));
 
 	call_shape(self->wire.page, system_call);
 	chain = tripwire_chain(&self->wire);
@@ -218,6 +192,23 @@ TEST_F(uprobe, at_the_probe)
 	EXPECT_TRUE(CHAIN_STARTS(&chain, no_chain, call_shape_return, call_shape_caller));
 }
 
+static bool in_uprobe_slots(unsigned long ip)
+{
+	FILE *maps = fopen("/proc/self/maps", "r");
+	unsigned long start, end;
+	bool found = false;
+	char line[256];
+
+	if (!maps)
+		return false;
+	while (fgets(line, sizeof(line), maps)) {
+		if (strstr(line, "[uprobes]") && sscanf(line, "%lx-%lx", &start, &end) == 2)
+			found = ip >= start && ip < end;
+	}
+	fclose(maps);
+	return found;
+}
+
 /* The probed instruction faults while it runs out of line. */
 TEST_F(uprobe, out_of_line)
 {
@@ -227,7 +218,7 @@ TEST_F(uprobe, out_of_line)
 	ASSERT_GE(open_uprobe(&probe, leaf_at, false), 0);
 	call_shape(self->wire.page, no_chain);
 	chain = tripwire_chain(&self->wire);
-	EXPECT_NE(chain.ips[0], (unsigned long)leaf_at);
+	EXPECT_TRUE(in_uprobe_slots(chain.ips[0]));
 	EXPECT_TRUE(CHAIN_STARTS(&chain, (void *)chain.ips[0], leaf_at, no_chain_return,
 				 call_shape_return));
 }

@@ -8,9 +8,37 @@ kunit() {
 		dmesg --notime | sed -n '/# Subtest/d; s/^    //p'
 }
 
+# becomes VALUE: the share of time does, within five seconds
+becomes() {
+	for _ in {1..500}; do
+		(($(<"$percent") == $1)) && return
+		sleep 0.01
+	done
+	false
+}
+
+# The harness runs each test in a child and a grandchild. The watcher leads a session of its own.
+restores_when_killed() {
+	local percent=/proc/sys/kernel/perf_sw_branch_max_percent before stat fields pids=()
+	before=$(<$percent)
+	/opt/selftests/perf_events/branch_stack/transparent_test >/dev/null 2>&1 &
+	becomes 100 || return
+	for stat in /proc/[0-9]*/stat; do
+		read -ra fields 2>/dev/null <"$stat" || continue
+		[[ ${fields[1]} != "(transparent_tes)" ]] || ((fields[0] == fields[5])) ||
+			pids+=("${fields[0]}")
+	done
+	kill -KILL "${pids[@]}"
+	((before != 100)) && becomes "$before"
+}
+
 check "the depth is 16 by default" grep -x 16 /proc/sys/kernel/perf_sw_branch_depth
 subtest kunit kunit
 check "kprobes cannot recurse through the trap hooks" \
 	grep -E 'sw_branch_selftest_(event|trace)' /sys/kernel/debug/kprobes/blacklist
+# Debian's default of 3 would skip the test of an unprivileged user.
+echo 2 >/proc/sys/kernel/perf_event_paranoid
 kselftests perf_events/branch_stack
+subtest hotplug_test /opt/selftests/perf_events/branch_stack/hotplug_test
+check "a test that is killed leaves no sysctl changed" restores_when_killed
 ktap_done

@@ -17,6 +17,7 @@ report() {
 }
 
 kselftests perf_events/cpum_sf
+subtest diag_test /opt/selftests/perf_events/cpum_sf/diag_test
 check "unmodified perf records cycles with kernel call chains" record
 check "it reports chains of one kernel function" report
 check "stackcheck accepts the recording" stackcheck check perf.data

@@ -8,7 +8,7 @@ gives() {
 	grep -E "^$1 1 $3$" log
 }
 
-check "plain calls pass" gives ok calls_test calls.recursion
+check "plain calls pass" gives ok calls_test calls.system_depth_limit
 for variant in plain rt rt_nested higher_stack; do
 	check "signals.$variant fails" gives "not ok" signals_test "signals.$variant.interrupted_code"
 done

@@ -5,10 +5,11 @@
 arches=(ppc64le)
 # It costs a kernel build, and the backports share the frame's definition.
 versions=(7.3)
-options=(--variant no-tm --with stackcheck --icount --cpus 1)
+options=(--variant no-tm --with "selftests,stackcheck" --icount --cpus 1)
 
 prepare() {
 	# shellcheck source=scripts/suites/stacks/ppc-callchain/build.sh
 	source "$TOP/scripts/suites/stacks/ppc-callchain/build.sh"
-	build_kernel_tests "$1"
+	build_workload "$1/workload"
+	cp "$SOURCES/live.sh" "$1"
 }

@@ -4,10 +4,10 @@
 # them; otherwise QEMU interrupts only at the target of a branch.
 
 arches=(ppc64le)
-options=(--with stackcheck --icount --cpus 1)
+options=(--with "selftests,stackcheck" --icount --cpus 1)
 
 prepare() {
 	# shellcheck source=scripts/suites/stacks/ppc-callchain/build.sh
 	source "$TOP/scripts/suites/stacks/ppc-callchain/build.sh"
-	build_kernel_tests "$1"
+	build_workload "$1/workload"
 }

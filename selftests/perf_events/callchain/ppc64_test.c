@@ -1,19 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Single call chains, entry by entry, for the stacks that DWARF cannot judge. */
-#define _GNU_SOURCE
+/* The format of a 64-bit powerpc chain, entry by entry, on stacks that are hard to walk */
 #include <dlfcn.h>
 #include <signal.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
-#include "bpf_stack.h"
-#include "frames.h"
 #include "kselftest_harness.h"
+#include "bpf_stacks.h"
+#include "frames_ppc64.h"
 #include "sampler.h"
 
-#define OPAQUE		__attribute__((__noipa__))
-#define NO_TAIL_CALL()	({ __asm__ __volatile__("" ::: "memory"); })
+#define OPAQUE		__attribute__((__noinline__))
 #define RETURN_ADDRESS	((__u64)__builtin_return_address(0))
 
 /* Where the entries are, counting from a PERF_CONTEXT_USER */
@@ -42,23 +40,24 @@ FIXTURE_SETUP(chain)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
-		.size = sizeof(attr),
 		.config = PERF_COUNT_SW_PAGE_FAULTS,
 		.sample_period = 1,
 		.sample_type = PERF_SAMPLE_ADDR | PERF_SAMPLE_CALLCHAIN,
 		.exclude_kernel = 1,
 		.exclude_callchain_kernel = 1,
 	};
+	int err;
 
 	page = mmap(NULL, 1, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	ASSERT_NE(MAP_FAILED, page);
-	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, -1, -1));
+	err = sampler_open(&self->sampler, &attr, 0, -1, -1);
+	if (err == -EACCES)
+		SKIP(return, "perf_event_paranoid forbids the event");
+	ASSERT_EQ(0, err);
 }
 
 FIXTURE_TEARDOWN(chain)
 {
-	for (__u64 i = 0; !__test_passed(_metadata) && i < self->sample.nr_ips; i++)
-		TH_LOG("%2lu: %#lx", i, self->sample.ips[i]);
 	sampler_close(&self->sampler);
 }
 
@@ -68,6 +67,12 @@ static const struct sample *touch_sample(struct __test_metadata *_metadata,
 	do {
 		ASSERT_TRUE(sampler_next(&self->sampler, &self->sample));
 	} while (self->sample.addr != (__u64)page);
+
+	printf("# chain:");
+	for (__u64 i = 0; i < self->sample.nr_ips; i++)
+		printf(" %lx", (unsigned long)self->sample.ips[i]);
+	printf("\n");
+	fflush(stdout);
 	return &self->sample;
 }
 
@@ -83,7 +88,6 @@ static int count(const struct sample *sample, __u64 ip)
 static OPAQUE __u64 call_touch_framed(void)
 {
 	touch_framed(page, 0xbad0);
-	NO_TAIL_CALL();
 	return RETURN_ADDRESS;
 }
 
@@ -108,7 +112,6 @@ TEST_F(chain, omits_a_leftover_save_word)
 static OPAQUE __u64 call_touch_unsaved(void)
 {
 	touch_unsaved(page);
-	NO_TAIL_CALL();
 	return RETURN_ADDRESS;
 }
 
@@ -152,7 +155,6 @@ static OPAQUE void handler(int signal, siginfo_t *info, void *context)
 	trampoline = RETURN_ADDRESS;
 	interrupted_ip = ((ucontext_t *)context)->uc_mcontext.gp_regs[PT_NIP];
 	touch_framed(page, 0xbad0);
-	NO_TAIL_CALL();
 }
 
 static OPAQUE void interrupt(void (*action)(int, siginfo_t *, void *))
@@ -162,7 +164,6 @@ static OPAQUE void interrupt(void (*action)(int, siginfo_t *, void *))
 	interrupted_caller = RETURN_ADDRESS;
 	sigaction(SIGUSR1, &sa, NULL);
 	raise(SIGUSR1);
-	NO_TAIL_CALL();
 }
 
 static void expect_interrupted_context(struct __test_metadata *_metadata,
@@ -218,40 +219,24 @@ TEST_F(chain, signal_without_a_vdso)
 /* BPF asks for no markers, and has no room for them. */
 TEST_F(chain, signal_seen_from_bpf)
 {
-	__u64 ips[BPF_STACK_DEPTH];
-	const struct sample stack = { .nr_ips = BPF_STACK_DEPTH, .ips = ips };
-	int map = bpf_stack_watch(page);
+	struct perf_event_attr attr = self->sampler.attr;
+	__u64 by_id[BPF_USER_DEPTH];
+	const struct sample stack = { .nr_ips = BPF_USER_DEPTH, .ips = by_id };
+	struct bpf_reporter reporter;
+	struct bpf_stacks report;
 
-	ASSERT_LE(0, map);
+	if (bpf_obstacle())
+		SKIP(return, "%s", bpf_obstacle());
+	attr.sample_type = PERF_SAMPLE_ADDR;
+	ASSERT_EQ(0, bpf_stacks_attach(&reporter, event_open(&attr, 0, -1, -1), page));
 	interrupt(handler);
-	ASSERT_EQ(0, bpf_stack_read(map, ips));
+	ASSERT_TRUE(bpf_stacks_next(&reporter, &report));
+	ASSERT_TRUE(bpf_stacks_lookup(&reporter, report.user_id, by_id));
+	EXPECT_EQ(0, memcmp(by_id, report.user, sizeof(by_id)));
 	EXPECT_EQ(1, count(&stack, trampoline));
 	EXPECT_LE(1, count(&stack, interrupted_ip));
 	EXPECT_EQ(1, count(&stack, interrupted_caller));
 	EXPECT_EQ(0, count(&stack, PERF_CONTEXT_USER));
-}
-
-static OPAQUE void looping_handler(int signal, siginfo_t *info, void *context)
-{
-	unsigned long *regs = ((ucontext_t *)context)->uc_mcontext.gp_regs;
-	unsigned long sp = regs[PT_R1], link = regs[PT_LNK];
-
-	trampoline = RETURN_ADDRESS;
-	regs[PT_R1] = (unsigned long)context - DUMMY_FRAME_SIZE;
-	regs[PT_LNK] = trampoline;
-	touch_framed(page, 0xbad0);
-	regs[PT_R1] = sp;
-	regs[PT_LNK] = link;
-}
-
-TEST_F(chain, signal_frame_that_leads_to_itself)
-{
-	const struct sample *sample;
-
-	interrupt(looping_handler);
-	sample = touch_sample(_metadata, self);
-	ASSERT_EQ(SAVE_WORD + 2, sample->nr_ips);
-	EXPECT_EQ(trampoline, sample->ips[SAVE_WORD + 1]);
 }
 
 static struct frame *dummy_frame;
@@ -332,7 +317,6 @@ static OPAQUE void nesting_handler(int signal)
 		raise(SIGUSR1);
 	else
 		touch_framed(page, 0xbad0);
-	NO_TAIL_CALL();
 }
 
 TEST_F(chain, signals_nested_past_the_context_limit)

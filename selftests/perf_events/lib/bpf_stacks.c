@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -8,7 +10,9 @@
 #include <linux/perf_event.h>
 
 #include "../../../../include/linux/filter.h"
+#include "arch.h"
 #include "bpf_stacks.h"
+#include "sampler.h"
 
 #define MAP_ENTRIES	4096
 #define CONTEXT		BPF_REG_6
@@ -19,9 +23,8 @@
 
 #define STORE_RESULT(name) BPF_STX_MEM(BPF_DW, BPF_REG_FP, BPF_REG_0, FIELD(name))
 
-#define LOAD_PSW(half) \
-	BPF_LDX_MEM(BPF_DW, BPF_REG_0, CONTEXT, \
-		    offsetof(struct bpf_perf_event_data, regs.psw) + offsetof(psw_t, half))
+#define LOAD(member) \
+	BPF_LDX_MEM(BPF_DW, BPF_REG_0, CONTEXT, offsetof(struct bpf_perf_event_data, member))
 
 #define CALL(helper) BPF_RAW_INSN(BPF_JMP | BPF_CALL, 0, 0, 0, BPF_FUNC_##helper)
 
@@ -41,19 +44,26 @@ static int create_map(enum bpf_map_type type, __u32 key_size, __u32 value_size)
 	return bpf(BPF_MAP_CREATE, &attr);
 }
 
-static int load_program(int queue, int traces)
+static int load_program(int queue, int traces, unsigned long address)
 {
 	const struct bpf_insn program[] = {
 		BPF_MOV64_REG(CONTEXT, BPF_REG_1),
-		LOAD_PSW(mask),
-		STORE_RESULT(psw_mask),
-		LOAD_PSW(addr),
-		STORE_RESULT(psw_addr),
+		BPF_LD_IMM64(BPF_REG_1, address),
+		BPF_JMP_IMM(BPF_JEQ, BPF_REG_1, 0, 4),
+		LOAD(addr),
+		BPF_JMP_REG(BPF_JEQ, BPF_REG_0, BPF_REG_1, 2),
+		BPF_MOV64_IMM(BPF_REG_0, 1),
+		BPF_EXIT_INSN(),
+
+		LOAD(regs.BPF_REGS_IP),
+		STORE_RESULT(ip),
+		LOAD(regs.BPF_REGS_STATUS),
+		STORE_RESULT(status),
 
 		BPF_MOV64_REG(BPF_REG_1, CONTEXT),
 		BPF_MOV64_REG(BPF_REG_2, BPF_REG_FP),
 		BPF_ALU64_IMM(BPF_ADD, BPF_REG_2, FIELD(kernel)),
-		BPF_MOV64_IMM(BPF_REG_3, BPF_STACK_DEPTH * sizeof(__u64)),
+		BPF_MOV64_IMM(BPF_REG_3, BPF_KERNEL_DEPTH * sizeof(__u64)),
 		BPF_MOV64_IMM(BPF_REG_4, 0),
 		CALL(get_stack),
 		STORE_RESULT(kernel_size),
@@ -61,7 +71,7 @@ static int load_program(int queue, int traces)
 		BPF_MOV64_REG(BPF_REG_1, CONTEXT),
 		BPF_MOV64_REG(BPF_REG_2, BPF_REG_FP),
 		BPF_ALU64_IMM(BPF_ADD, BPF_REG_2, FIELD(user)),
-		BPF_MOV64_IMM(BPF_REG_3, BPF_STACK_DEPTH * sizeof(__u64)),
+		BPF_MOV64_IMM(BPF_REG_3, BPF_USER_DEPTH * sizeof(__u64)),
 		BPF_MOV64_IMM(BPF_REG_4, BPF_F_USER_STACK),
 		CALL(get_stack),
 		STORE_RESULT(user_size),
@@ -88,38 +98,63 @@ static int load_program(int queue, int traces)
 		BPF_MOV64_IMM(BPF_REG_0, 1),
 		BPF_EXIT_INSN(),
 	};
+	static char log[65536];
 	union bpf_attr attr = {};
+	int fd;
 
 	attr.prog_type = BPF_PROG_TYPE_PERF_EVENT;
 	attr.insns = (unsigned long)program;
 	attr.insn_cnt = sizeof(program) / sizeof(struct bpf_insn);
 	attr.license = (unsigned long)"GPL";
-	return bpf(BPF_PROG_LOAD, &attr);
+	attr.log_level = 1;
+	attr.log_buf = (unsigned long)log;
+	attr.log_size = sizeof(log);
+	fd = bpf(BPF_PROG_LOAD, &attr);
+	if (fd < 0)
+		fprintf(stderr, "# cannot load the BPF program: %m\n%s", log);
+	return fd;
+}
+
+const char *bpf_obstacle(void)
+{
+	if (sysctl_get("unprivileged_bpf_disabled") == -ENOENT)
+		return "needs CONFIG_BPF_SYSCALL";
+	return geteuid() ? "needs root, to load a BPF program" : NULL;
 }
 
 /* Each test is a process of its own, whose exit closes what is opened here. */
-int bpf_stacks_attach(int event_fd)
+int bpf_stacks_attach(struct bpf_reporter *reporter, int event_fd, const void *address)
 {
-	int queue, traces, program;
+	int program;
 
-	queue = create_map(BPF_MAP_TYPE_QUEUE, 0, sizeof(struct bpf_stacks));
-	if (queue < 0)
-		return -1;
-	traces = create_map(BPF_MAP_TYPE_STACK_TRACE, sizeof(__u32),
-			    BPF_STACK_DEPTH * sizeof(__u64));
-	if (traces < 0)
-		return -1;
-	program = load_program(queue, traces);
+	reporter->queue = create_map(BPF_MAP_TYPE_QUEUE, 0, sizeof(struct bpf_stacks));
+	if (reporter->queue < 0)
+		return -errno;
+	reporter->traces = create_map(BPF_MAP_TYPE_STACK_TRACE, sizeof(__u32),
+				      BPF_USER_DEPTH * sizeof(__u64));
+	if (reporter->traces < 0)
+		return -errno;
+	program = load_program(reporter->queue, reporter->traces, (unsigned long)address);
 	if (program < 0 || ioctl(event_fd, PERF_EVENT_IOC_SET_BPF, program))
-		return -1;
-	return queue;
+		return -errno;
+	return 0;
 }
 
-bool bpf_stacks_next(int queue, struct bpf_stacks *report)
+bool bpf_stacks_next(const struct bpf_reporter *reporter, struct bpf_stacks *report)
 {
 	union bpf_attr attr = {};
 
-	attr.map_fd = queue;
+	attr.map_fd = reporter->queue;
 	attr.value = (unsigned long)report;
 	return !bpf(BPF_MAP_LOOKUP_AND_DELETE_ELEM, &attr);
+}
+
+bool bpf_stacks_lookup(const struct bpf_reporter *reporter, __u32 id, __u64 ips[BPF_USER_DEPTH])
+{
+	union bpf_attr attr = {};
+
+	attr.map_fd = reporter->traces;
+	attr.key = (unsigned long)&id;
+	attr.value = (unsigned long)ips;
+	return !bpf(BPF_MAP_LOOKUP_ELEM, &attr);
 }

@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: GPL-2.0
+ifneq ($(filter s390%,$(ARCH)),)
+TEST_ARCH := s390
+FRAME_CFLAGS := -mbackchain
+endif
