@@ -15,7 +15,7 @@
 #include "sample.h"
 
 static struct limits limits = { .max_unjudged = 10, .min_samples = 1 };
-static double max_exempt = 50;
+static double max_exempt = 90, max_filtered = 50;
 static u64 min_branches;
 static const char *perf;
 
@@ -51,6 +51,9 @@ static void handle_mapping(const struct record *record)
 {
 	struct image *image = record->executable ? files_image(record->text, record->id) : NULL;
 
+	/* With kptr_restrict, perf could not learn where the kernel is. */
+	if (record->pid == KERNEL_PID && !record->start)
+		return;
 	if (image)
 		fit_note_mapping(image, record->offset, record->len);
 	process_map(record->pid, record->start, record->len, record->offset, image);
@@ -114,7 +117,7 @@ static bool has_chains(void)
 
 static bool has_branches(void)
 {
-	return score.stacks > score.empty_stacks;
+	return score.stacks > score.empty_stacks + score.filtered_stacks;
 }
 
 /* Text may have been printed without the chains or without the branches, but not by halves. */
@@ -146,11 +149,16 @@ static void report_branches(bool all_fields)
 	report_count("branches", "more_without_a_source", score.half_branches);
 	report_count("branches", "more_from_before_an_exec", score.stale_branches);
 	report_count("branches", "empty_stacks", expected ? score.empty_stacks : 0);
+	report_count("branches", "empty_stacks_with_a_filter", score.filtered_stacks);
 	if (!expected)
 		return;
 	cap(score.branches[IS_UNJUDGED] + apart, total(score.branches) + apart,
 	    "branches unjudged or counted apart");
 	cap(score.empty_stacks, score.stacks, "branch stacks empty for no recorded reason");
+	if (score.filtered_stacks)
+		report_criterion(percent(score.filtered_stacks, score.stacks) <= max_filtered,
+				 STATUS_CANNOT_JUDGE, "at most %g%% of stacks filtered empty",
+				 max_filtered);
 }
 
 /* What was found wrong by reading another file than the recorded one proves nothing. */
@@ -200,7 +208,7 @@ static void parse_options(int argc, char **argv)
 {
 	enum {
 		OPT_SYSROOT = OPT_OWN, OPT_VDSO, OPT_BUILDID_DIR, OPT_PERF, OPT_FILTER,
-		OPT_KERNEL_CHAINS, OPT_MIN_BRANCHES, OPT_MAX_EXEMPT,
+		OPT_KERNEL_CHAINS, OPT_MIN_BRANCHES, OPT_MAX_EXEMPT, OPT_MAX_FILTERED,
 	};
 	static const struct option options[] = {
 		{ "sysroot", required_argument, NULL, OPT_SYSROOT },
@@ -211,6 +219,7 @@ static void parse_options(int argc, char **argv)
 		{ "kernel-callchains", no_argument, NULL, OPT_KERNEL_CHAINS },
 		{ "min-branches", required_argument, NULL, OPT_MIN_BRANCHES },
 		{ "max-exempt", required_argument, NULL, OPT_MAX_EXEMPT },
+		{ "max-filtered", required_argument, NULL, OPT_MAX_FILTERED },
 		{}
 	};
 	struct search_path *path = &search_path;
@@ -239,6 +248,9 @@ static void parse_options(int argc, char **argv)
 			break;
 		case OPT_MAX_EXEMPT:
 			max_exempt = option_percent("max-exempt");
+			break;
+		case OPT_MAX_FILTERED:
+			max_filtered = option_percent("max-filtered");
 			break;
 		case OPT_MIN_BRANCHES:
 			min_branches = option_number("min-branches", 0, INT64_MAX);

@@ -9,13 +9,16 @@
 
 #include "files.h"
 
+/* Each is a tree, so that there is no worst case. */
+#define BUCKETS 32768
+
 struct search_path search_path;
 
 struct expected {
 	const char *path, *id;
 };
 
-static void *images, *expected_ids;
+static void *images[BUCKETS], *expected_ids;
 static const struct arch *first_arch;
 static bool arches_differ;
 
@@ -52,15 +55,16 @@ struct image *files_image(const char *path, const char *id)
 	struct expected wanted = { .path = path };
 	struct expected **listed = tfind(&wanted, &expected_ids, compare_expected);
 	struct image key = { .path = (char *)path }, **found, *image;
+	void **bucket = &images[hash_string(path) % BUCKETS];
 
 	key.wanted_id = (char *)(!*id && listed ? (*listed)->id : id);
-	found = tfind(&key, &images, compare_images);
+	found = tfind(&key, bucket, compare_images);
 	if (found)
 		return *found;
 	image = zalloc(sizeof(*image));
 	image->path = copy_string(path);
 	image->wanted_id = copy_string(key.wanted_id);
-	tsearch(image, &images, compare_images);
+	tsearch(image, bucket, compare_images);
 	return image;
 }
 

@@ -12,8 +12,8 @@
 #include "maps.h"
 
 struct map_node {
-	struct mapping map;
 	struct map_node *left, *right;
+	struct mapping map;
 	const struct mapping *furthest;		/* in this subtree, by path and last offset */
 	u32 priority, users;
 	bool tested, passed;			/* maps_all_files()'s answer for this subtree */
@@ -26,9 +26,11 @@ static int order_numbers(u64 a, u64 b)
 	return (a > b) - (a < b);
 }
 
-static int order_paths(const char *a, const char *b)
+/* Any order will do, and this one seldom has to fetch the path. */
+static int order_paths(const struct mapping *a, const struct mapping *b)
 {
-	return a == b ? 0 : strcmp(a, b);
+	return order_numbers(a->path_hash, b->path_hash) ?:
+	       a->image == b->image ? 0 : strcmp(a->image->path, b->image->path);
 }
 
 static int by_address(const struct mapping *a, const struct mapping *b)
@@ -38,8 +40,7 @@ static int by_address(const struct mapping *a, const struct mapping *b)
 
 static int by_file(const struct mapping *a, const struct mapping *b)
 {
-	return order_paths(a->image->path, b->image->path) ?:
-	       order_numbers(a->offset, b->offset) ?: by_address(a, b);
+	return order_paths(a, b) ?: order_numbers(a->offset, b->offset) ?: by_address(a, b);
 }
 
 static u64 last_offset(const struct mapping *map)
@@ -49,10 +50,10 @@ static u64 last_offset(const struct mapping *map)
 	return last < map->offset ? UINT64_MAX : last;
 }
 
-static bool reaches(const struct mapping *map, const char *path, u64 offset)
+static bool reaches(const struct mapping *map, const struct mapping *other)
 {
-	return (order_paths(map->image->path, path) ?:
-		order_numbers(last_offset(map), offset)) >= 0;
+	return (order_paths(map, other) ?:
+		order_numbers(last_offset(map), last_offset(other))) >= 0;
 }
 
 static struct map_node *hold(struct map_node *node)
@@ -89,15 +90,16 @@ static struct map_node *unshare_node(struct map_node *node)
 
 static struct map_node *changed(struct map_node *node, order_fn *order)
 {
-	const struct map_node *children[] = { node->left, node->right };
-
 	node->tested = false;
 	node->furthest = &node->map;
-	for (size_t i = 0; order == by_file && i < ARRAY_SIZE(children); i++) {
-		if (children[i] && reaches(children[i]->furthest, node->furthest->image->path,
-					   last_offset(node->furthest)))
-			node->furthest = children[i]->furthest;
-	}
+	if (order != by_file)
+		return node;
+	if (node->right && reaches(node->right->furthest, node->furthest))
+		node->furthest = node->right->furthest;
+	/* Nothing on the left has a later path than this node. */
+	if (node->left && !order_paths(node->furthest, &node->map) &&
+	    reaches(node->left->furthest, node->furthest))
+		node->furthest = node->left->furthest;
 	return node;
 }
 
@@ -134,12 +136,39 @@ static struct map_node *join(struct map_node *left, struct map_node *right, orde
 	return changed(right, order);
 }
 
-static struct map_node *new_node(const struct mapping *map, order_fn *order)
+static struct map_node *new_node(const struct mapping *map)
 {
 	struct map_node *node = zalloc(sizeof(*node));
 
 	*node = (struct map_node){ .map = *map, .priority = random(), .users = 1 };
-	return changed(node, order);
+	return node;
+}
+
+static struct map_node *insert(struct map_node *tree, struct map_node *node, order_fn *order)
+{
+	if (!tree || node->priority > tree->priority) {
+		split(tree, &node->map, order, &node->left, &node->right);
+		return changed(node, order);
+	}
+	tree = unshare_node(tree);
+	if (order(&node->map, &tree->map) < 0)
+		tree->left = insert(tree->left, node, order);
+	else
+		tree->right = insert(tree->right, node, order);
+	return changed(tree, order);
+}
+
+static bool has_any(const struct map_node *node, const struct mapping *from,
+		    const struct mapping *end, order_fn *order)
+{
+	while (node) {
+		bool before = order(&node->map, from) < 0;
+
+		if (!before && order(&node->map, end) < 0)
+			return true;
+		node = before ? node->right : node->left;
+	}
+	return false;
 }
 
 /* Removes what sorts like @map but for a start anywhere in it. With @put, @map takes its place. */
@@ -149,18 +178,21 @@ static void replace(struct map_node **tree, order_fn *order, struct mapping map,
 	struct mapping end = map;
 
 	end.start = map.end;
-	split(*tree, &map, order, &before, &after);
-	split(after, &end, order, &within, &after);
-	drop(within);
+	if (has_any(*tree, &map, &end, order)) {
+		split(*tree, &map, order, &before, &after);
+		split(after, &end, order, &within, &after);
+		drop(within);
+		*tree = join(before, after, order);
+	}
 	if (put)
-		before = join(before, new_node(&map, order), order);
-	*tree = join(before, after, order);
+		*tree = insert(*tree, new_node(&map), order);
 }
 
 static void replace_in_both(struct maps *maps, struct mapping map, bool put)
 {
 	replace(&maps->by_address, by_address, map, put);
-	if (map.image)
+	/* perf calls anonymous memory //anon, and never gives an offset in that. */
+	if (map.image && strcmp(map.image->path, "//anon"))
 		replace(&maps->by_file, by_file, map, put);
 }
 
@@ -189,6 +221,7 @@ void maps_set(struct maps *maps, struct mapping new)
 {
 	if (new.start >= new.end)
 		return;
+	new.path_hash = new.image ? hash_string(new.image->path) : 0;
 	carve(maps, new.start, new.start, new.end);
 	carve(maps, new.end - 1, new.start, new.end);
 	replace_in_both(maps, new, new.image);
@@ -215,14 +248,18 @@ const struct mapping *maps_at(const struct maps *maps, u64 ip)
 	return node ? &node->map : NULL;
 }
 
+/* The first mapping of the file that ends after @offset */
 static const struct mapping *first_to_reach(const struct map_node *node, const char *path,
 					    u64 offset)
 {
-	while (node) {
-		bool left = node->left && reaches(node->left->furthest, path, offset);
+	struct image file = { .path = (char *)path };
+	struct mapping byte = { 0, 1, offset, &file, hash_string(path) };
 
-		if (!left && reaches(&node->map, path, offset))
-			return &node->map;
+	while (node) {
+		bool left = node->left && reaches(node->left->furthest, &byte);
+
+		if (!left && reaches(&node->map, &byte))
+			return order_paths(&node->map, &byte) ? NULL : &node->map;
 		node = left ? node->left : node->right;
 	}
 	return NULL;
@@ -235,7 +272,7 @@ const struct mapping *maps_at_offset(struct maps *maps, const char *path, u64 of
 		const struct mapping *map = first_to_reach(maps->by_file, path, offset), *live;
 		struct mapping buried;
 
-		if (!map || map->offset > offset || order_paths(map->image->path, path))
+		if (!map || map->offset > offset)
 			return NULL;
 		live = maps_at(maps, map->start);
 		if (live && !memcmp(live, map, sizeof(*map)))
@@ -249,9 +286,7 @@ const struct mapping *maps_at_offset(struct maps *maps, const char *path, u64 of
 /* This and the next may count a file that has been mapped over since. */
 bool maps_had_file(const struct maps *maps, const char *path)
 {
-	const struct mapping *map = first_to_reach(maps->by_file, path, 0);
-
-	return map && !order_paths(map->image->path, path);
+	return first_to_reach(maps->by_file, path, 0);
 }
 
 static bool test_subtree(struct map_node *node, bool (*test)(struct image *image))

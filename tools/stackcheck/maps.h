@@ -8,6 +8,7 @@
 struct mapping {
 	u64 start, end, offset;
 	struct image *image;
+	u64 path_hash;		/* maps_set() fills it in */
 };
 
 struct map_node;

@@ -42,7 +42,7 @@ void process_map(int pid, u64 start, u64 len, u64 offset, struct image *image)
 {
 	u64 end = start + len < start ? UINT64_MAX : start + len;
 
-	maps_set(&process_get(pid)->maps, (struct mapping){ start, end, offset, image });
+	maps_set(&process_get(pid)->maps, (struct mapping){ start, end, offset, image, 0 });
 }
 
 void process_forget_exec(struct process *process)

@@ -64,10 +64,9 @@ static bool read_snapshot(const u64 *p, struct snapshot *snapshot)
 	snapshot->regs[arch->link] = p[arch->perf_link];
 	snapshot->pc = p[arch->perf_pc];
 	p += __builtin_popcountll(arch->perf_regs);
-	if (!*p)
-		return false;
+	/* There is no room for a copy if the stack pointer is wild. */
 	snapshot->stack = (const u8 *)(p + 1);
-	snapshot->stack_size = p[1 + *p / sizeof(*p)];
+	snapshot->stack_size = *p ? p[1 + *p / sizeof(*p)] : 0;
 	return true;
 }
 

@@ -117,7 +117,7 @@ static void count_verdict(const struct process *process, const struct sample *sa
 	fclose(out);
 }
 
-/* No burst starts in the kernel, a kernel thread has no calls, and a filter may match nothing. */
+/* No burst starts in the kernel, and a kernel thread has no user calls. */
 static bool needs_no_branches(struct process *process, const struct sample *sample,
 			      const struct event *event)
 {
@@ -126,10 +126,12 @@ static bool needs_no_branches(struct process *process, const struct sample *samp
 
 	if (sample->mode == MODE_KERNEL && maps_are_empty(&process_find(KERNEL_PID)->maps))
 		in_kernel = !process_mapping(process, ip);
-	if (event_is_call_stack(event))
-		return in_kernel && maps_are_empty(&process->maps);
-	return in_kernel ||
-	       (event->branch_filter && !(event->branch_filter & PERF_SAMPLE_BRANCH_ANY));
+	return in_kernel && (!event_is_call_stack(event) || maps_are_empty(&process->maps));
+}
+
+static bool may_match_nothing(u64 filter)
+{
+	return filter && !(filter & (PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_CALL_STACK));
 }
 
 bool score_branches(struct process *process, const struct sample *sample,
@@ -141,12 +143,17 @@ bool score_branches(struct process *process, const struct sample *sample,
 	if (!count && needs_no_branches(process, sample, event))
 		return true;
 	score.stacks++;
-	score.empty_stacks += !count;
+	if (!count && may_match_nothing(event->branch_filter))
+		score.filtered_stacks++;
+	else if (!count)
+		score.empty_stacks++;
+	if (!count)
+		return false;
 	/* Without a header, only a file can tell the architecture. */
-	if (count && !files_arch())
+	if (!files_arch())
 		process_place(process, sample->ip ?: sample->branches[0].to);
 	bhrb = may_be_bhrb(event);
-	if (count && bhrb)
+	if (bhrb)
 		count = count_since_exec(process, sample);
 	for (size_t i = 0; i < count; i++) {
 		const struct branch *branch = &sample->branches[i];

@@ -19,7 +19,7 @@ bool is_kernel_address(const struct process *process, u64 ip)
 	if (ip >= arch->kernel_start && ip < arch->kernel_end)
 		return !(ip % arch->min_len);
 	map = process_mapping(process_find(KERNEL_PID), ip);
-	return map && map->start && ip - map->start < MAX_KERNEL_MAPPING && !(ip & 1) &&
+	return map && ip - map->start < MAX_KERNEL_MAPPING && !(ip & 1) &&
 	       !process_mapping(process, ip);
 }
 

@@ -22,7 +22,8 @@ struct score {
 
 	u64 branches[NR_TRUTHS];
 	u64 kernel_branches, half_branches, stale_branches;
-	u64 stacks, empty_stacks;		/* neither counts the exempt */
+	u64 stacks;				/* but for the exempt */
+	u64 empty_stacks, filtered_stacks;	/* the latter may have had nothing to record */
 
 	bool chains_asked_for, branches_asked_for;	/* by the header */
 };

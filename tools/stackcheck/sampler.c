@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -200,6 +201,11 @@ int sample_command(struct perf_event_attr *attr, char **argv, record_fn *handle)
 	if (ring_size == MIN_RING_SIZE && !map_rings())
 		die("cannot map the sample buffers: see /proc/sys/kernel/perf_event_mlock_kb");
 
+	/*
+	 * Where it is allowed, go before the command. On a shared CPU, taking turns with it would
+	 * lose samples, and fill the profile with context switches of our own making.
+	 */
+	setpriority(PRIO_PROCESS, 0, PRIO_MIN);
 	/* An interrupt from the terminal ends the command, and the report follows. */
 	signal(SIGINT, SIG_IGN);
 	if (write(go, "", 1) != 1)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <endian.h>
 #include <string.h>
 
 #include "flow.h"
@@ -23,7 +24,8 @@ static bool read_stack(const struct snapshot *snapshot, u64 addr, u64 *value)
 
 	if (at >= snapshot->stack_size || snapshot->stack_size - at < sizeof(*value))
 		return false;
-	*value = load(snapshot->stack + at, sizeof(*value), snapshot->arch->big_endian);
+	memcpy(value, snapshot->stack + at, sizeof(*value));
+	*value = snapshot->arch->big_endian ? be64toh(*value) : le64toh(*value);
 	return true;
 }
 

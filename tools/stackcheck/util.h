@@ -33,6 +33,15 @@ static inline u64 mix(u64 hash, u64 value)
 	return hash ^ hash >> 32;
 }
 
+static inline u64 hash_string(const char *s)
+{
+	u64 hash = 0;
+
+	while (*s)
+		hash = mix(hash, *s++);
+	return hash;
+}
+
 static inline s64 sign_extend(u64 value, int bits)
 {
 	return (s64)(value << (64 - bits)) >> (64 - bits);

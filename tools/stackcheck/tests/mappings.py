@@ -38,7 +38,7 @@ def steps(shape: str, count: int) -> Iterator[tuple[int, str]]:
         start, child = HEAP + 2 * PAGE * slot, 4096 * (number + 1) + 7
         fork = f"7 PERF_RECORD_FORK({child}:{child}):(7:7)\n"
         if shape == "overlapping":
-            yield 7, mapping(7, start, PAGE * rng.randrange(1, 9), "//anon")
+            yield 7, mapping(7, start, PAGE * rng.randrange(1, 9), "/memfd:code")
         elif shape == "files":
             yield 7, mapping(7, start, PAGE, f"/gone/{slot}.so")
         elif shape == "forks":

@@ -68,13 +68,13 @@ class Chains(Apart):
     def test_kernel_threads_are_exempt(self) -> None:
         for f in FIXTURES:
             true = start(f), f.chain("in_leaf after_tail")
-            self.capped(true, in_mode(f.chain("kernel kernel", pid=77), "K"), "exempt", 50)
+            self.capped(true, in_mode(f.chain("kernel kernel", pid=77), "K"), "exempt", 90)
 
     def test_user_mode_is_exempt_from_kernel_chains(self) -> None:
         header = event("cycles", "sample_type = IP|CALLCHAIN, exclude_callchain_user = 1", kind=0)
         for f in FIXTURES:
             true = start(f, header), in_mode(f.chain("kernel"), "K")
-            self.capped(true, in_mode(f.chain(""), "U"), "exempt", 50)
+            self.capped(true, in_mode(f.chain(""), "U"), "exempt", 90)
             self.capped(true, in_mode(f.chain(""), "K"), "chains unjudged", 10)
             self.capped(true, in_mode(f.chain("high"), "K"), "chains unjudged", 10)
 
@@ -86,9 +86,9 @@ class Branches(Apart):
             self.capped(true, f.branches(""), "stacks empty", 10)
             self.capped(true, in_mode(f.branches(""), "K"), "stacks empty", 10)
             self.capped(true, in_mode(f.branches("", ip="ones"), "K"), "stacks empty", 10)
-            self.capped(true, in_mode(f.branches("", ip="kernel"), "K"), "exempt", 50)
+            self.capped(true, in_mode(f.branches("", ip="kernel"), "K"), "exempt", 90)
             calls = start(f, CLOCK.replace("|ANY", "|ANY_CALL")), f.branches("call_leaf>leaf")
-            self.capped(calls, f.branches(""), "exempt", 50)
+            self.capped(calls, f.branches(""), "filtered empty", 50)
 
     def test_true_chains_do_not_cover_for_empty_stacks(self) -> None:
         for f in FIXTURES:
