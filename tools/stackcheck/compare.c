@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,7 +114,11 @@ static enum match walk(const struct stack *stack, const struct chain *chain, siz
 	const struct frame *last = &stack->frames[stack->count - 1];
 
 	for (*i = 0, *at = 0; *i < stack->count; ++*i, ++*at) {
-		*at += stale_before(stack, *i);
+		/* A stale slot may hold anything but what a reader takes for a context marker. */
+		for (size_t stale = stale_before(stack, *i); stale; stale--, ++*at) {
+			if (*at < chain->count && chain->ips[*at] >= (u64)PERF_CONTEXT_MAX)
+				return MATCH_WRONG;
+		}
 		if (*at >= chain->count)
 			return chain->at_limit ? MATCH_EXACT : MATCH_SHORT;
 		if (chain->ips[*at] != stack->frames[*i].place.ip)

@@ -8,7 +8,7 @@
 enum match { MATCH_EXACT, MATCH_SHORT, MATCH_WRONG, NR_MATCHES };
 
 struct chain {
-	const u64 *ips;		/* user addresses, without context marks */
+	const u64 *ips;		/* user addresses, without PERF_CONTEXT_USER */
 	size_t count;
 	bool at_limit;		/* the kernel was allowed no more */
 };

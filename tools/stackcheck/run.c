@@ -46,7 +46,7 @@ static void read_chain(const u64 *ips, u64 nr, struct chain *chain)
 {
 	*chain = (struct chain){ .ips = user_ips };
 	for (u64 i = 0; i < nr && chain->count < max_depth; i++) {
-		if (ips[i] < (u64)PERF_CONTEXT_MAX)
+		if (ips[i] != (u64)PERF_CONTEXT_USER)
 			user_ips[chain->count++] = ips[i];
 	}
 	chain->at_limit = chain->count == max_depth;

@@ -35,6 +35,7 @@ static const struct {
 	/* s: interrupted, with a stale link register; u: with a stale save word */
 	{ "srr", "1923", MATCH_EXACT, false, false },
 	{ "srr", "1223", MATCH_EXACT, false, false },
+	{ "srr", "1m23", MATCH_WRONG, false, false },	/* m: a context marker */
 	{ "srr", "123", MATCH_WRONG, false, false },
 	{ "srr", "19", MATCH_SHORT, false, false },
 	{ "urr", "1293", MATCH_EXACT, false, false },
@@ -65,7 +66,7 @@ static enum match run_case(size_t n)
 			frames[stack.count].layout = LAYOUT_CALLER_STALE;
 	}
 	for (const char *c = cases[n].chain; *c; c++)
-		ips[chain.count++] = *c - '0';
+		ips[chain.count++] = *c == 'm' ? -22 : *c - '0';
 	if (cases[n].unfinished)
 		stack.unfinished = "cut";
 	return compare(&snapshot, &stack, &chain);
