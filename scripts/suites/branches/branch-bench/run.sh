@@ -2,12 +2,22 @@
 # shellcheck shell=bash source=scripts/guest/ktap.sh
 source "$KTAP_HELPERS"
 
-cost() {
-	"$TOP/scripts/lab" run -a "$1" --no-build --icount --in "cost-$1" "${@:3}" -- "./cost-$1" "$2"
+# measure NAME WHAT: like check, but a cost that this machine does not let us measure is a skip
+measure() {
+	local output status
+	output=$(./cost "$2" 2>&1)
+	status=$?
+	if ((status == KSFT_SKIP)); then
+		__ktap_test ok "$1" "SKIP $output"
+		KTAP_CNT_SKIP=$((KTAP_CNT_SKIP + 1))
+	else
+		awk '{ print "# " $0 }' <<<"$output"
+		ktap_verdict $status "$1"
+	fi
 }
 
-for arch in s390x ppc64le; do
-	check "$arch: stock" cost $arch idle --stock
-	check "$arch: patched" cost $arch all
-done
+measure "a system call, with no event open" call
+measure "a context switch, with no event open" switch
+measure "ptrace" step
+measure "the software branch stack" branches
 ktap_done

@@ -1,20 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2153,SC2154 # shared with the lab
-# What the software branch stack costs, in guest instructions.
-arches=(host)
-tier=bench
+# shellcheck shell=bash disable=SC2034,SC2154 # shared with the lab
+# What the software branch stack costs: in instructions under --icount, or else in time.
 
-compile() {
-	local tests=$TOP/selftests/perf_events
-	need_compiler
-	"${cross}gcc" -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -I"$tests/lib" -I"$tests/branch_stack" \
-		-o "$1/cost-$arch" "$SUITE/cost.c" "$tests"/{lib/sampler.c,branch_stack/branches.c} \
-		"$tests/branch_stack/workload_$2.S"
-	build_all
-	flavour=stock build_all
-}
+tier=bench
+options=(--icount)
 
 prepare() {
-	(arch=s390x && load_arch && compile "$1" s390)
-	(arch=ppc64le && load_arch && compile "$1" ppc64)
+	local from=$TOP/scripts/suites/branches/branch-bench tests=$TOP/selftests/perf_events
+	local -A assembly=([s390x]=workload_s390.S [ppc64le]=workload_ppc64.S)
+	"$CC" -O2 -Wall -Wextra -Werror -D_GNU_SOURCE ${icount:+-DNS_PER_INSN=8} -I"$tests/lib" \
+		-I"$tests/branch_stack" -o "$1/cost" "$from/cost.c" "$tests/lib/sampler.c" \
+		"$tests"/branch_stack/{branches.c,"${assembly[$arch]}"}
+	cp "$from/run.sh" "$1"
 }

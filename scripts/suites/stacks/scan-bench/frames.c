@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Spins in a leaf under small frames: 16 entries, with main() and libc's three. */
+/*
+ * frames MILLIONS: spins that often in a leaf under small frames: 16 entries,
+ * with main() and libc's three.
+ */
+#include <stdlib.h>
+
+static long spins;
 
 static __attribute__((__noipa__)) long spin(long x)
 {
-	for (long i = 0; i < 50000000; i++)
+	for (long i = spins; i > 0; i--)
 		x = x * 33 + (x >> 7);
 	return x;
 }
@@ -20,7 +26,10 @@ static __attribute__((__noipa__)) long f9(long x) { return f8(x + 1) ^ x; }
 static __attribute__((__noipa__)) long f10(long x) { return f9(x + 1) ^ x; }
 static __attribute__((__noipa__)) long f11(long x) { return f10(x + 1) ^ x; }
 
-int main(void)
+int main(int argc, char **argv)
 {
+	if (argc != 2)
+		return 2;
+	spins = atol(argv[1]) * 1000000;
 	return f11(0) == 42;
 }

@@ -6,18 +6,22 @@ source "$KTAP_HELPERS"
 sqlite=(sqlite3 :memory: ".read queries.sql")
 mode=/proc/sys/kernel/unwind_user_scan
 
-# record fp|dwarf: the size of a recording of sqlite3, and the guest time that perf report takes
+# record fp|dwarf: the size of a recording of sqlite3, and the time that perf report takes
 record() {
-	local samples TIMEFORMAT='%R s of guest time to report'
+	local i again=() samples TIMEFORMAT='%R s to report'
+	for ((i = 1; i < ${WORK_SCALE:-1}; i++)); do
+		again+=(.open ".read queries.sql")
+	done
 	perf record -q -N -e cpu-clock -F 499 -m 1024 --call-graph "$1" -o /tmp/perf.data \
-		"${sqlite[@]}" >/dev/null || return
+		"${sqlite[@]}" "${again[@]}" >/dev/null || return
 	samples=$(perf report -i /tmp/perf.data --stats | awk '/SAMPLE events/ { print $3; exit }')
 	echo "$samples samples of $(($(stat -c %s /tmp/perf.data) / samples)) bytes"
 	time perf report -i /tmp/perf.data --stdio --no-inline >/dev/null
 }
 
+# In real time, cost runs each program many times, so the runs are shorter.
 costs() {
-	check "$1: 16 small frames" ./cost ./frames
+	check "$1: 16 small frames" ./cost ./frames $((WORK_SCALE ? 5 * WORK_SCALE : 50))
 	check "$1: sqlite3" ./cost "${sqlite[@]}"
 }
 
