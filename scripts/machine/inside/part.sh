@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# part.sh NAME SCALE: run one part as a guest of the lab would run its suite. Prints its KTAP,
+# then its errors after "! ", and then "exit status N", where 124 means that the kernel warned.
+
+export MACHINE_CHECK=yes WORK_SCALE=$2 KTAP_HELPERS=/lab/ktap.sh PERF_PAGER=cat LAB_VERSION
+LAB_VERSION=$(</machine/version)
+PATH=/opt/stackcheck/bin:$PATH:/run/busybox
+
+# Each line has its time, so that an old warning cannot hide a new one.
+warnings() {
+	dmesg | grep -aEf /machine/trouble
+}
+
+mkdir /run/busybox && busybox --install -s /run/busybox &&
+	cp -R "/suites/$1/." /lab/work && cd /lab/work || exit
+warnings >/run/warnings
+bash run.sh 2>/run/errors
+status=$?
+((status != 124)) || status=2
+warnings | grep -avxFf /run/warnings >>/run/errors && status=124
+awk '{ print "! " $0 }' /run/errors
+echo "exit status $status"
