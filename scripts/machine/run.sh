@@ -10,7 +10,7 @@ saved=''
 current='' child='' output=''
 # Why the run ended early, and by which signal
 stopped='' signal=0
-scale=1
+scale=''
 declare -A seconds=()
 
 # inside CMD...: run a short step of the check's own in the packed userland
@@ -53,10 +53,15 @@ run_part() {
 	printf '\n== Output of %s\n\n' "$current" >>"$report"
 	flush
 	exec {output}< <(exec "$HERE/enclose" "$ROOT" "${limit[$current]}" \
-		bash /machine/part.sh "$current" "$scale" </dev/null 2>&1 9<&-)
+		bash /machine/part.sh "$current" "${scale:-1}" </dev/null 2>&1 9<&-)
 	child=$!
 	drain
 	echo "${seconds[$current]} s"
+}
+
+# measure_speed PART: once, and only for the parts whose work depends on it
+measure_speed() {
+	[[ $scale ]] || ! is_among "$1" accuracy benchmarks || scale=$(inside bash /machine/speed.sh)
 }
 
 # put_settings: reads "FILE VALUE" lines, of which the last for a file counts
@@ -96,10 +101,10 @@ run_plan() {
 		trap "interrupt $name" "$name"
 	done
 	echo
-	((EUID)) || scale=$(inside bash /machine/speed.sh)
 	for part in "${parts[@]}"; do
 		if will_run "$part" && [[ ! $stopped ]]; then
 			{ printf '%s\n' "$saved"; assumed_settings; } | put_settings
+			measure_speed "$part"
 			run_part "$part"
 		fi
 	done

@@ -27,7 +27,7 @@ take_result() {
 collect() {
 	local part outcome name detail verdicts
 	if ((${#seconds[@]})); then
-		verdicts=$(inside python3 -B /machine/verdicts.py <"$report") ||
+		verdicts=$(inside python3 -O /machine/verdicts.py <"$report") ||
 			failures+=("the tests' output could not be judged")
 		while IFS=$'\t' read -r part outcome name detail; do
 			[[ ! $part ]] || take_result "$part" "$outcome" "$name" "$detail"
@@ -57,7 +57,7 @@ print_times() {
 		[[ ! ${seconds[$part]:-} ]] || printf '%5d s  %s\n' "${seconds[$part]}" "$part"
 	done
 	printf '%5d s  in all\n' "$SECONDS"
-	echo "Workloads of a fixed size were given $scale times the lab's work."
+	[[ ! $scale ]] || echo "Workloads of a fixed size were given $scale times the lab's work."
 }
 
 # print_summary UNRESTORED: returns the check's exit status

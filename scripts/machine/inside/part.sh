@@ -6,6 +6,7 @@
 export MACHINE_CHECK=yes WORK_SCALE=$2 KTAP_HELPERS=/lab/ktap.sh PERF_PAGER=cat LAB_VERSION
 LAB_VERSION=$(</machine/version)
 PATH=/opt/stackcheck/bin:$PATH:/run/busybox
+[[ ! -x /opt/perf/bin/perf ]] || export PERF=/opt/perf/bin/perf
 
 # Each line has its time, so that an old warning cannot hide a new one.
 warnings() {
