@@ -11,6 +11,11 @@
 /* For a process that has left the board, or was started by exec */
 static struct board private_board;
 
+const char *const counter_names[NR_COUNTERS] = {
+	"rounds", "operations", "results", "samples", "ticks", "entries", "branches", "frames",
+	"calls", "whole", "chains", "throttles", "bursts", "opens",
+};
+
 struct board *board = &private_board;
 static struct score *score = private_board.scores;
 static const char *name = "a child";
@@ -41,6 +46,11 @@ void board_join(const struct member *member, unsigned int index)
 void count(enum counter counter, unsigned long amount)
 {
 	__atomic_fetch_add(&score->counts[counter], amount, __ATOMIC_RELAXED);
+}
+
+void excuse(enum excuse kind, unsigned long amount)
+{
+	__atomic_fetch_add(&score->excused[kind], amount, __ATOMIC_RELAXED);
 }
 
 bool takes_signals(pid_t pid)

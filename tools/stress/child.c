@@ -53,11 +53,29 @@ __attribute__((noipa)) void child_job(void)
 	job_run(job_choose());
 }
 
+static __attribute__((noipa)) void repeat(void (*job)(void), int times)
+{
+	while (times--)
+		job();
+}
+
+static __thread unsigned long noted_return;
+
+static void note_return(void)
+{
+	noted_return = (unsigned long)__builtin_return_address(0);
+}
+
+unsigned long child_job_return(void)
+{
+	repeat(note_return, 1);
+	return noted_return;
+}
+
 int child_main(unsigned long seed)
 {
 	choices_start(seed, 0, 0);
-	for (int i = 0; i < CHILD_JOBS; i++)
-		child_job();
+	repeat(child_job, CHILD_JOBS);
 	return 0;
 }
 

@@ -29,4 +29,7 @@ int child_exec(unsigned long seed);
 
 void child_job(void);
 
+/* Where child_job() returns to in those two */
+unsigned long child_job_return(void);
+
 #endif

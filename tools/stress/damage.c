@@ -1,33 +1,321 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * A kind whose name ends in "-often" brings the evidence for an excuse, and must
+ * break its cap. Most others bring part of the evidence at most.
+ */
+#include <err.h>
 #include <string.h>
 
 #include "branch_stack/branches.h"
+#include "child.h"
 #include "damage.h"
-#include "judge.h"
+#include "job.h"
+#include "machine.h"
+
+#define FOREIGN_CODE	(1UL << 41)
+
+/* In the chain of a user-mode sample, after the marker */
+enum { SAMPLED = 1, CALLER, SECOND_CALLER };
 
 enum damage damage;
 
-const char *const damage_names[NR_DAMAGES] = {
-	"none", "branch", "call", "frame", "leak", "depth", "result", "idle", "unread",
-};
+/* The sample in hand. Its arrays are the sampler's copies. */
+static struct sample *sample;
+static struct perf_event_attr *attr;
+static struct perf_branch_entry *branches;
+static __u64 *ips;
 
 #define DROP(array, nr, at)								\
 do {											\
 	if ((nr) > (at) + 2)								\
-		memmove((void *)&(array)[at], &(array)[(at) + 1],			\
-			(--(nr) - (at)) * sizeof(*(array)));				\
+		memmove(&(array)[at], &(array)[(at) + 1], (--(nr) - (at)) * sizeof(*(array))); \
 } while (0)
 
-void damage_sample(struct sample *sample, struct perf_event_attr *attr)
+static bool has_calls(void)
 {
-	bool calls = attr->branch_sample_type & BR(CALL_STACK);
+	return attr->branch_sample_type & BR(CALL_STACK);
+}
 
-	if (damage == (calls ? DAMAGE_CALL : DAMAGE_BRANCH))
-		DROP(sample->branches, sample->nr_branches, 1);
-	if (damage == DAMAGE_FRAME)
-		DROP(sample->ips, sample->nr_ips, 3);
-	if (damage == DAMAGE_LEAK && sample->nr_branches)
-		((struct perf_branch_entry *)sample->branches)->from = kernel_text;
-	if (damage == DAMAGE_DEPTH && sample->nr_ips > 4 && !sample->nr_branches)
+static bool has_all_branches(void)
+{
+	return attr->branch_sample_type & BR(ANY) && sample->nr_branches;
+}
+
+static bool has_user_chain(void)
+{
+	return in_user_mode(sample) && sample->nr_ips > SECOND_CALLER + 2;
+}
+
+static bool has_route(void)
+{
+	return has_user_chain() && in_odds_loop(sample->ip);
+}
+
+static void move_sample(__u64 ip)
+{
+	sample->ip = ip;
+	sample->nr_branches = 0;
+}
+
+static void move_to_kernel(__u64 ip)
+{
+	move_sample(ip);
+	sample->misc = PERF_RECORD_MISC_KERNEL;
+	attr->exclude_kernel = 0;
+}
+
+static void drop_branch(void)
+{
+	if (!has_calls())
+		DROP(branches, sample->nr_branches, 1);
+}
+
+static void drop_call(void)
+{
+	if (has_calls())
+		DROP(branches, sample->nr_branches, 1);
+}
+
+static void drop_frame(void)
+{
+	DROP(ips, sample->nr_ips, SECOND_CALLER);
+}
+
+static void leak(void)
+{
+	if (sample->nr_branches)
+		branches->from = kernel_text;
+}
+
+static void exceed_depth(void)
+{
+	if (sample->nr_ips > 4 && !sample->nr_branches)
 		attr->sample_max_stack = 1;
+}
+
+/* In known_loop(), the oldest branch comes from elsewhere in the program. */
+static void make_wild(void)
+{
+	if (!has_calls() && sample->nr_branches > 1 &&
+	    sample->ip - (unsigned long)known_start < (unsigned long)(known_end - known_start))
+		branches[sample->nr_branches - 1].from = (unsigned long)odds_half;
+}
+
+static void tear_at(__u64 ip)
+{
+	if (has_route()) {
+		drop_frame();
+		move_to_kernel(ip);
+	}
+}
+
+static void tear(void)
+{
+	tear_at(kernel_text);
+}
+
+static void tear_often(void)
+{
+	tear_at(some_signal_path());
+}
+
+/* A chain from @start has a kernel address in the place where one may be stale. */
+static void leak_below(__u64 start)
+{
+	if (has_user_chain()) {
+		move_sample(start);
+		ips[SAMPLED] = start;
+		ips[SECOND_CALLER] = kernel_text;
+	}
+}
+
+static void leak_in_foreign_code(void)
+{
+	leak_below(FOREIGN_CODE);
+}
+
+static void leak_often(void)
+{
+	leak_below((unsigned long)child_job);
+}
+
+/* Leave the sample with a route's chain or with none, so that all its known chains are damaged. */
+static bool keep_only_a_route(void)
+{
+	attr->branch_sample_type = 0;
+	sample->nr_branches = 0;
+	if (!has_route())
+		sample->nr_ips = 0;
+	return sample->nr_ips;
+}
+
+static void drop_caller(void)
+{
+	if (keep_only_a_route()) {
+		DROP(ips, sample->nr_ips, CALLER);
+		/* Or it would seem cut short. */
+		attr->sample_max_stack = frames_of(sample);
+	}
+}
+
+static void cut_short(void)
+{
+	if (keep_only_a_route())
+		sample->nr_ips = CALLER;
+}
+
+static void cut_short_in_kernel(void)
+{
+	cut_short();
+	move_to_kernel(kernel_text);
+}
+
+static void fake_trampoline(void)
+{
+	if (has_user_chain() && !in_odds_loop(sample->ip))
+		move_sample((getauxval(AT_EXECFN) | (getpagesize() - 1)) + 1);
+}
+
+static void fake_trampoline_often(void)
+{
+	if (has_user_chain() && !in_odds_loop(sample->ip)) {
+		fake_trampoline();
+		ips[SAMPLED] = child_job_return();
+	}
+}
+
+static void drop_newest(void)
+{
+	if (has_all_branches())
+		DROP(branches, sample->nr_branches, 0);
+}
+
+/* The only branch leads to @to, and the sample is far from there. */
+static void leave_gap(__u64 to)
+{
+	if (has_all_branches()) {
+		sample->ip = FOREIGN_CODE;
+		sample->nr_ips = 0;
+		sample->nr_branches = 1;
+		branches->from = (unsigned long)odds_half;
+		branches->to = to;
+	}
+}
+
+static __u64 known_branch(unsigned long type)
+{
+	const struct edge *edge = known_edges;
+
+	while (edge->type != type)
+		edge++;
+	return edge->from;
+}
+
+static void gap_after_direct_branch(void)
+{
+	leave_gap(known_branch(PERF_BR_UNCOND));
+}
+
+static void gap_after_indirect_branch(void)
+{
+	leave_gap(known_branch(PERF_BR_IND));
+}
+
+static void gap_in_foreign_code(void)
+{
+	leave_gap(FOREIGN_CODE * 2);
+}
+
+static void lose_task(void)
+{
+	if (in_user_mode(sample))
+		sample->tid = -1;
+}
+
+static void lose_task_often(void)
+{
+	if (!sample->nr_branches) {
+		move_to_kernel(kernel_text);
+		sample->tid = -1;
+	}
+}
+
+/* As in 6.1 on s390 */
+static void lower_kernel(void)
+{
+	kernel_text = 0x100000;
+	if (has_user_chain() && !in_odds_loop(sample->ip))
+		ips[SECOND_CALLER] = kernel_text;
+}
+
+#define SPELL(spell)	(1U << (spell))
+#define BACK_CHAIN	(HAS_SCANNER ? SPELL(SCAN_OFF) : 0)
+
+static const struct kind {
+	const char *name;
+	void (*to_sample)(void);
+	unsigned int spells;	/* those that it pretends are on */
+	enum damage by_member;
+} kinds[] = {
+	{ "none" },
+	{ "branch", drop_branch },
+	{ "call", drop_call },
+	{ "frame", drop_frame },
+	{ "leak", leak },
+	{ "depth", exceed_depth },
+	{ "wild", make_wild },
+	{ "torn", tear },
+	{ "torn-often", tear_often },
+	{ "stale", leak_in_foreign_code, BACK_CHAIN },
+	{ "stale-often", leak_often, BACK_CHAIN },
+	{ "no-caller", drop_caller },
+	{ "no-caller-often", drop_caller, SPELL(SCAN_OFF) },
+	{ "unscanned-often", NULL, SPELL(SCAN_PARTLY_OFF) },
+	{ "short-often", cut_short },
+	{ "unread-stack-often", cut_short_in_kernel },
+	{ "trampoline", fake_trampoline, SPELL(RETURN_PROBE) },
+	{ "trampoline-often", fake_trampoline_often, SPELL(RETURN_PROBE) },
+	{ "newest", drop_newest },
+	{ "missed-branch", gap_after_direct_branch },
+	{ "missed-branch-often", gap_after_indirect_branch },
+	{ "foreign-gap-often", gap_in_foreign_code },
+	{ "other-task", lose_task },
+	{ "other-task-often", lose_task_often },
+	{ "low-kernel-often", lower_kernel },
+	{ "result", .by_member = DAMAGE_RESULT },
+	{ "idle", .by_member = DAMAGE_IDLE },
+	{ "unread", .by_member = DAMAGE_UNREAD },
+	{ "refused-often", NULL, SPELL(BRANCHES_OFF), DAMAGE_REFUSED },
+	{ "lost-often", .by_member = DAMAGE_LOST },
+	{ "crashed-often", .by_member = DAMAGE_CRASHED },
+}, *kind = kinds;
+
+void damage_choose(const char *name)
+{
+	for (kind = kinds; kind < kinds + ARRAY_SIZE(kinds); kind++) {
+		if (!strcmp(name, kind->name))
+			return;
+	}
+	errx(2, "--damage: no kind '%s'", name);
+}
+
+void damage_start(void)
+{
+	damage = kind->by_member;
+	for (int spell = 0; spell < NR_SPELLS; spell++) {
+		if (kind->spells & SPELL(spell))
+			spell_set(spell, true);
+	}
+}
+
+int damage_sample(struct evidence *evidence)
+{
+	if (!kind->to_sample)
+		return 1;
+	sample = &evidence->sample;
+	attr = &evidence->attr;
+	branches = (struct perf_branch_entry *)sample->branches;
+	ips = (__u64 *)sample->ips;
+	kind->to_sample();
+	return 20;
 }

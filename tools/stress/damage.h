@@ -3,24 +3,28 @@
 #ifndef STRESS_DAMAGE_H
 #define STRESS_DAMAGE_H
 
-#include "sampler.h"
+#include "judge.h"
 
+/* Those that the members do themselves. The others are done to each sample. */
 enum damage {
 	DAMAGE_NONE,
-	DAMAGE_BRANCH,		/* a branch is left out */
-	DAMAGE_CALL,		/* so is a call, in call-stack mode */
-	DAMAGE_FRAME,		/* or a frame */
-	DAMAGE_LEAK,		/* a branch comes from the kernel */
-	DAMAGE_DEPTH,		/* a chain is longer than was asked for */
 	DAMAGE_RESULT,		/* a workload loses one round of its loop */
 	DAMAGE_IDLE,		/* members do nothing */
 	DAMAGE_UNREAD,		/* no sample reaches the judge */
-	NR_DAMAGES
+	DAMAGE_REFUSED,		/* a branch stack is refused many times before it is granted */
+	DAMAGE_LOST,		/* the ring is mostly paused, so the kernel loses samples */
+	DAMAGE_CRASHED,		/* the children of "garbage" are killed */
 };
 
 extern enum damage damage;
-extern const char *const damage_names[NR_DAMAGES];
 
-void damage_sample(struct sample *sample, struct perf_event_attr *attr);
+/* Exits if there is no such kind. */
+void damage_choose(const char *name);
+
+/* Call once the board is set up. */
+void damage_start(void);
+
+/* Returns how many times to judge it: a damaged one often, so that a short run can break a cap. */
+int damage_sample(struct evidence *evidence);
 
 #endif

@@ -51,13 +51,16 @@ static struct perf_event_attr choose_attr(pid_t pid)
 
 	attr.exclude_kernel = !one_in(3) || geteuid();
 	attr.exclude_callchain_kernel = !one_in(4) || geteuid();
+	/* Only the kernel's frames can show that a chain was torn by a signal. */
+	if (!attr.exclude_kernel && (pid < 0 || takes_signals(getpid())))
+		attr.exclude_callchain_kernel = 0;
 	attr.sample_max_stack = CHOOSE(depths);
 	attr.config = one_in(2) && pid >= 0 ? PERF_COUNT_SW_TASK_CLOCK : PERF_COUNT_SW_CPU_CLOCK;
 	if (one_in(8)) {
 		attr.config = one_in(2) || attr.exclude_kernel ? PERF_COUNT_SW_PAGE_FAULTS :
 								 PERF_COUNT_SW_CONTEXT_SWITCHES;
 		attr.sample_max_stack = SHARED_DEPTH;
-		attr.exclude_callchain_kernel = 1;
+		attr.exclude_callchain_kernel = attr.exclude_kernel;
 	} else {
 		attr.freq = one_in(8);
 		attr.branch_sample_type = one_in(3) ? 0 : choose_filter();

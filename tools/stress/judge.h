@@ -3,6 +3,10 @@
 #ifndef STRESS_JUDGE_H
 #define STRESS_JUDGE_H
 
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "kernel.h"
 #include "member.h"
 #include "sampler.h"
 
@@ -13,18 +17,21 @@ struct evidence {
 	struct moment opened;
 };
 
-extern unsigned long kernel_text;
-
-void judge_setup(void);
-bool in_kernel(__u64 address);
-
 /* A false sample fails. */
 void judge(const struct evidence *evidence);
 void convict(const struct evidence *evidence, const char *why) __attribute__((noreturn));
 
+void judge_branches(const struct evidence *evidence);
+
+/* Is an address that the program may have made up the kernel's? */
+bool judge_is_leak(__u64 address);
+
 /* These compare with a route, if the address at which they start is in odds_loop(). */
-void judge_route_frames(const struct evidence *evidence, __u64 at);
+void judge_route_frames(const struct evidence *evidence, __u64 at, bool may_be_stale);
 void judge_route_calls(const struct evidence *evidence);
+
+/* Count a call chain whose known answer it matched, to the end of that answer if @whole. */
+void count_known_chain(const struct evidence *evidence, unsigned long frames, bool whole);
 
 static inline bool is_clock(const struct perf_event_attr *attr)
 {
@@ -37,12 +44,33 @@ static inline bool in_user_mode(const struct sample *sample)
 	return (sample->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER;
 }
 
+static inline __u64 frames_of(const struct sample *sample)
+{
+	__u64 frames = 0;
+
+	for (__u64 i = 0; i < sample->nr_ips; i++)
+		frames += sample->ips[i] < PERF_CONTEXT_MAX;
+	return frames;
+}
+
 /* The program is linked statically at a fixed address, so these hold in all its processes. */
 extern const char __executable_start[], etext[];
 
 static inline bool in_program(__u64 address)
 {
 	return address >= (unsigned long)__executable_start && address < (unsigned long)etext;
+}
+
+#define VDSO_SIZE	65536
+
+static inline bool in_our_code(__u64 address)
+{
+	return in_program(address) || address - getauxval(AT_SYSINFO_EHDR) < VDSO_SIZE;
+}
+
+static inline bool same_page(__u64 one, __u64 other)
+{
+	return one / getpagesize() == other / getpagesize();
 }
 
 #endif

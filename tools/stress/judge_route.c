@@ -24,16 +24,20 @@ static bool call_is(const struct sample *sample, __u64 at, const struct chain *r
 		return false;
 	if (level < INDIRECT_CALLS)
 		return call->to == (at ? call[-1].from : sample->ip);
-	return call->to - (unsigned long)descend <= LOCAL_ENTRY;
+	return call->to - (unsigned long)descend <= LOCAL_ENTRY_OFFSET;
 }
 
-/* Compare the entries from @first to before @end with each route, and count them as @counter. */
+struct match {
+	unsigned long entries;
+	bool whole;
+};
+
+/* Compare the entries from @first to before @end with each route. */
 static bool follows_a_route(const struct evidence *evidence, __u64 first, __u64 end,
-			    enum counter counter)
+			    __typeof__(frame_is) *is, struct match *match)
 {
 	/* The s390 back chain alone does not show a leaf's caller. */
 	unsigned int may_miss = spell_since(SCAN_OFF, &evidence->opened);
-	__typeof__(frame_is) *is = counter == FRAMES ? frame_is : call_is;
 
 	for (unsigned int missed = 0; missed <= may_miss; missed++) {
 		for (const struct chain *route = routes; route < routes + NR_ROUTES; route++) {
@@ -45,33 +49,54 @@ static bool follows_a_route(const struct evidence *evidence, __u64 first, __u64 
 				at++, level++;
 			if (at < end && level < route->nr)
 				continue;
-			count(counter, at - first);
-			count(WHOLE, level == route->nr);
+			excuse(NO_CALLER, missed);
+			*match = (struct match){ at - first, level == route->nr };
 			return true;
 		}
 	}
 	return false;
 }
 
-void judge_route_frames(const struct evidence *evidence, __u64 at)
+/* Halfway into or out of a signal handler, the registers describe no stack. */
+static bool is_torn(const struct sample *sample)
+{
+	bool in_path = in_signal_path(sample->ip);
+
+	for (__u64 i = 0; i < sample->nr_ips && sample->ips[i] != PERF_CONTEXT_USER; i++)
+		in_path |= in_signal_path(sample->ips[i]);
+	return in_path && !in_user_mode(sample) && takes_signals(sample->pid);
+}
+
+void judge_route_frames(const struct evidence *evidence, __u64 at, bool may_be_stale)
 {
 	const struct sample *sample = &evidence->sample;
+	struct match match;
 
 	if (!in_odds_loop(sample->ips[at]))
 		return;
-	if (follows_a_route(evidence, at + 1, sample->nr_ips, FRAMES))
+	if (follows_a_route(evidence, at + 1, sample->nr_ips, frame_is, &match)) {
+		count_known_chain(evidence, match.entries, match.whole);
 		return;
-	/* A known limit: halfway into or out of a signal handler, the registers are no stack. */
-	if (in_user_mode(sample) || !takes_signals(sample->pid))
+	}
+	if (!may_be_stale && !is_torn(sample))
 		convict(evidence, "not the known frames");
-	count(TORN, 1);
+	count(CHAINS, 1);
+	excuse(is_torn(sample) ? TORN : STALE, 1);
 }
 
 void judge_route_calls(const struct evidence *evidence)
 {
 	const struct sample *sample = &evidence->sample;
+	struct match match;
 
-	if (in_user_mode(sample) && in_odds_loop(sample->ip) &&
-	    !follows_a_route(evidence, 0, sample->nr_branches, CALLS))
+	if (!in_user_mode(sample) || !in_odds_loop(sample->ip))
+		return;
+	if (!follows_a_route(evidence, 0, sample->nr_branches, call_is, &match))
 		convict(evidence, "not the known calls");
+	count(CHAINS, 1);
+	count(CALLS, match.entries);
+	count(WHOLE, match.whole);
+	if (!match.whole && match.entries < evidence->attr.sample_max_stack &&
+	    match.entries < USUAL_DEPTH && !spell_since(BRANCHES_SHALLOW, &evidence->opened))
+		excuse(SHORT, 1);
 }

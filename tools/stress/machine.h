@@ -4,11 +4,11 @@
  * Its machine_defs.h defines:
  *
  * ARCH_MEMBERS		the members that only this architecture has, each before a comma
+ * BLIND_AFTER_SWITCH	whether the kernel fails to read a user stack just after a context switch
  * HAS_SCANNER		whether kernel.unwind_user_scan exists
  * KERNEL_SIZE		how far from the kernel's first symbol an address is the kernel's
- * LOCAL_ENTRY		how many bytes of a function a direct call may skip
+ * SIGNAL_ENTRY		the kernel's function that aims a task's registers at a handler
  * STEALABLE_END	the end of the program's code that may be dropped from memory
- * STEPPING(uc)		whether a signal's context has a stepping bit set
  */
 #ifndef STRESS_MACHINE_H
 #define STRESS_MACHINE_H
@@ -23,5 +23,11 @@ unsigned int instruction_size(__u64 address);
 
 /* Is it safe to step this stopped task by one instruction? */
 bool can_single_step(pid_t pid);
+
+/* Is this an emulator that turns the trap of such a branch into the page fault alone? */
+bool misses_branch_to_absent_page(void);
+
+/* On such a machine: could the first branch taken from our code at @start be one to @target? */
+bool may_leave_page_for(__u64 start, __u64 target);
 
 #endif

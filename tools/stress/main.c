@@ -70,15 +70,6 @@ static void choose_members(const char *only)
 		errx(2, "--only: no member '%s'", only);
 }
 
-static enum damage find_damage(const char *name)
-{
-	for (int i = 0; i < NR_DAMAGES; i++) {
-		if (!strcmp(name, damage_names[i]))
-			return i;
-	}
-	errx(2, "--damage: no kind '%s'", name);
-}
-
 static void parse_options(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -105,7 +96,7 @@ static void parse_options(int argc, char **argv)
 		else if (option == 'o')
 			only = optarg;
 		else if (option == 'd')
-			damage = find_damage(optarg);
+			damage_choose(optarg);
 		else
 			errx(2, USAGE);
 	}
@@ -183,11 +174,14 @@ int main(int argc, char **argv)
 	if (sysconf(_SC_NPROCESSORS_ONLN) < GUEST_CPUS)
 		errx(2, "needs %d CPUs", GUEST_CPUS);
 	board_create();
-	judge_setup();
+	kernel_find();
 	routes_learn();
 	sysctls_settle();
+	damage_start();
 
 	printf("# seed %lu, for at least %lu s and %lu samples\n", seed, duration, least_samples);
+	if (misses_branch_to_absent_page())
+		printf("# this is QEMU's emulation, which misses a branch to an absent page\n");
 	began = seconds();
 	board->time_is_up = is_enough(0);
 	for (int i = 0; i < MAX_MEMBERS; i++) {

@@ -40,7 +40,8 @@ void member_run(const struct member *member, unsigned int index, unsigned long s
 		count(ROUNDS, 1);
 	} while (!board->failed &&
 		 (!board->time_is_up ||
-		  (first_unmet(member, score) < NR_COUNTERS && extra++ < EXTRA_ROUNDS)));
+		  (first_unmet(member, score) < NR_COUNTERS && !over_a_cap(score) &&
+		   extra++ < EXTRA_ROUNDS)));
 	if (member->teardown)
 		member->teardown();
 }

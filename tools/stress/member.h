@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "excuse.h"
+
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
 #define MAX_MEMBERS		20
 #define GUEST_CPUS			2
@@ -21,10 +23,14 @@ enum counter {
 	FRAMES,
 	CALLS,		/* the same, in call-stack mode */
 	WHOLE,		/* known chains that were not cut short */
-	TORN,		/* false ones, from registers that the kernel was changing for a signal */
+	CHAINS,		/* all known chains */
 	THROTTLES,
+	BURSTS,		/* branch stacks that are not empty, nor in call-stack mode */
+	OPENS,
 	NR_COUNTERS
 };
+
+extern const char *const counter_names[NR_COUNTERS];
 
 #define NEEDS(counter)	(1U << (counter))
 
@@ -45,7 +51,17 @@ extern const struct member tasks_member, unprivileged_member, cpus_member, fault
 void sysctls_settle(void);
 
 /* States that one member brings about, and that change what the others may expect */
-enum spell { CPU_OFFLINE, BRANCHES_OFF, SCAN_PARTLY_OFF, SCAN_OFF, NR_SPELLS };
+enum spell {
+	CPU_OFFLINE,
+	BRANCHES_OFF,
+	BRANCHES_SHALLOW,	/* fewer than USUAL_DEPTH */
+	SCAN_PARTLY_OFF,
+	SCAN_OFF,
+	RETURN_PROBE,
+	NR_SPELLS
+};
+
+#define USUAL_DEPTH	16
 
 struct moment {
 	unsigned int changes[NR_SPELLS];	/* odd during a spell */
@@ -53,6 +69,7 @@ struct moment {
 
 struct score {
 	unsigned long counts[NR_COUNTERS];
+	unsigned long excused[NR_EXCUSES];
 	unsigned long choices;	/* a digest of those in the first round */
 	pid_t signalled_pid;
 	bool failed;

@@ -3,11 +3,6 @@
 
 #include "report.h"
 
-static const char *const names[NR_COUNTERS] = {
-	"rounds", "operations", "results", "samples", "ticks", "entries", "branches", "frames",
-	"calls", "whole", "torn", "throttles",
-};
-
 static struct score total(void)
 {
 	struct score sum = {};
@@ -46,7 +41,7 @@ bool report(const struct member *const *mix, unsigned long seed, double elapsed)
 
 	printf("# %-12s", "member");
 	for (int i = 0; i < NR_COUNTERS; i++)
-		printf(" %10s", names[i]);
+		printf(" %10s", counter_names[i]);
 	printf(" %8s\n", "choices");
 	for (int i = 0; i < MAX_MEMBERS; i++) {
 		if (mix[i])
@@ -54,11 +49,17 @@ bool report(const struct member *const *mix, unsigned long seed, double elapsed)
 	}
 	print_row("total", &sum);
 
+	for (int i = 0; i < MAX_MEMBERS; i++) {
+		if (mix[i])
+			excuses_report(mix[i]->name, &board->scores[i]);
+		passed &= !over_a_cap(&board->scores[i]);
+	}
+
 	/* A failure stops the others early, which is not their fault. */
 	for (int i = 0; i < MAX_MEMBERS && !board->failed; i++) {
 		unmet = mix[i] ? first_unmet(mix[i], &board->scores[i]) : NR_COUNTERS;
 		if (unmet < NR_COUNTERS) {
-			printf("# FAILED: %s: no %s\n", mix[i]->name, names[unmet]);
+			printf("# FAILED: %s: no %s\n", mix[i]->name, counter_names[unmet]);
 			passed = false;
 		}
 	}
@@ -66,7 +67,5 @@ bool report(const struct member *const *mix, unsigned long seed, double elapsed)
 	       elapsed, sum.counts[SAMPLES], sum.counts[SAMPLES] / elapsed, sum.counts[TICKS]);
 	printf("# %lu entries judged, %lu of them against a known answer\n", sum.counts[ENTRIES],
 	       sum.counts[BRANCHES] + sum.counts[FRAMES] + sum.counts[CALLS]);
-	printf("# %lu false chains were excused, from the kernel's handling of a signal\n",
-	       sum.counts[TORN]);
 	return passed;
 }

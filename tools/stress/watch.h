@@ -7,7 +7,8 @@
 
 /*
  * Events that sample one page fault or context switch all get the chain of the
- * first, on a stock kernel too. So they all ask for the same.
+ * first, on a stock kernel too. So they all ask for the same depth, and those that
+ * can sample the kernel all ask for its frames.
  */
 #define SHARED_DEPTH	16
 

@@ -6,10 +6,12 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "child.h"
 #include "choice.h"
+#include "damage.h"
 #include "events.h"
 #include "random_code.h"
 
@@ -154,11 +156,19 @@ static void profile_garbage(void)
 {
 	struct child child = child_start(run_garbage, choose_word());
 	struct events events;
+	int status;
 
 	events_open(&events, child.pid, -1, false);
 	child_release(&child);
-	/* It may well destroy itself. Only one that made all its leaps counts. */
-	if (!child_wait(&child))
+	if (damage == DAMAGE_CRASHED)
+		MUST(!kill(child.pid, SIGKILL));
+	status = child_wait(&child);
+	/* Random code may well destroy its process. An exit status is a failure of our own code. */
+	if (WIFSIGNALED(status))
+		excuse(CRASHED, 1);
+	else if (status)
+		fail("a changed result: a child ended with wait status %#x", status);
+	else
 		count(RESULTS, 1);
 	events_close(&events);
 }

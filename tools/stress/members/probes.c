@@ -32,8 +32,7 @@ static void judge_hit(const struct evidence *evidence)
 	matched = probe_matches(&probe);
 	if (matched < 0)
 		convict(evidence, "not the frames of the probe");
-	count(FRAMES, matched);
-	count(WHOLE, matched == (int)probe.expected.nr);
+	count_known_chain(evidence, matched, matched == (int)probe.expected.nr);
 	hits++;
 }
 

@@ -6,14 +6,14 @@
 #include "choice.h"
 #include "events.h"
 #include "job.h"
-#include "machine.h"
+#include "lib/arch.h"
 
 static struct job handler_job;
 static unsigned int raised;
 
 static void handle(int sig, siginfo_t *info, void *context)
 {
-	if (STEPPING((ucontext_t *)context))
+	if (CONTEXT_IS_STEPPING((ucontext_t *)context))
 		fail("a changed result: a signal frame shows that the task was being stepped");
 	job_run(handler_job);
 	if (sig == SIGUSR1)

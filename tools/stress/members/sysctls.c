@@ -14,14 +14,15 @@
 static const struct setting {
 	const char *name;
 	long values[8];
+	long least;	/* with less, the other members have an excuse */
 } settings[] = {
-	{ DEPTH, { 16, 0, 1, 4, 8, 16, 32, 127 } },
+	{ DEPTH, { USUAL_DEPTH, 0, 1, 4, 8, 16, 32, 127 }, 1 },
 	{ MAX_TRAPS, { 128, 1, 16, 32, 64, 128, 512, 65535 } },
 	/* A burst is charged for the time that the host takes away, so a low share allows few. */
 	{ MAX_PERCENT, { 100, 1, 25, 50, 100, 100, 100, 100 } },
 	{ "perf_event_max_sample_rate",
 	  { LOWEST_RATE, LOWEST_RATE, 2000, 4000, 10000, 10000, 100000, 100000 } },
-	{ SCAN, { 2, 0, 1, 2, 2, 2, 2, 2 } },
+	{ SCAN, { 2, 0, 1, 2, 2, 2, 2, 2 }, 2 },
 };
 
 /* The scanner's is the last. */
@@ -29,8 +30,10 @@ static const struct setting {
 
 static void announce(const struct setting *setting, long value)
 {
-	if (!strcmp(setting->name, DEPTH))
+	if (!strcmp(setting->name, DEPTH)) {
 		spell_set(BRANCHES_OFF, !value);
+		spell_set(BRANCHES_SHALLOW, value < USUAL_DEPTH);
+	}
 	if (!strcmp(setting->name, SCAN)) {
 		spell_set(SCAN_OFF, !value);
 		spell_set(SCAN_PARTLY_OFF, value < 2);
@@ -55,6 +58,18 @@ void sysctls_settle(void)
 		apply(&settings[i], settings[i].values[0]);
 }
 
+/* The excuses have caps, so a setting gives cause for one in a quarter of the rounds at most. */
+static void ration_excuses(void)
+{
+	static unsigned long rounds, excusing[ARRAY_SIZE(settings)];
+
+	rounds++;
+	for (size_t i = 0; i < NR_SETTINGS; i++) {
+		if (sysctl_get(settings[i].name) < settings[i].least && ++excusing[i] * 4 > rounds)
+			apply(&settings[i], settings[i].values[0]);
+	}
+}
+
 static void change_setting(void)
 {
 	const struct setting *setting = &settings[choose_below(NR_SETTINGS)];
@@ -62,6 +77,7 @@ static void change_setting(void)
 	apply(setting, CHOOSE(setting->values));
 	count(OPERATIONS, 1);
 	usleep(choose_below(200000));
+	ration_excuses();
 }
 
 const struct member sysctls_member = {

@@ -6,7 +6,7 @@
 #include "child.h"
 #include "choice.h"
 #include "events.h"
-#include "machine.h"
+#include "lib/arch.h"
 
 #define UPROBE_TYPE	"/sys/bus/event_source/devices/uprobe/type"
 
@@ -16,8 +16,8 @@ static const struct site {
 	unsigned int offset;
 	bool on_return;
 } sites[] = {
-	{ child_job, LOCAL_ENTRY, false },
-	{ child_job, LOCAL_ENTRY, true },
+	{ child_job, LOCAL_ENTRY_OFFSET, false },
+	{ child_job, LOCAL_ENTRY_OFFSET, true },
 	{ known_loop, 0, false },
 };
 
@@ -45,6 +45,7 @@ static void probe_child(void)
 	struct watch probe;
 	__u64 hits;
 
+	spell_set(RETURN_PROBE, site->on_return);
 	open_probe(&probe, site, child.pid);
 	events_open(&events, child.pid, -1, false);
 	child_release(&child);
@@ -59,6 +60,7 @@ static void probe_child(void)
 	count(OPERATIONS, hits);
 	events_close(&events);
 	watch_close(&probe);
+	spell_set(RETURN_PROBE, false);
 }
 
 const struct member uprobes_member = {

@@ -35,10 +35,30 @@ fails() {
 	false
 }
 
-# notices DAMAGE MESSAGE [SECONDS]: a run ends at its first failure, however long it was to be
+# notices DAMAGE MESSAGE [MEMBER]: a run ends at its first failure, however long it was to be
 notices() {
 	check "damage is noticed: $1" \
-		fails 1 "$2" --seed 1 --seconds "${3:-600}" --only tasks --damage "$1"
+		fails 1 "$2" --seed 1 --seconds 60 --only "${3:-tasks}" --damage "$1"
+}
+
+# caps EXCUSE [MEMBER [SAMPLES [CAP]]]: damage that has the evidence for EXCUSE breaks its cap
+caps() {
+	local member=${2:-tasks}
+	check "an excuse has a cap: $1" fails 1 "over the cap: $member: ${4:-$1}:" \
+		--seed 1 --seconds 0 --samples "${3:-10000}" --only "$member" --damage "$1-often"
+}
+
+# on_another_machine FILE TEXT: with such a device tree, no gap is excused
+on_another_machine() {
+	local base=/sys/firmware/devicetree/base tree status
+	tree=$(mktemp -d)
+	cp "$base/model" "$tree"
+	printf '%s\0' "$2" >"$tree/$1"
+	busybox mount -o bind "$tree" "$base" || return
+	fails 1 "a gap between branches" --seed 1 --seconds 20 --only tasks \
+		--damage missed-branch-often
+	status=$?
+	busybox umount "$base" && return "$status"
 }
 
 check "no false record, changed result or idle member" mix
@@ -51,9 +71,47 @@ notices frame "not the known frames"
 notices leak "a kernel address"
 notices depth "more frames than were asked for"
 notices result "a changed result"
-notices idle "tasks: no operations" 0
+check "damage is noticed: idle" \
+	fails 1 "tasks: no operations" --seed 1 --seconds 0 --only tasks --damage idle
 check "damage is noticed: unread" \
 	fails 1 "no sample of the probe" --seed 1 --seconds 0 --only faults --damage unread
+
+# No excuse without its evidence, and none without a cap
+notices wild "not the known branches"
+notices torn "not the known frames" signals
+notices torn-often "not the known frames"
+caps torn signals
+notices stale "a kernel address among the user's frames"
+caps stale
+notices no-caller "not the known frames"
+caps no-caller
+caps short
+notices trampoline "does not start at the sample's address"
+caps trampoline
+notices newest "a gap between branches"
+notices missed-branch "a gap between branches"
+notices other-task "a sample of another task"
+caps other-task
+caps low-kernel
+caps refused tasks 200
+caps lost tasks 1200
+caps crashed garbage 0
+if [[ -e /proc/sys/kernel/unwind_user_scan ]]; then
+	caps unscanned shapes 6000
+	caps unread-stack
+else
+	caps unread-stack tasks 10000 short
+fi
+if grep -q "misses a branch" mix.txt; then
+	caps missed-branch
+	caps foreign-gap
+	check "no gap is excused under KVM" on_another_machine hypervisor linux,kvm
+	check "no gap is excused on real hardware" on_another_machine model IBM,9080-HEX
+else
+	notices missed-branch-often "a gap between branches"
+	notices foreign-gap-often "a gap between branches"
+fi
+
 check "a bad seed is refused" fails 2 "--seed needs a whole number, not '-1'" --seed -1 --seconds 0
 check "an unknown member is refused" fails 2 "no member 'all'" --seed 1 --seconds 0 --only all
 ktap_done

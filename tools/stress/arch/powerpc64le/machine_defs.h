@@ -3,17 +3,15 @@
 #define STRESS_MACHINE_DEFS_H
 
 #define ARCH_MEMBERS
-#define HAS_SCANNER	false
 
-/* The two instructions of the global entry point */
-#define LOCAL_ENTRY	8
+#define BLIND_AFTER_SWITCH	false
+
+#define HAS_SCANNER	false
 
 /* The linear mapping, vmalloc space and the rest */
 #define KERNEL_SIZE	(1UL << 52)
 
+#define SIGNAL_ENTRY	"handle_rt_signal64"
 #define STEALABLE_END	etext
-
-/* MSR[SE] and MSR[BE] */
-#define STEPPING(uc)	((uc)->uc_mcontext.gp_regs[PT_MSR] & 0x600)
 
 #endif

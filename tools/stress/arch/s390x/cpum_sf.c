@@ -44,8 +44,6 @@ static void sample_cycles(void)
 	attr.exclude_kernel = one_in(4);
 	watch_open(&watch, &attr, cpu < 0 ? 0 : -1, cpu, NULL);
 	watch.also = judge_entry;
-	/* An entry that was taken around a context switch has the other task's tag. */
-	watch.evidence.tid = 0;
 
 	for (int turns = 1 + choose_below(4); turns; turns--) {
 		watch_ioctl(&watch, PERF_EVENT_IOC_ENABLE, 0);

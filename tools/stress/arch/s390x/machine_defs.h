@@ -5,16 +5,17 @@
 extern const struct member shapes_member, cpum_sf_member;
 #define ARCH_MEMBERS	&shapes_member, &cpum_sf_member,
 
+#define BLIND_AFTER_SWITCH	true
+
 #define HAS_SCANNER	true
-#define LOCAL_ENTRY	0
+
+/* The functions below it are static, and may be inlined. */
+#define SIGNAL_ENTRY	"arch_do_signal_or_restart"
 
 /* The kernel has an address space of its own, so only its image can be told by its address. */
 #define KERNEL_SIZE	(64UL << 20)
 
 /* QEMU cannot take an exception between an EXECUTE and its target, so spare known_loop(). */
 #define STEALABLE_END	known_start
-
-/* PER */
-#define STEPPING(uc)	((uc)->uc_mcontext.psw.mask & 0x4000000000000000UL)
 
 #endif

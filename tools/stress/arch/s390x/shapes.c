@@ -33,20 +33,24 @@ static void judge_shape(const struct evidence *evidence)
 {
 	const void *frames[] = { shape->at, shape->through, call_shape_return, call_shape_caller };
 	const struct sample *sample = &evidence->sample;
+	bool partly = spell_since(SCAN_PARTLY_OFF, &called);
 	__u64 at = 1;
+	size_t i;
 
-	if (sample->addr != (unsigned long)page || spell_since(SCAN_PARTLY_OFF, &called))
+	if (sample->addr != (unsigned long)page)
 		return;
-	for (size_t i = 0; i < ARRAY_SIZE(frames); i++) {
+	/* With no back chain, the callers are then unknown. */
+	excuse(UNSCANNED, partly);
+	for (i = 0; i < (partly ? 1 : ARRAY_SIZE(frames)); i++) {
 		if (!frames[i])
 			continue;
 		if (at >= sample->nr_ips)
-			return;
+			break;
 		if (sample->ips[at++] != (unsigned long)frames[i])
 			convict(evidence, "not the frames of the shape");
-		count(FRAMES, 1);
 	}
-	count(WHOLE, 1);
+	if (!partly)
+		count_known_chain(evidence, at - 1, i == ARRAY_SIZE(frames));
 }
 
 static void map_page(void)
