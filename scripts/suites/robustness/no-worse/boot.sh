@@ -6,6 +6,7 @@ boot_for() {
 	local kind=$1 options=(--with perf)
 	shift
 	[[ $1 == stock ]] && options=(--stock --with perf-stock)
+	[[ ! $LAB_VARIANT ]] || options+=(--variant "$LAB_VARIANT")
 	# A second try goes by the instruction count, where the host's load has no say.
 	[[ $kind == perf && $# -gt 2 ]] && options+=(--icount)
 	# In real time, POWER's emulated counter makes stock 6.1 warn in remove_on_exec.

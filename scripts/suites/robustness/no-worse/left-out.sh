@@ -10,8 +10,8 @@ why_left_out() {
 	selftests/sigtrap_threads)
 		reason="needs watchpoints, which QEMU lacks; on ppc64le it then spins" ;;
 	selftests/mmap)
-		reason="assumes 4 KB pages, and spins with ppc64le's 64 KB"
-		[[ $HOSTTYPE != s390x ]] ;;
+		reason="assumes 4 KB pages, and spins with larger ones"
+		[[ $(python3 -c 'import os; print(os.sysconf("SC_PAGESIZE"))') != 4096 ]] ;;
 	"perf c2c tests" | "Test data symbol" | "perf data type profiling tests" | "perf kvm tests")
 		reason="needs memory sampling or KVM, which QEMU lacks" ;;
 	*BPF* | *bpf-counters* | *offcpu* | *"lock contention"* | "perf trace "*BTF* | \

@@ -29,9 +29,15 @@ enough_pass() {
 	((count >= $2))
 }
 
-# A case counts against us only if it does worse in a second run of both kernels, too.
+# unsteady FILE: the cases that FILE shows to have run, and not passed
+unsteady() {
+	sed -En 's/^(fail|skip)\|//p' "$1" | sort -u
+}
+
+# A case that does worse runs again on both kernels. It is excused if it then passes patched, or
+# is seen not to pass on stock. At most a tenth of the cases may need that.
 none_worse() {
-	local tests side
+	local tests side most
 	worse "$arch"/{stock,patched} >suspects
 	[[ -s suspects ]] || return 0
 	sed 's/^/running again: /' suspects
@@ -39,8 +45,12 @@ none_worse() {
 	for side in stock patched; do
 		boot_tests $side "$arch" "${tests[@]}" >"$side.again" || return
 	done
-	comm -23 suspects <(passes stock.again) | sed 's/^/unsteady on stock: /'
-	! comm -12 suspects <(worse {stock,patched}.again) | sed 's/^/worse: /' | grep .
+	comm -23 suspects <(passes patched.again) >twice
+	comm -12 twice <(unsteady stock.again) | sed 's/^/unsteady on stock: /'
+	comm -23 twice <(unsteady stock.again) | sed 's/^/worse: /' | grep . && return 1
+	most=$(($(passes "$arch/stock" | wc -l) / 10))
+	echo "$(wc -l <suspects) cases were excused, and at most $most may be"
+	(($(wc -l <suspects) <= most))
 }
 
 ktap_print_header

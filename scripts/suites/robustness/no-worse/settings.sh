@@ -41,6 +41,6 @@ prepare() {
 	local each
 	source "$SUITE/boot.sh"
 	for each in "${ARCHES[@]}"; do
-		(cd "$1" && arch=$each LAB_VERSION=$version && prepare_arch)
+		(cd "$1" && arch=$each LAB_VERSION=$version LAB_VARIANT=$variant && prepare_arch)
 	done
 }
