@@ -3,17 +3,18 @@
 source "$KTAP_HELPERS"
 
 clang=(clang-22 --target=s390x-linux-gnu -O2 -gline-tables-only -fdebug-info-for-profiling)
+run=("$TOP/scripts/lab" run -a s390x --no-build ${LAB_VARIANT:+--variant "$LAB_VARIANT"})
 
 record() {
 	"${clang[@]}" -o program program.c &&
-		"$TOP/scripts/lab" run --no-build --icount --in program --out . -- sh -c '
+		"${run[@]}" --icount --in program --out . -- sh -c '
 			perf record -o perf.data -q -B -e cpu-clock:u -b ./program >/lab/out/before &&
 			perf script --show-mmap-events -F ip,brstack | grep / >/lab/out/branches.txt'
 }
 
 rebuild() {
 	"${clang[@]}" -fprofile-sample-use=program.prof -o tuned program.c &&
-		"$TOP/scripts/lab" run --no-build --in tuned -- ./tuned | cmp - before
+		"${run[@]}" --in tuned -- ./tuned | cmp - before
 }
 
 # The counts at the two calls. clang infers them from the profile, so they are not 7 to 1.

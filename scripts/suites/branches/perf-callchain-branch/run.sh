@@ -4,11 +4,13 @@
 source "$KTAP_HELPERS"
 PATH=/opt/perf/bin:$PATH
 
-# The sampler refuses every branch stack. POWER10 has -b, but no returns or call stacks.
-case $(uname -m) in
-s390x) pmu=cpum_sf refused=3 ;;
-*) pmu=cpu refused=2 ;;
-esac
+# How many of the test's three requests each PMU refuses. s390's sampler has no branch stack.
+# POWER10's has -b, but no returns or call stacks.
+declare -A refusals=([cpum_sf]=3 [cpu]=2)
+refused=
+for pmu in "${!refusals[@]}"; do
+	[[ ! -d /sys/bus/event_source/devices/$pmu ]] || refused=${refusals[$pmu]}
+done
 
 fallback_test() {
 	/opt/perf/libexec/perf-core/tests/shell/record_branch_fallback.sh | tee log
@@ -20,7 +22,7 @@ fails_without_software_branches() {
 	grep "doesn't support branch stack" log && ! grep clock log
 }
 
-check "there is a hardware PMU" test -d "/sys/bus/event_source/devices/$pmu"
+check "there is a hardware PMU" test -n "$refused"
 check "perf's test of the fallback" fallback_test
 check "the clock took just the requests that the PMU refuses" grep "^$refused of 3 " log
 check "with software branches off, the PMU's refusal stands" fails_without_software_branches

@@ -1,9 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2154 # the lab reads these, and sets $arch
+# shellcheck shell=bash disable=SC2034 # the lab reads the settings
 # perf falls back to the clock where the PMU refuses a branch stack.
 
 tier=all
-options=(--with perf --cpus 1)
-if [[ $arch == s390x ]]; then
-	options+=(--append cpum_sf_model=on)
-fi
+options=(--with perf --cpus 1 --append cpum_sf_model=on)
