@@ -13,7 +13,7 @@ LOCAL_HDRS += $(wildcard *.h ../lib/*.h ../lib/arch/*.h)
 ifneq ($(DISRUPTIVE),1)
 TEST_GEN_PROGS_EXTENDED := $(filter $(basename $(wildcard *.disruptive)),$(TEST_GEN_PROGS))
 TEST_GEN_PROGS := $(filter-out $(TEST_GEN_PROGS_EXTENDED),$(TEST_GEN_PROGS))
-TEST_FILES += $(TEST_GEN_PROGS_EXTENDED:=.disruptive)
+TEST_FILES := $(TEST_FILES) $(TEST_GEN_PROGS_EXTENDED:=.disruptive)
 endif
 
 include ../../lib.mk
