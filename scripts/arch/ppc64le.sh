@@ -2,7 +2,8 @@
 # shellcheck shell=bash disable=SC2034 # the lab reads these
 KARCH=powerpc
 DEBARCH=ppc64el
-DEBIAN_KERNEL=powerpc64le
+# The fragments of Debian's default kernel, in its source package
+DEBIAN_CONFIGS=(kernelarch-powerpc/config{,-arch-64,-arch-64-le})
 TRIPLET=powerpc64le-linux-gnu
 # The bytes of an ELF file's e_machine
 ELF_MACHINE=1500

@@ -2,7 +2,8 @@
 # shellcheck shell=bash disable=SC2034 # the lab reads these
 KARCH=s390
 DEBARCH=s390x
-DEBIAN_KERNEL=s390x
+# The fragments of Debian's default kernel, in its source package
+DEBIAN_CONFIGS=(s390x/config)
 TRIPLET=s390x-linux-gnu
 # The bytes of an ELF file's e_machine
 ELF_MACHINE=0016

@@ -50,7 +50,8 @@ logged() {
 	local what=$1 log status start=$SECONDS ticker
 	shift
 	mkdir -p "$CACHE/logs"
-	log=$CACHE/logs/${what//[^[:alnum:].]/-}.log
+	log=${what//[^[:alnum:].]/-}
+	log=$CACHE/logs/${log:0:200}.log
 	say "$what"
 	: >"$log"
 	(

@@ -11,10 +11,16 @@ fragments() {
 	done
 }
 
-# Prints the options for this kernel. The last fragment to name one decides it.
-wanted_options() {
-	fragments | xargs -d '\n' sed -En 's/\s+$//; s/^# (CONFIG_\w+) is not set$/\1=n/; /^CONFIG_/p' |
+# merge_options FILE...: prints their options. The last file to name one decides it.
+merge_options() {
+	sed -En 's/\s+$//; s/^# (CONFIG_\w+) is not set$/\1=n/; /^CONFIG_/p' "$@" |
 		tac | sort -s -u -t= -k1,1
+}
+
+wanted_options() {
+	local files
+	mapfile -t files < <(fragments)
+	merge_options "${files[@]}"
 }
 
 # Prints what the fragments add to the kernel's command line.
@@ -23,37 +29,44 @@ wanted_boot_args() {
 }
 
 fetch_debian_config() {
-	apt_open "$DEBARCH" "${KERNEL_SUITE[$version]}"
-	private_apt download "linux-config-$version"
-	dpkg-deb --fsys-tarfile "$APT"/archives/*.deb |
-		tar -xO "./usr/src/linux-config-$version/config.${DEBARCH}_none_$DEBIAN_KERNEL.xz" |
-		xz -d >"$1/config"
+	apt_open host "${KERNEL_SUITE[$version]}/source"
+	private_apt source --only-source --download-only --diff-only linux
+	tar -C "$1" -xf "$APT"/archives/*.debian.tar.xz --strip-components=2 debian/config
 }
 
-# Prints the path of the configuration that Debian builds this version with.
+# Prints the directory of the fragments that Debian builds this version from.
 debian_config() {
-	local dir=$CACHE/debian-config/$version-$arch
-	cached "$dir" "fetching Debian's configuration of $version for $arch" fetch_debian_config
-	echo "$dir/config"
+	local dir=$CACHE/linux/$version/debian-config
+	need xz:xz-utils
+	cached "$dir" "fetching Debian's configuration of Linux $version" fetch_debian_config
+	echo "$dir"
 }
 
-# Installs what the configuration needs beyond a compiler. Kconfig looks for some of it.
+fetch_pahole() {
+	apt_open host trixie
+	private_apt install --download-only pahole
+	apt_unpack "$1"
+	wrap_programs "$1" pahole
+}
+
+# Gets what the configuration needs beyond a compiler, and sets the array $config_tools for kmake.
 need_config_tools() {
-	if [[ $variant == debian ]]; then
-		need pahole:pahole openssl:openssl /usr/include/openssl/opensslv.h:libssl-dev \
-			cpio:cpio xz:xz-utils zstd:zstd /usr/include/elfutils/libdw.h:libdw-dev
-		debian_config >/dev/null
-	elif [[ $(wanted_options) == *CONFIG_DEBUG_INFO_BTF=y* ]]; then
-		need pahole:pahole
-	fi
+	config_tools=()
+	[[ $variant == debian || $(wanted_options) == *CONFIG_DEBUG_INFO_BTF=y* ]] || return 0
+	# Linux 7.3 rejects the BTF that Debian 12's pahole 1.24 makes, and then every BPF program.
+	cached "$CACHE/pahole" "fetching pahole" fetch_pahole
+	config_tools=(PAHOLE="$CACHE/pahole/wrappers/pahole")
+	[[ $variant == debian ]] || return 0
+	need openssl:openssl /usr/include/openssl/opensslv.h:libssl-dev cpio:cpio zstd:zstd \
+		/usr/include/elfutils/libdw.h:libdw-dev
+	debian_config >/dev/null
 }
 
 configure_kernel() {
 	local wanted=$obj/.lab.config line
 	wanted_options >"$wanted"
 	if [[ $variant == debian ]]; then
-		# The last value of an option stands.
-		cat "$(debian_config)" "$wanted" >"$obj/.config"
+		(cd "$(debian_config)" && merge_options config "${DEBIAN_CONFIGS[@]}" "$wanted") >"$obj/.config"
 		kmake olddefconfig
 	else
 		kmake KCONFIG_ALLCONFIG="$wanted" allnoconfig

@@ -103,3 +103,16 @@ apt_unpack() {
 		basename "$deb" .deb >>"$1/.packages"
 	done
 }
+
+# wrap_programs DIR NAME...: make DIR/wrappers/NAME for programs of a newer Debian. They need a
+# newer C library than the host's, and so its loader too.
+wrap_programs() {
+	local libs name
+	libs=$1/usr/lib/$(host_triplet)
+	mkdir "$1/wrappers"
+	for name in "${@:2}"; do
+		printf '#!/bin/sh\nexec %q --library-path %q %q "$@"\n' \
+			"$libs"/ld*.so.? "$libs" "$1/usr/bin/$name" >"$1/wrappers/$name"
+		chmod +x "$1/wrappers/$name"
+	done
+}

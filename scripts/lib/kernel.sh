@@ -95,6 +95,7 @@ open_kernel() {
 	need make:make gcc:gcc flex:flex bison:bison bc:bc perl:perl rsync:rsync \
 		/usr/include/gelf.h:libelf-dev
 	need_compiler
+	need_config_tools
 	if [[ $tree ]]; then
 		src=$tree
 	elif [[ $flavour == stock ]]; then
@@ -131,7 +132,7 @@ resumable() {
 
 kmake() {
 	make -C "$src" O="$obj" ARCH="$KARCH" CROSS_COMPILE="$cross" LOCALVERSION= -j"$JOBS" \
-		KBUILD_BUILD_USER=lab KBUILD_BUILD_HOST=lab "$@"
+		KBUILD_BUILD_USER=lab KBUILD_BUILD_HOST=lab "${config_tools[@]}" "$@"
 }
 
 # A stock kernel's first build starts from the patched kernel's objects. Kbuild's records hold
@@ -164,7 +165,6 @@ update_kernel() {
 			grep -vE '\s(tools|Documentation)$')")
 	[[ $state && -e $obj/.lab-built-$state ]] && return
 	rm -f "$obj"/.lab-built-*
-	need_config_tools
 	logged "building ${tree:-Linux $version $flavour} for $arch${variant:+ ($variant)}" \
 		compile_kernel
 	touch "$obj/.lab-built-$state"

@@ -20,6 +20,19 @@ register_packages() {
 	done >"$db/status"
 }
 
+# An emulated guest would spend most of its time in xz.
+uncompress_packages() (
+	local deb
+	cd "$APT/archives" || return
+	echo 2.0 >debian-binary
+	for deb in *.deb; do
+		dpkg-deb --ctrl-tarfile "$deb" >control.tar
+		dpkg-deb --fsys-tarfile "$deb" >data.tar
+		rm "$deb"
+		ar rcS "$deb" debian-binary control.tar data.tar
+	done
+)
+
 fetch_packages() {
 	local root=$1/root
 	fetch_sysroot "$root"
@@ -27,6 +40,9 @@ fetch_packages() {
 	cp "$root/var/lib/dpkg/status" "$APT/status"
 	rm "$APT"/archives/*.deb
 	private_apt install --download-only --no-remove "${ESSENTIAL_PACKAGES[@]}" "${extras[@]}"
+	# The plain guest has its files, but not the directories and links that its scripts make.
+	private_apt download base-files
+	uncompress_packages
 	apt_unpack "$root"
 	keep_links_inside "$root"
 	mkdir "$1/debs"
@@ -37,6 +53,7 @@ fetch_packages() {
 fetched_packages() {
 	local dir
 	dir=$CACHE/sysroot/$arch-$(digest "${GUEST_PACKAGES[@]}" + "${extras[@]}" </dev/null)
+	need ar:binutils
 	cached "$dir" "fetching ${extras[*]} for $arch" fetch_packages
 	echo "$dir"
 }

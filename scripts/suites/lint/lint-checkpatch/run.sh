@@ -43,5 +43,5 @@ for mail in mails/*/*.patch; do
 done
 while read -r file; do
 	check "${file#"$TOP"/}" checkpatch --ignore "$userland" --file "$file"
-done < <(find "$TOP"/scripts "$TOP"/tools/{stackcheck,scancheck,stress} -name '*.[ch]' | sort)
+done < <(find "$TOP"/{scripts,tools} -path "$TOP/tools/perf" -prune -o -name '*.[ch]' -print | sort)
 ktap_done

@@ -7,6 +7,7 @@ cd "$TOP" || exit
 mapfile -t shell < <(grep -rlE '^#( shellcheck shell=|! ?/(usr/)?bin/(env )?(ba)?sh)' \
 	.ci scripts selftests tools --exclude='*.py' --exclude='*.c')
 mapfile -t python < <(echo scripts/series; find scripts selftests tools -name '*.py')
+mapfile -t typed < <(printf '%s\n' "${python[@]}" | grep -v /tests/)
 
 all_have_spdx() {
 	! grep -rL SPDX-License-Identifier arch include kernel Documentation scripts selftests tools \
@@ -17,8 +18,7 @@ set +o pipefail
 check shellcheck shellcheck -x "${shell[@]}"
 check "ruff check" "$work/ruff" check --no-cache "${python[@]}"
 check "ruff format" "$work/ruff" format --no-cache --diff "${python[@]}"
-check mypy env MYPYPATH="$work/kunit:scripts" /usr/bin/mypy --strict --follow-imports=silent \
-	--cache-dir="$CACHE/mypy" scripts/series scripts/serieslib scripts/lib/report.py \
-	scripts/suites/patches/build-commits/topics.py
+check mypy env MYPYPATH="$work/kunit:scripts:scripts/lib" /usr/bin/mypy --strict \
+	--follow-imports=silent --cache-dir="$CACHE/mypy" "${typed[@]}"
 check "every source file has its licence" all_have_spdx
 ktap_done

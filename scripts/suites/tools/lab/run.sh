@@ -1,19 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash source=scripts/guest/ktap.sh
 source "$KTAP_HELPERS"
+# shellcheck source=scripts/suites/tools/lab/ends.sh
+source ends.sh
+
+# Most of these need a guest, but no particular one.
+any_arch=${LAB_ARCHES##* }
 
 lab() {
-	"$TOP/scripts/lab" "$1" --no-build --cpus 1 "${@:2}"
-}
-
-# ends STATUS REGEX CMD...
-ends() {
-	local output status=0 log
-	output=$("${@:3}" 2>&1) || status=$?
-	[[ $status == "$1" && $output =~ $2 ]] || { echo "status $status: $output"; return 1; }
-	((status == 124)) || return 0
-	log=${output##*the log is }
-	[[ -e $log ]] && rm -r "${log%/*}"
+	"$TOP/scripts/lab" "$1" --no-build --cpus 1 ${LAB_VARIANT:+--variant "$LAB_VARIANT"} "${@:2}"
 }
 
 files_and_words_pass_through() {
@@ -22,17 +17,42 @@ files_and_words_pass_through() {
 	mkdir 'in, here'
 	echo content >'in, here/a file'
 	# shellcheck disable=SC2016
-	lab run -a ppc64le --in 'in, here' --out 'out, there' -- sh -c \
+	lab run -a "$any_arch" --in 'in, here' --out 'out, there' -- sh -c \
 		'cp in*/* /lab/out; echo "$0"; echo err >/dev/stderr; sleep 999 & exit 7' "$word" \
 		>stdout 2>stderr
 	[[ $? == 7 && $(<stdout) == "$word" && $(<stderr) == *err ]] &&
 		cmp 'in, here/a file' 'out, there/a file'
 }
 
+links_are_copied() {
+	mkdir -p linked/sub
+	echo content >outside
+	ln -s ../outside linked/live
+	ln -s nowhere linked/sub/dangling
+	[[ $(lab run -a "$any_arch" --in linked -- sh -c 'cat linked/live; readlink linked/sub/*') == \
+		$'content\nnowhere' ]]
+}
+
+# The program chooses the architecture. A quarter of spin()'s time is light()'s.
+flame_graph_is_true() {
+	local name='a <spin> & é'
+	ends 3 'flame graph: ' lab flamegraph --out "flames-$1" "$1/$name" &&
+		python3 - "flames-$1/$name" <<'EOF'
+import sys, xml.etree.ElementTree as xml
+name = sys.argv[1]
+lines = [line.rsplit(" ", 1) for line in open(name + ".folded")]
+light, heavy = (sum(int(n) for stack, n in lines if f";main;{caller};spin" in stack)
+                for caller in ("light", "heavy"))
+text = "".join(xml.parse(name + ".svg").getroot().itertext())
+print(light, heavy)
+sys.exit(not (light > 50 and 2.7 < heavy / light < 3.3 and "heavy" in text and "<spin> & é on" in text))
+EOF
+}
+
 shell_reads_commands() {
 	# The console drops what is typed before the shell is up.
 	yes 'exit 42' | while read -r line; do echo "$line"; sleep 1; done |
-		lab shell -a ppc64le >/dev/null
+		lab shell -a "$any_arch" >/dev/null
 	[[ ${PIPESTATUS[2]} == 42 ]]
 }
 
@@ -46,25 +66,20 @@ interrupted_step_is_redone() (
 )
 
 check "files, words, streams and the status pass through" files_and_words_pass_through
+check "a link is followed, unless it dangles" links_are_copied
 check "shell" shell_reads_commands
-for arch in s390x ppc64le; do
+for arch in $LAB_ARCHES; do
 	check "$arch: a warning fails" ends 124 'reported: .*WARNING' \
-		lab run -a $arch --with modules -- insmod /opt/modules/lab_fault.ko
+		lab run -a "$arch" --with modules -- insmod /opt/modules/lab_fault.ko
 	check "$arch: an oops fails" ends 124 'reported: .*(Unable to handle|BUG|Oops)' \
-		lab run -a $arch --with modules -- insmod /opt/modules/lab_fault.ko oops=1
+		lab run -a "$arch" --with modules -- insmod /opt/modules/lab_fault.ko oops=1
+	check "$arch: a program's flame graph" flame_graph_is_true "$arch"
 done
+check "a program for another architecture is named" ends 125 "built for $any_arch, not" \
+	lab flamegraph -a "${LAB_ARCHES%% *}" "$any_arch"/a*
 check "a hang fails" ends 124 'hung' lab run --timeout 8 -- sleep 999
 check "no end marker fails" ends 124 'without its end marker' lab run -- poweroff -f
 check "an interrupted step is redone" interrupted_step_is_redone
-
-check "a missing compiler is named" ends 125 'missing: absent-gcc' \
-	"$TOP/scripts/lab" build --cross absent-
-check "a missing QEMU is named" ends 125 'missing: absent-qemu' lab run --qemu absent-qemu true
-check "a missing input is named" ends 125 "'absent' does not exist" lab run --in absent true
-check "a bad number is named" ends 125 "not '2x'" lab run --cpus 2x true
-check "an unknown architecture is named" ends 125 "no architecture 'vax'" lab run -a vax true
-check "an unknown suite is named" ends 125 "no suite 'absent'" lab test absent
-check "no suite at all fails" ends 125 'no suite matches' lab test --tier absent
 
 # suite NAME ARCH SCRIPT [SETTING]
 suite() {
@@ -74,8 +89,8 @@ suite() {
 	printf '%s\n' 'source "$KTAP_HELPERS"' "$3" >"$1/run.sh"
 }
 
-suite empty ppc64le ktap_done
-suite skip ppc64le 'check one true; ktap_test_skip two; ktap_done'
+suite empty "$any_arch" ktap_done
+suite skip "$any_arch" 'check one true; ktap_test_skip two; ktap_done'
 suite allowed host 'check one true; ktap_test_skip two; ktap_done' 'skips=(^two$)'
 suite nested host 'subtest outer printf "1..2\nok 1 a\nok 2 b # SKIP why\n"; ktap_done'
 suite cut host 'ktap_set_plan 2; check one true'
