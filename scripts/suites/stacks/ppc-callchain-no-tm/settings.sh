@@ -11,5 +11,5 @@ prepare() {
 	# shellcheck source=scripts/suites/stacks/ppc-callchain/build.sh
 	source "$TOP/scripts/suites/stacks/ppc-callchain/build.sh"
 	build_workload "$1/workload"
-	cp "$SOURCES/live.sh" "$1"
+	cp "$SOURCES"/{live.sh,explain.py} "$1"
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* "workload MODE" spends its time in one kind of place that is hard to unwind from. */
+/* "workload MODE [long]" spends its time in one kind of place that is hard to unwind from. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <sched.h>
@@ -12,8 +12,11 @@
 #define OPAQUE		__attribute__((__noipa__))
 #define NO_TAIL_CALL()	({ __asm__ __volatile__("" ::: "memory"); })
 
-/* Long enough for the loader's share of the samples to be small */
-#define RUN_TIME	(CLOCKS_PER_SEC / 5)
+/* A long run makes small the share of the samples that exec() and the loader take. */
+#define SHORT_RUN	(CLOCKS_PER_SEC / 5)
+#define LONG_RUN	CLOCKS_PER_SEC
+
+static clock_t run_time = SHORT_RUN;
 
 static OPAQUE void leaf(void)
 {
@@ -148,9 +151,14 @@ static const struct mode {
 
 static OPAQUE void run(const struct mode *mode)
 {
-	clock_t end = clock() + RUN_TIME;
+	clock_t end = clock() + run_time;
+	unsigned int seed = 1;
 
 	while (clock() < end) {
+		/* Rounds of one length can keep step with the samples, which then see one place. */
+		seed = seed * 1664525 + 1013904223;
+		for (unsigned int delay = seed >> 21; delay; delay--)
+			NO_TAIL_CALL();
 		for (int i = 0; i < 20; i++)
 			mode->work();
 	}
@@ -170,6 +178,10 @@ static void catch_signals(const struct mode *mode)
 
 int main(int argc, char **argv)
 {
+	if (argc == 3 && !strcmp(argv[2], "long")) {
+		run_time = LONG_RUN;
+		argc--;
+	}
 	for (size_t i = 0; argc == 2 && i < sizeof(modes) / sizeof(*modes); i++) {
 		if (strcmp(argv[1], modes[i].name))
 			continue;
@@ -178,5 +190,5 @@ int main(int argc, char **argv)
 		run(&modes[i]);
 		return 0;
 	}
-	errx(2, "usage: workload MODE");
+	errx(2, "usage: workload MODE [long]");
 }
