@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2030,SC2031,SC2154 # scripts/lab sets the options
-# Running the suites in scripts/suites, and reporting on them. docs/lab.md says how to write one.
+# Running the suites in scripts/suites, and reporting on them. docs/testing.md says how to write one.
 
 # load_suite DIR: read its settings over the defaults. Call it in a subshell.
 # shellcheck disable=SC2034,SC2317 # the suites use these
