@@ -10,8 +10,8 @@ all_tests() {
 in_scan_mode() {
 	echo "$1" >"$scan"
 	KTAP_TESTNO=1
+	ktap_set_plan $(($(grep -c ^perf_events/callchain: /opt/selftests/kselftest-list.txt) + 1))
 	all_tests
-	ktap_set_plan $((KTAP_TESTNO - 1))
 }
 
 # Prints the installed programs that the runner would run although they are marked as disruptive.
