@@ -12,6 +12,7 @@ sample() {
 
 # record PROGRAM ARG...: leave a line in "stacks" for each sample, with its user functions
 record() {
+	rm -f stacks
 	sample -B "./$1" "${@:2}" &&
 		"$PERF" script -i perf.data --no-inline -F ip,sym |
 		awk '!NF { print line; line = "" }
@@ -19,21 +20,26 @@ record() {
 			>stacks
 }
 
-# callers FUNCTION CALLERS: at least 20 stacks have FUNCTION, and CALLERS follow it in all of them.
-# Both are regular expressions.
+# callers SHARE FUNCTION CALLERS: at least 20 stacks, and SHARE% of all, have FUNCTION, and CALLERS
+# follow it in each of them. Both are regular expressions. The share keeps a fault that loses
+# FUNCTION itself from passing.
 callers() {
-	awk -v callee="(^| )$1 " -v callers="^$2 " '
+	awk -v share="$1" -v callee="(^| )$2 " -v callers="^$3 " '
+		NF { all++ }
 		match($0, callee) {
 			if (substr($0, RSTART + RLENGTH) ~ callers)
 				right++
 			else if (wrong++ < 3)
 				print
 		}
-		END { print right + 0, "right,", wrong + 0, "wrong"; exit wrong || right < 20 }' stacks
+		END {
+			print right + 0, "right and", wrong + 0, "wrong, of", all
+			exit wrong || right < 20 || 100 * right < share * all
+		}' stacks
 }
 
 after_call() {
-	record "$1" after-call && callers after_call "run main"
+	record "$1" after-call && callers 80 after_call "run main"
 }
 
 entries() {
@@ -51,7 +57,7 @@ rebuilt() {
 }
 
 in_a_namespace() {
-	record contain pie after-call && callers after_call "run main"
+	record contain pie after-call && callers 5 after_call "run main"
 	local status=$?
 	kill -KILL "$(<contained.pid)"
 	return $status
@@ -68,13 +74,14 @@ check "the .eh_frame of another build is not used" rebuilt pie
 check "the .debug_frame of another build is not used" rebuilt debug-frame
 
 record pie scv
-check "in the kernel: a wrapper with a frame" callers getppid "call_scv run main"
-check "in the kernel: a wrapper with none" callers "_*access" "call_scv run main"
+check "in the kernel: a wrapper with a frame" callers 5 getppid "call_scv run main"
+check "in the kernel: a wrapper with none" callers 10 "_*access" "call_scv run main"
 
 record pie clock_gettime
 check "clock_gettime() keeps its caller" \
-	callers "_*clock_gettime" "(call_clock_gettime|clock) run main"
+	callers 50 "_*clock_gettime" "(call_clock_gettime|clock) run main"
 
 record pie handler
-check "a signal handler" callers calling_handler "[^ ]* _*kill send_signal run main"
+check "a signal handler" \
+	callers 10 calling_handler "__kernel_(start_)?sigtramp_rt64 _*kill send_signal run main"
 ktap_done
