@@ -15,7 +15,7 @@
 #include "sample.h"
 
 static struct limits limits = { .max_unjudged = 10, .min_samples = 1 };
-static double max_exempt = 90, max_filtered = 50;
+static double max_exempt = 90, max_empty = 50;
 static u64 min_branches;
 static const char *perf;
 
@@ -117,7 +117,7 @@ static bool has_chains(void)
 
 static bool has_branches(void)
 {
-	return score.stacks > score.empty_stacks + score.filtered_stacks;
+	return score.stacks > score.empty_stacks + score.declined_stacks;
 }
 
 /* Text may have been printed without the chains or without the branches, but not by halves. */
@@ -149,16 +149,17 @@ static void report_branches(bool all_fields)
 	report_count("branches", "more_without_a_source", score.half_branches);
 	report_count("branches", "more_from_before_an_exec", score.stale_branches);
 	report_count("branches", "empty_stacks", expected ? score.empty_stacks : 0);
-	report_count("branches", "empty_stacks_with_a_filter", score.filtered_stacks);
+	report_count("branches", "empty_stacks_that_the_event_allows",
+		     expected ? score.declined_stacks : 0);
 	if (!expected)
 		return;
 	cap(score.branches[IS_UNJUDGED] + apart, total(score.branches) + apart,
 	    "branches unjudged or counted apart");
 	cap(score.empty_stacks, score.stacks, "branch stacks empty for no recorded reason");
-	if (score.filtered_stacks)
-		report_criterion(percent(score.filtered_stacks, score.stacks) <= max_filtered,
-				 STATUS_CANNOT_JUDGE, "at most %g%% of stacks filtered empty",
-				 max_filtered);
+	if (score.declined_stacks)
+		report_criterion(percent(score.declined_stacks, score.stacks) <= max_empty,
+				 STATUS_CANNOT_JUDGE, "at most %g%% of branch stacks empty",
+				 max_empty);
 }
 
 /* What was found wrong by reading another file than the recorded one proves nothing. */
@@ -208,7 +209,7 @@ static void parse_options(int argc, char **argv)
 {
 	enum {
 		OPT_SYSROOT = OPT_OWN, OPT_VDSO, OPT_BUILDID_DIR, OPT_PERF, OPT_FILTER,
-		OPT_KERNEL_CHAINS, OPT_MIN_BRANCHES, OPT_MAX_EXEMPT, OPT_MAX_FILTERED,
+		OPT_KERNEL_CHAINS, OPT_MIN_BRANCHES, OPT_MAX_EXEMPT, OPT_MAX_EMPTY,
 	};
 	static const struct option options[] = {
 		{ "sysroot", required_argument, NULL, OPT_SYSROOT },
@@ -219,7 +220,7 @@ static void parse_options(int argc, char **argv)
 		{ "kernel-callchains", no_argument, NULL, OPT_KERNEL_CHAINS },
 		{ "min-branches", required_argument, NULL, OPT_MIN_BRANCHES },
 		{ "max-exempt", required_argument, NULL, OPT_MAX_EXEMPT },
-		{ "max-filtered", required_argument, NULL, OPT_MAX_FILTERED },
+		{ "max-empty", required_argument, NULL, OPT_MAX_EMPTY },
 		{}
 	};
 	struct search_path *path = &search_path;
@@ -249,8 +250,8 @@ static void parse_options(int argc, char **argv)
 		case OPT_MAX_EXEMPT:
 			max_exempt = option_percent("max-exempt");
 			break;
-		case OPT_MAX_FILTERED:
-			max_filtered = option_percent("max-filtered");
+		case OPT_MAX_EMPTY:
+			max_empty = option_percent("max-empty");
 			break;
 		case OPT_MIN_BRANCHES:
 			min_branches = option_number("min-branches", 0, INT64_MAX);

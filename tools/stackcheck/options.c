@@ -25,7 +25,7 @@ static const char help[] =
 "  --kernel-callchains   chains must hold kernel addresses alone (as the header says)\n"
 "  --min-branches N      need N judged branch entries (0)\n"
 "  --max-exempt PERCENT  allow this share of samples to have a reason to hold nothing (90)\n"
-"  --max-filtered PERCENT  allow a narrow filter to leave this share of stacks empty (50)\n"
+"  --max-empty PERCENT   allow a clock or a filter to leave this share of stacks empty (50)\n"
 "\n"
 "run: sample COMMAND and compare the kernel's call chains with DWARF's.\n"
 "  -F, --frequency HZ    samples a second (499)\n"

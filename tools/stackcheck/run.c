@@ -70,6 +70,20 @@ static bool read_snapshot(const u64 *p, struct snapshot *snapshot)
 	return true;
 }
 
+static bool in_user_mode(const struct perf_event_header *header)
+{
+	return (header->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER;
+}
+
+/* In exec, the registers are for a time those of a program that is gone, as is its stack. */
+static bool in_exec(const struct perf_event_header *header, struct process *process,
+		    const struct snapshot *snapshot)
+{
+	if (snapshot->stack_size || in_user_mode(header))
+		process_forget_exec(process);
+	return process->exec;
+}
+
 static void note_coverage(const struct perf_event_header *header, const struct chain *chain)
 {
 	bool vdso = false, handler = false;
@@ -82,7 +96,7 @@ static void note_coverage(const struct perf_event_header *header, const struct c
 		else if (!i && frame->place.file)
 			vdso = !strcmp(frame->place.file->path, "[vdso]");
 	}
-	tally.in_kernel += (header->misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER;
+	tally.in_kernel += !in_user_mode(header);
 	tally.in_vdso += vdso;
 	tally.in_handler += handler;
 	tally.at_limit += chain->at_limit;
@@ -94,13 +108,13 @@ static void handle_sample(const struct perf_event_header *header)
 		u32 pid, tid;
 		u64 time, nr, ips[];
 	} *sample = (const void *)(header + 1);
-	struct snapshot snapshot = { .arch = NATIVE_ARCH, .process = process_find(sample->pid) };
+	struct process *process = process_find(sample->pid);
+	struct snapshot snapshot = { .arch = NATIVE_ARCH, .process = process };
 	struct chain chain;
 	enum match match;
 
-	/* In exec, the registers are for a time those of a program that is gone. */
 	if (!read_snapshot(sample->ips + sample->nr, &snapshot) ||
-	    (!snapshot.stack_size && !process_mapping(snapshot.process, snapshot.pc))) {
+	    in_exec(header, process, &snapshot)) {
 		FILE *example = report_finding("unjudged", &(struct place){},
 					       "the task is between two programs, or has ended");
 

@@ -129,9 +129,14 @@ static bool needs_no_branches(struct process *process, const struct sample *samp
 	return in_kernel && (!event_is_call_stack(event) || maps_are_empty(&process->maps));
 }
 
-static bool may_match_nothing(u64 filter)
+/*
+ * A narrow filter may match nothing. The software stack declines a sample when bursts have used
+ * up their share of the time, or when it cannot find the first caller.
+ */
+static bool may_decline(const struct event *event)
 {
-	return filter && !(filter & (PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_CALL_STACK));
+	return !may_be_bhrb(event) ||
+	       (event->branch_filter && !(event->branch_filter & PERF_SAMPLE_BRANCH_ANY));
 }
 
 bool score_branches(struct process *process, const struct sample *sample,
@@ -143,15 +148,16 @@ bool score_branches(struct process *process, const struct sample *sample,
 	if (!count && needs_no_branches(process, sample, event))
 		return true;
 	score.stacks++;
-	if (!count && may_match_nothing(event->branch_filter))
-		score.filtered_stacks++;
-	else if (!count)
-		score.empty_stacks++;
-	if (!count)
-		return false;
 	/* Without a header, only a file can tell the architecture. */
 	if (!files_arch())
-		process_place(process, sample->ip ?: sample->branches[0].to);
+		process_place(process, sample->ip ?: count ? sample->branches[0].to : 0);
+	if (!count) {
+		if (may_decline(event))
+			score.declined_stacks++;
+		else
+			score.empty_stacks++;
+		return false;
+	}
 	bhrb = may_be_bhrb(event);
 	if (bhrb)
 		count = count_since_exec(process, sample);

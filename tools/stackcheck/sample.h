@@ -23,7 +23,7 @@ struct score {
 	u64 branches[NR_TRUTHS];
 	u64 kernel_branches, half_branches, stale_branches;
 	u64 stacks;				/* but for the exempt */
-	u64 empty_stacks, filtered_stacks;	/* the latter may have had nothing to record */
+	u64 empty_stacks, declined_stacks;	/* the event can explain the latter */
 
 	bool chains_asked_for, branches_asked_for;	/* by the header */
 };

@@ -83,18 +83,20 @@ class Branches(Apart):
     def test_empty_stacks(self) -> None:
         for f in FIXTURES:
             true = start(f, CLOCK), f.branches(LOOP)
-            self.capped(true, f.branches(""), "stacks empty", 10)
-            self.capped(true, in_mode(f.branches(""), "K"), "stacks empty", 10)
-            self.capped(true, in_mode(f.branches("", ip="ones"), "K"), "stacks empty", 10)
+            self.capped(true, f.branches(""), "stacks empty", 50)
+            self.capped(true, in_mode(f.branches(""), "K"), "stacks empty", 50)
+            self.capped(true, in_mode(f.branches("", ip="ones"), "K"), "stacks empty", 50)
             self.capped(true, in_mode(f.branches("", ip="kernel"), "K"), "exempt", 90)
-            calls = start(f, CLOCK.replace("|ANY", "|ANY_CALL")), f.branches("call_leaf>leaf")
-            self.capped(calls, f.branches(""), "filtered empty", 50)
+        f = PPC64LE
+        self.capped((start(f, BHRB), f.branches(LOOP)), f.branches(""), "no recorded reason", 10)
+        calls = start(f, BHRB.replace("|ANY", "|ANY_CALL")), f.branches("call_leaf>leaf")
+        self.capped(calls, f.branches(""), "stacks empty", 50)
 
     def test_true_chains_do_not_cover_for_empty_stacks(self) -> None:
         for f in FIXTURES:
             chain = f.chain("in_leaf after_tail")
             both = chain[:-1] + f.branches(LOOP).split(f"{f.address('leaf'):x}", 1)[1]
-            self.capped((start(f), both), chain, "stacks empty", 10)
+            self.capped((start(f), both), chain, "stacks empty", 50 if f is S390X else 10)
 
     def test_only_a_bhrb_has_kernel_branches(self) -> None:
         for f, header in (S390X, CLOCK), (S390X, BHRB), (S390X, ""), (PPC64LE, CLOCK):

@@ -189,7 +189,7 @@ class Hardware(TestCase):
                     self.assertNotEqual(report["status"], 0)
 
     def test_emptied(self) -> None:
-        for share in 0.3, 0.95:
+        for share in 0.6, 0.95:
             self.assertEqual(self.rewrite(lambda _: [], share)["status"], 2)
 
     def test_other_build_without_an_id(self) -> None:

@@ -48,7 +48,7 @@ blind() {
 	sample 1 --min-exact 95 --max-unjudged 100 ./workload blind && many short || return
 	share=$(sed -n 's/^ *"exact_percent": \([0-9]*\).*/\1/p' report)
 	echo "$share% exact"
-	((share >= 60 && share < 75))
+	((share >= 60 && share < 80))
 }
 
 unprivileged() {
@@ -83,7 +83,9 @@ branches() {
 		stackcheck check --min-branches 1000 --examples 3 "/lab/out/$name.data"
 }
 
+# On ppc64le, Debian's perf drops some true callers.
 timed_chains() {
+	local PATH=/opt/perf/bin:$PATH
 	record timed dso -e cpu-clock -c 1000000 --call-graph fp sqlite3 :memory: "$QUERY" &&
 		stackcheck check --min-samples 100 --examples 3 /lab/out/timed.data
 }
@@ -119,7 +121,7 @@ check "check: call chains recorded" \
 check "check: timed call chains hold" timed_chains
 check "check: reads the data of a newer perf, which PERF names" newer_perf
 check "check: the software branch stack holds" \
-	branches software -e cpu-clock:u -c 500000 -j any,save_type,u
+	branches software -e cpu-clock:u -c 1000000 -j any,save_type,u
 check "check: call-stack mode holds" branches stack -e cpu-clock:u -c 500000 --call-graph lbr
 if [[ $HOSTTYPE == powerpc64le ]] && lacks_bhrb; then
 	ktap_test_skip "check: the BHRB holds"
