@@ -43,8 +43,8 @@ test_real_series_survive_import_and_export() {
 	find before/patches -type d -empty -delete
 	diff -r -I '^@@ ' before/patches repo/patches
 	# This also finds a new file that no patch adds.
-	for dir in arch include kernel Documentation selftests tools; do
-		diff -r -x stackcheck -x scancheck "before/$dir" "repo/$dir"
+	for dir in arch include kernel Documentation selftests tools/perf; do
+		diff -r "before/$dir" "repo/$dir"
 	done
 }
 
