@@ -40,6 +40,10 @@ struct fit {
 static struct image **doubted;
 static size_t nr_doubted;
 
+/* The first few files that were mapped, sampled or not */
+static struct image *witnesses[16];
+static size_t nr_witnesses;
+
 static struct fit *fit_of(struct image *image)
 {
 	if (!image->fit)
@@ -60,6 +64,8 @@ void fit_note_mapping(struct image *image, u64 offset, u64 len)
 {
 	struct fit *fit = fit_of(image);
 
+	if (!fit->nr_extents && *image->path == '/' && nr_witnesses < ARRAY_SIZE(witnesses))
+		witnesses[nr_witnesses++] = image;
 	for (size_t i = 0; i < fit->nr_extents; i++) {
 		if (fit->extents[i].offset == offset && fit->extents[i].len == len)
 			return;
@@ -168,6 +174,15 @@ static char *doubt_by_addresses(const struct fit *fit)
 		      misfits, all);
 }
 
+static char *doubt_by_company(void)
+{
+	for (size_t i = 0; i < nr_witnesses; i++)
+		files_load(witnesses[i]);
+	if (!files_differ_in_arch())
+		return NULL;
+	return copy_string("the files are not all for one architecture");
+}
+
 static void report_other_file(const struct image *image, const char *why)
 {
 	static bool named;
@@ -192,9 +207,8 @@ bool fit_report(void)
 			report_other_file(image, image->error);
 			continue;
 		}
-		evidence = doubt_by_size(image) ?: doubt_by_addresses(image->fit);
-		if (!evidence && files_differ_in_arch())
-			evidence = copy_string("the files are not all for one architecture");
+		evidence = doubt_by_size(image) ?: doubt_by_addresses(image->fit) ?:
+			   doubt_by_company();
 		if (!evidence)
 			continue;
 		why = format("it seems to be another build or architecture (it is for %s): %s",
