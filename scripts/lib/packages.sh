@@ -16,7 +16,8 @@ register_packages() {
 		echo
 		name=$(dpkg-deb -f "$deb" Package)
 		[[ $(dpkg-deb -f "$deb" Multi-Arch) != same ]] || name+=:$DEBARCH
-		echo /. >"$db/info/$name.list"
+		dpkg-deb --fsys-tarfile "$deb" | tar -t --quoting-style=literal |
+			sed 's|^\./$|./.|; s|^\.||; s|/$||' >"$db/info/$name.list"
 	done >"$db/status"
 }
 
@@ -40,8 +41,10 @@ fetch_packages() {
 	cp "$root/var/lib/dpkg/status" "$APT/status"
 	rm "$APT"/archives/*.deb
 	private_apt install --download-only --no-remove "${ESSENTIAL_PACKAGES[@]}" "${extras[@]}"
-	# The plain guest has its files, but not the directories and links that its scripts make.
+	# Its scripts make directories and links that others count on, so dpkg installs it afresh.
 	private_apt download base-files
+	sed -i '/^Package: base-files$/,/^$/d' "$root/var/lib/dpkg/status"
+	rm "$root/var/lib/dpkg/info/base-files.list"
 	uncompress_packages
 	apt_unpack "$root"
 	keep_links_inside "$root"
