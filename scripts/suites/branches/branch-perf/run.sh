@@ -2,11 +2,14 @@
 # shellcheck shell=bash source=scripts/guest/ktap.sh
 source "$KTAP_HELPERS"
 
-work=(sqlite3 :memory: "with recursive c(x) as (select 1 union all select x + 1 from c limit 8000)
+rows=$((8000 * ${WORK_SCALE:-1}))
+work=(sqlite3 :memory: "with recursive c(x) as (select 1 union all select x + 1 from c limit $rows)
 	select sum(x) from c")
 
 branches() {
-	[[ $("$1" record -o perf.data -q -B -e cpu-clock:u -b -F 999 -- "${work[@]}") == 32004000 ]] &&
+	local sum
+	sum=$("$1" record -o perf.data -q -B -e cpu-clock:u -b -F 999 -- "${work[@]}") &&
+		[[ $sum == $((rows * (rows + 1) / 2)) ]] &&
 		"$1" report -q --stdio -s comm -F overhead,symbol_from,symbol_to |
 		grep -m 1 'VdbeExec.*VdbeExec' &&
 		stackcheck check --perf "$1" --min-branches 1000 --top 0 perf.data
