@@ -16,6 +16,6 @@ prepare() {
 	link_with_libbpf "$1/count" "$SUITE/count.c"
 	# shellcheck disable=SC2154 # open_libbpf set them
 	clang --target=bpfel -O2 -g -Wall -Werror -nostdinc -I"$libbpf_src/.." -I"$libbpf" \
-		-I"$SYSROOT"/usr/include{,/powerpc64le-linux-gnu} \
+		-I"$SYSROOT"/usr/include{,/"$TRIPLET"} \
 		-c -o "$1/count.bpf.o" "$SUITE/count.bpf.c"
 }

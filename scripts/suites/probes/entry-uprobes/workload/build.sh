@@ -6,7 +6,7 @@ WORKLOAD=$TOP/scripts/suites/probes/entry-uprobes/workload
 
 # build_library DIR FLAG...: the targets in a library, whose own calls bypass the PLT
 build_library() {
-	local dir=$1 cc=(powerpc64le-linux-gnu-gcc -Wall -Wextra -Werror)
+	local dir=$1 cc=("$CC" -Wall -Wextra -Werror)
 	shift
 	mkdir -p "$dir"
 	"${cc[@]}" "$@" -fPIC -shared -Wl,-Bsymbolic-functions,-soname,target -o "$dir/target" \
@@ -20,7 +20,7 @@ build_program() {
 	local dir=$1
 	shift
 	mkdir -p "$dir"
-	powerpc64le-linux-gnu-gcc -Wall -Wextra -Werror "$@" -no-pie -o "$dir/target" \
+	"$CC" -Wall -Wextra -Werror "$@" -no-pie -o "$dir/target" \
 		"$WORKLOAD"/{main.c,targets.c,inside.c,tail.S}
 	# shellcheck disable=SC2016 # the guest expands it
 	printf '%s\n' '#!/bin/sh' 'exec "${0%/*}/target"' >"$dir/run"
