@@ -16,6 +16,16 @@ declare -A CHANGES=(
 		PERF_SW_BRANCH_STACK=n"
 )
 
+# The changes that are tried on every architecture, and those that only some have
+COMMON_CHANGES="no-branch no-perf clang"
+declare -A ARCH_CHANGES=(
+	[s390x]="no-scan no-model"
+	[ppc64le]="no-smp big-endian 32-bit"
+)
+
+# The lab's variant to start from, where the default one leaves out a touched file
+declare -A BASE_VARIANT=([ppc64le]=compat)
+
 # What the lab leaves off, and touched code needs
 declare -A EXTRAS=(
 	[x86-64]="64BIT=y UNWINDER_FRAME_POINTER=y"
@@ -25,8 +35,7 @@ declare -A EXTRAS=(
 load_config() {
 	arch=${1%+*} change=
 	[[ $1 != *+* ]] || change=${1#*+}
-	obj=$WORK/$1 cross='' cflags='' variant=
-	[[ $arch != ppc64le ]] || variant=compat
+	obj=$WORK/$1 cross='' cflags='' variant=${BASE_VARIANT[$arch]:-}
 	if [[ $arch == x86-64 ]]; then
 		KARCH=x86 cross=x86_64-linux-gnu-
 		# So that one function's size moves nothing in another
@@ -41,6 +50,13 @@ load_config() {
 		need clang-22:clang-22
 		toolchain[1]="CC=ccache clang-22"
 	fi
+}
+
+# load_user_config ARCH: the same, for programs that link against the guest's libraries
+load_user_config() {
+	load_config "$1"
+	user_cross=$(guest_cross)
+	toolchain[1]="CC=ccache ${user_cross}gcc"
 }
 
 changed_options() {

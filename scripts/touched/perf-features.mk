@@ -21,3 +21,9 @@ feature-sched_getcpu=1
 feature-setns=1
 feature-timerfd=1
 feature-zlib=1
+
+# The backports' names for libdw's features
+feature-dwarf=1
+feature-dwarf_getcfi=1
+feature-dwarf_getlocations=1
+feature-libdw-dwarf-unwind=1

@@ -7,7 +7,7 @@ below := $(foreach sub,$(subdir-y),$(if $(filter $(dir)/$(sub)/%,$(WANTED:%=./%)
 
 wanted: $(chosen)
 	@$(foreach name,$(chosen:$(OUTPUT)%=%),echo $(name) >>$(BUILT);) :
-	@$(foreach sub,$(below),$(make_below) obj=$(obj) dir=$(dir)/$(sub) &&) :
+	+@$(foreach sub,$(below),$(make_below) obj=$(obj) dir=$(dir)/$(sub) &&) :
 else
 export make_below := $(MAKE) -f $(srctree)/tools/build/Makefile.build \
 	-f $(lastword $(MAKEFILE_LIST)) descending=1 wanted

@@ -21,6 +21,9 @@ need ccache:ccache make:make gcc:gcc flex:flex bison:bison bc:bc perl:perl pytho
 STOCK=$(stock_tree)
 TIP=$(series_commit)
 
+# Where code is the same for every architecture, this one stands for all.
+ONE_ARCH=${ARCHES[-1]}
+
 # From here on a failure ends one test, not the suite.
 set +eu
 
@@ -141,16 +144,20 @@ kernel_result() {
 }
 
 compile_perf_objects() {
+	# To 6.1, BUILD_BPF_SKEL means yes whatever its value.
+	local skeletons=(BUILD_BPF_SKEL=0)
+	[[ $version != 6.1 ]] || skeletons=()
 	mkdir -p "$obj/include"
 	ln -sfn /usr/include/opencsd "$obj/include/opencsd"
 	: >"$3/built"
-	WANTED=$1 BUILT=$3/built resumable "$obj" \
+	# FIXDEP is the backports' FIXDEP_BUILT. As an argument it would override a path in 7.3.
+	FIXDEP=1 WANTED=$1 BUILT=$3/built resumable "$obj" \
 		cross_make -C "$src/tools/perf" -f Makefile.perf -f "$HERE/perf.mk" O="$obj" \
-		ARCH="$KARCH" CROSS_COMPILE="$cross" "${toolchain[@]}" FIXDEP_BUILT=1 \
+		ARCH="$KARCH" "${toolchain[@]}" FIXDEP_BUILT=1 \
 		FEATURES_DUMP="$HERE/perf-features.mk" CORESIGHT=1 CSINCLUDES="$obj/include" \
 		NO_RUST=1 NO_LIBPYTHON=1 NO_JEVENTS=1 NO_LIBLLVM=1 NO_SLANG=1 NO_LIBBPF=1 \
-		NO_JVMTI=1 NO_SHELLCHECK=1 BUILD_BPF_SKEL=0 WERROR=1 \
-		EXTRA_CFLAGS="--sysroot=$(sysroot) -g0 $2" wanted
+		NO_JVMTI=1 NO_SHELLCHECK=1 "${skeletons[@]}" WERROR=1 \
+		EXTRA_CFLAGS="-g0 $2" wanted
 	keep_objects "$3"
 }
 
@@ -158,7 +165,7 @@ compile_perf_objects() {
 perf_result() {
 	local objects dir
 	need /usr/include/opencsd:libopencsd-dev
-	load_config "$1"
+	load_user_config "$1"
 	obj=$WORK/perf-$1
 	objects=$({ changed stock "$TIP" tools/perf; printf '%s\n' "${@:3}"; } |
 		sed 's|^tools/perf/||' | object_names)
@@ -171,31 +178,38 @@ perf_result() {
 compile_libbpf() {
 	mkdir -p "$obj"
 	resumable "$obj" cross_make -C "$src/tools/lib/bpf" OUTPUT="$obj/" ARCH="$KARCH" \
-		CROSS_COMPILE="$cross" "${toolchain[@]}" "$obj/libbpf.a"
-	"${cross}gcc" --sysroot="$(sysroot)" -o "$obj/linked" -x c - -x none \
+		"${toolchain[@]}" EXTRA_CFLAGS=-O0 "$obj/libbpf.a"
+	"${user_cross}gcc" -o "$obj/linked" -x c - -x none \
 		-Wl,--whole-archive "$obj/libbpf.a" -Wl,--no-whole-archive -lelf -lz \
 		<<<'int main() {}'
 }
 
 # libbpf_builds ARCH TREE: the whole library, linked
 libbpf_builds() {
-	load_config "$1"
+	load_user_config "$1"
 	obj=$WORK/libbpf-$1
 	cached "$WORK/results/libbpf-$1-$(content "$2" <<<tools/lib/bpf)" "building libbpf for $1" \
 		in_tree "$2" compile_libbpf
 }
 
 compile_selftests() {
-	make -C "$src/$1" -j"$JOBS" OUTPUT="$2" ARCH="$KARCH" CROSS_COMPILE="$cross" \
+	make -C "$src/$1" -j"$JOBS" OUTPUT="$2" ARCH="$KARCH" CROSS_COMPILE="$user_cross" \
 		USERCFLAGS=-Werror
 	find "$2" -mindepth 1 -delete
 }
 
 # selftests_build ARCH TREE DIR: one directory of tests, linked
 selftests_build() {
-	load_config "$1"
-	cached "$WORK/results/selftests-$1-$(content "$2" <<<"$3 ${3%/*}/lib")" \
+	load_user_config "$1"
+	cached "$WORK/results/selftests-$1-$(content "$2" <<<"${3%/*}")" \
 		"building ${3##*/} for $1" in_tree "$2" compile_selftests "$3"
+}
+
+# selftest_directories FROM TO: those with a Makefile in TO, in which a file differs from FROM
+selftest_directories() {
+	local top=tools/testing/selftests/perf_events
+	changed "$1" "$2" "$top" | cut -d/ -f1-5 | uniq | sed 's|$|/Makefile|' |
+		xargs -r git -C "$STOCK" ls-tree --name-only "$2" -- | sed 's|/Makefile$||'
 }
 
 # resolves RESULT FULL-RESULT...: fail where a link would. A symbol that touched files define in a

@@ -27,18 +27,18 @@ builds() {
 		fi
 		if [[ $(changed "$1" "$2" -- 'tools/perf/*'{.c,.h,Build}) ]]; then
 			more=()
-			[[ ! ${3:-} || $arch == s390x ]] || mapfile -t more < <(
+			[[ ! ${3:-} || $arch != "$ONE_ARCH" ]] || mapfile -t more < <(
 				changed "$1" "$2" --diff-filter=M tools/perf |
 				includers "$2" tools/perf)
 			links perf "$2" "${more[@]}"
 		fi
-		if [[ $(changed "$1" "$2" tools/lib/bpf) && $arch == ppc64le ]]; then
+		if [[ $(changed "$1" "$2" tools/lib/bpf) && $arch == "$ONE_ARCH" ]]; then
 			libbpf_builds "$arch" "$2"
 			echo "$arch: libbpf"
 		fi
-		for dir in $(changed "$1" "$2" 'tools/testing/selftests/perf_events/*/Makefile'); do
-			selftests_build "$arch" "$2" "${dir%/*}"
-			echo "$arch: ${dir%/*}"
+		for dir in $(selftest_directories "$1" "$2"); do
+			selftests_build "$arch" "$2" "$dir"
+			echo "$arch: $dir"
 		done
 	done
 }

@@ -60,10 +60,12 @@ x86_is_unchanged() {
 for config in "${ARCHES[@]}"; do
 	must "$config: every touched file is compiled" everything_is_compiled "$config"
 done
-# s390 is always SMP.
-for config in s390x{,+no-{scan,model,branch,perf},+clang} \
-	ppc64le{,+no-{branch,perf,smp},+clang,+big-endian,+32-bit} x86-64; do
-	must "$config builds and links" links "$config"
+for each in "${ARCHES[@]}"; do
+	for variation in '' $COMMON_CHANGES ${ARCH_CHANGES[$each]:-}; do
+		config=$each${variation:++$variation}
+		must "$config builds and links" links "$config"
+	done
 done
+must "x86-64 builds and links" links x86-64
 must "x86-64: the code differs from stock's only where that is explained" x86_is_unchanged
 ktap_done
