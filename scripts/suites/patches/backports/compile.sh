@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2317 # the lab reads $arch; $1 names a function
-# compile.sh kernel|user ARCH: compile that side of the backport to $LAB_VERSION
+# shellcheck shell=bash disable=SC2317 # $1 names a function
+# compile.sh kernel|perf|selftests ARCH, or libbpf: that part of the backport to $LAB_VERSION
 
 # shellcheck source=scripts/touched/touched.sh
 source "$TOP/scripts/touched/touched.sh"
@@ -11,11 +11,28 @@ kernel() {
 	xargs <"$dir/built" | grep .
 }
 
-user() {
-	arch=$1
-	load_arch
-	get_part selftests
-	get_part perf
+# The features in perf-features.mk must turn on every touched file.
+perf() {
+	local dir
+	dir=$(perf_result "$1" "$TIP")
+	load_config "$1"
+	changed stock "$TIP" -- tools/perf ':!tools/perf/arch' >touched
+	changed stock "$TIP" -- "tools/perf/arch/$KARCH" >>touched
+	diff <(sed 's|^tools/perf/||' touched | object_names | xargs -n 1) <(sort -u "$dir/built")
+	xargs <"$dir/built" | grep .
+}
+
+selftests() {
+	local dir
+	selftest_directories stock "$TIP" | grep . >directories
+	while read -r dir <&3; do
+		selftests_build "$1" "$TIP" "$dir"
+		echo "${dir##*/}"
+	done 3<directories
+}
+
+libbpf() {
+	libbpf_builds "$ONE_ARCH" "$TIP"
 }
 
 strictly "$@"

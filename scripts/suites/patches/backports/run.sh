@@ -14,12 +14,15 @@ keeps_the_abi() {
 	[[ -s headers && ! -s changed ]]
 }
 
-for version in 6.12 6.1; do
-	for arch in s390x ppc64le; do
-		compile=(env "LAB_VERSION=$version" bash compile.sh)
-		check "$version, $arch: the kernel's files compile" "${compile[@]}" kernel $arch
-		check "$version, $arch: perf and the selftests build" "${compile[@]}" user $arch
+read -r _ backports <<<"$LAB_VERSIONS"
+for version in $backports; do
+	compile=(env "LAB_VERSION=$version" bash compile.sh)
+	for arch in $LAB_ARCHES; do
+		check "$version, $arch: the kernel's files compile" "${compile[@]}" kernel "$arch"
+		check "$version, $arch: perf's files compile" "${compile[@]}" perf "$arch"
+		check "$version, $arch: the selftests build" "${compile[@]}" selftests "$arch"
 	done
+	check "$version: libbpf builds" "${compile[@]}" libbpf
 	check "$version: no export, UAPI header or shared structure changes" keeps_the_abi "$version"
 done
 ktap_done
