@@ -5,6 +5,7 @@
 arches=(ppc64le)
 # It costs a kernel build, and the backports share the frame's definition.
 versions=(7.3)
+tier=all
 options=(--variant no-tm --with "selftests,stackcheck" --icount --cpus 1)
 
 prepare() {
