@@ -15,6 +15,11 @@ warnings() {
 
 mkdir /run/busybox && busybox --install -s /run/busybox &&
 	cp -R "/suites/$1/." /lab/work && cd /lab/work || exit
+# A suite that has one CPU in the lab relies on it: its workload cannot outrun the samples' reader.
+if [[ -e .one-cpu ]]; then
+	taskset -pc "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" $$ >/dev/null ||
+		exit
+fi
 warnings >/run/warnings
 bash run.sh 2>/run/errors
 status=$?

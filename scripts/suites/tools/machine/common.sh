@@ -6,6 +6,8 @@ TOP="/lab/work/my files/machine-check"
 REPORTS="/lab/work/my files/reports"
 BARE=/lab/work/bare
 through=()
+# The suite's log shows what the check prints as it goes, in case the guest hangs.
+exec 7>&2
 
 unpack() {
 	install -d -m 777 "$REPORTS" "$BARE" && tar -C "${TOP%/*}" -xzf machine-check-*.tar.gz &&
@@ -14,8 +16,7 @@ unpack() {
 
 # state: all that a run must leave as it was. Some sysctls count things, or cannot be read.
 state() {
-	grep -rs . /proc/sys/{kernel,vm} --exclude={random,pty} --exclude-dir={random,pty,keys} \
-		--exclude={ns_last_pid,stat_refresh}
+	grep -rs . /proc/sys/{kernel,vm} --exclude-dir={random,pty,keys} --exclude={ns_last_pid,stat_refresh}
 	grep -s . /sys/devices/system/cpu/{online,cpu*/hotplug/state} /proc/self/mounts \
 		/sys/kernel/debug/s390/cpum_sf_model/{*_alerts,inject} /sys/kernel/tracing/*probe_events
 	find /tmp /run /root /dev/shm /sys/kernel/tracing/instances "$TOP" -printf '%p %s\n' | sort
@@ -38,8 +39,8 @@ ended() {
 # gives STATUS OPTION...: run the check, and leave what it printed in "said"
 gives() {
 	state >before
-	(start "${@:2}") >said 2>&1
-	ended "$1" $?
+	(start "${@:2}") 2>&1 | tee said >&7
+	ended "$1" "${PIPESTATUS[0]}"
 }
 
 # says REGEX: the check printed such a line

@@ -24,8 +24,8 @@ keeping() {
 	return $status
 }
 
-# all_passed GROUP
-all_passed() {
+# all_ran GROUP
+all_ran() {
 	local part parts
 	parts=$(parts_of "$1")
 	[[ $parts ]] || return
@@ -57,7 +57,7 @@ costs() {
 }
 
 disruptive() {
-	gives 0 --disruptive --only disruptive && all_passed disruptive && ! cmp -s hotplugs $HOTPLUGS
+	gives 0 --disruptive --only disruptive && all_ran disruptive && ! cmp -s hotplugs $HOTPLUGS
 }
 
 failing_selftest() {
@@ -75,7 +75,7 @@ check "it says so" says '^PROVEN, but for the disruptive tests'
 check "the report describes the machine and the programs" reports "Linux version $(uname -r)" \
 	'^  CPUs online: 0-1$' '^  perf_sw_branch_depth: 16$' '^ +sqlite3 3\.[0-9]+' '^  PROVEN'
 check "it has results for every selftest" every_selftest
-check "and for every other part" all_passed 'accuracy|benchmarks'
+check "and for every other part" all_ran 'accuracy|benchmarks'
 check "its costs are in nanoseconds" costs
 check "nothing disruptive ran" nothing_disruptive
 check "when asked for, the disruptive tests run and pass" keeping disruptive.txt disruptive
