@@ -155,7 +155,9 @@ static void report_branches(bool all_fields)
 		return;
 	cap(score.branches[IS_UNJUDGED] + apart, total(score.branches) + apart,
 	    "branches unjudged or counted apart");
-	cap(score.empty_stacks, score.stacks, "branch stacks empty for no recorded reason");
+	/* Counted by their entries alone, many short stacks would hide behind a few long ones. */
+	cap(score.empty_stacks + score.unjudged_stacks, score.stacks,
+	    "branch stacks empty for no recorded reason, or wholly unjudged");
 	if (score.declined_stacks)
 		report_criterion(percent(score.declined_stacks, score.stacks) <= max_empty,
 				 STATUS_CANNOT_JUDGE, "at most %g%% of branch stacks empty",

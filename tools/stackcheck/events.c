@@ -76,9 +76,10 @@ void events_add(const char *line)
 	event.has_chain = listed(types, '|', "CALLCHAIN") && !event_is_call_stack(&event);
 	event.has_branches = listed(types, '|', "BRANCH_STACK");
 	event.is_clock = type && strtoul(type, NULL, 10) == PERF_TYPE_SOFTWARE;
+	event.no_kernel_samples = value(line, ", exclude_kernel = 1");
+	event.has_kernel_frames = !value(line, ", exclude_callchain_kernel = 1");
 	/* The BHRB follows the event's privilege levels, whatever the filter says. */
-	event.no_kernel_branches = value(line, ", exclude_kernel = 1") &&
-				   !listed(filter, '|', "KERNEL");
+	event.no_kernel_branches = event.no_kernel_samples && !listed(filter, '|', "KERNEL");
 	events = grow(events, nr_events, sizeof(event));
 	events[nr_events++] = event;
 }
@@ -105,6 +106,8 @@ const struct event *events_find(const char *name)
 		common.has_chain |= events[i].has_chain;
 		common.has_branches |= events[i].has_branches;
 		common.is_clock &= events[i].is_clock;
+		common.no_kernel_samples &= events[i].no_kernel_samples;
+		common.has_kernel_frames &= events[i].has_kernel_frames;
 		common.no_kernel_branches &= events[i].no_kernel_branches;
 		common.kernel_chain_only &= events[i].kernel_chain_only;
 		common.unwound_by_perf &= events[i].unwound_by_perf;

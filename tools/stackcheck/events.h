@@ -12,7 +12,8 @@ struct event {
 	u64 branch_filter;	/* PERF_SAMPLE_BRANCH_*; 0 if it is not known */
 	bool has_chain, has_branches;	/* of its own, or it may have */
 	bool is_clock;		/* so its branches are the software stack's */
-	bool no_kernel_branches;
+	bool no_kernel_samples, no_kernel_branches;
+	bool has_kernel_frames;	/* so a sample in the kernel has at least one */
 	bool kernel_chain_only;
 	bool unwound_by_perf;	/* --call-graph dwarf */
 };

@@ -34,7 +34,7 @@ struct fit {
 	size_t nr_marks;
 	u64 failures;			/* with repeats, and with addresses outside the code */
 	u64 outside;			/* a bit for each hash of the latter */
-	bool listed;
+	bool listed, some_fit;
 };
 
 static struct image **doubted;
@@ -113,6 +113,7 @@ void fit_note_address(const struct place *place, bool fits)
 		place->file->fit->outside |= BIT(mix(0, place->ip % MIN_PAGE) % 64);
 		return;
 	}
+	place->file->fit->some_fit |= fits;
 	mark = mark_at(place);
 	*mark |= (fits ? FITS : MISFITS) | (*mark ? REPEATED : 0);
 }
@@ -142,7 +143,8 @@ static char *doubt_by_size(const struct image *image)
 {
 	const struct fit *fit = image->fit;
 
-	if (*image->path == '[' || !fit->nr_extents || fit->failures < MIN_MISFITS)
+	if (*image->path == '[' || !fit->nr_extents ||
+	    (fit->failures < MIN_MISFITS && fit->some_fit))
 		return NULL;
 	for (size_t i = 0; i < fit->nr_extents; i++) {
 		if (could_be_mapped(image, &fit->extents[i]))

@@ -5,6 +5,7 @@
 
 #include "files.h"
 #include "options.h"
+#include "output.h"
 
 static enum status command_vdso(int argc, char **argv)
 {
@@ -16,6 +17,7 @@ static enum status command_vdso(int argc, char **argv)
 		show_help();
 	if (argc != 2)
 		die("vdso takes the name of the file to write");
+	output_spare_recording(argv[1]);
 	bytes = own_vdso(&size);
 	out = fopen(argv[1], "w");
 	if (!out || fwrite(bytes, size, 1, out) != 1 || fclose(out))

@@ -12,6 +12,7 @@
 #include "output.h"
 #include "util.h"
 
+static const char binary[] = "a binary", recording[] = "a recording";
 static const char *output;
 static struct stat existing;
 
@@ -26,10 +27,10 @@ static const char *kind_of_input(const char *path)
 	if (len < 8)
 		return NULL;
 	if (!memcmp(head, ELFMAG, SELFMAG))
-		return "a binary";
+		return binary;
 	if (!memcmp(head, "PERFILE2", 8) || !memcmp(head, "2ELIFREP", 8) ||
 	    memmem(head, len, "PERF_RECORD_MMAP", 16))
-		return "a recording";
+		return recording;
 	return NULL;
 }
 
@@ -50,6 +51,15 @@ void output_choose(const char *path)
 	kind = S_ISREG(existing.st_mode) ? kind_of_input(path) : NULL;
 	if (kind)
 		die("%s is %s, which the report would overwrite", path, kind);
+}
+
+/* A vDSO may replace an older copy, which is a binary, but is easily aimed at a recording. */
+void output_spare_recording(const char *path)
+{
+	struct stat st;
+
+	if (!stat(path, &st) && S_ISREG(st.st_mode) && kind_of_input(path) == recording)
+		die("%s is a recording, which the vDSO would overwrite", path);
 }
 
 static void spare_file(int dir, const char *name, int flags)

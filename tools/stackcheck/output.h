@@ -7,6 +7,7 @@
 
 void output_choose(const char *path);
 void output_spare(const char *input);
+void output_spare_recording(const char *path);
 FILE *output_open(void);
 
 #endif

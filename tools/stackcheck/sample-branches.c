@@ -124,6 +124,8 @@ static bool needs_no_branches(struct process *process, const struct sample *samp
 	u64 ip = sample->nr_frames ? sample->frames[0].ip : sample->ip;
 	bool in_kernel = sample->mode != MODE_USER && is_kernel_address(process, ip);
 
+	if (event->no_kernel_samples)
+		return false;
 	if (sample->mode == MODE_KERNEL && maps_are_empty(&process_find(KERNEL_PID)->maps))
 		in_kernel = !process_mapping(process, ip);
 	return in_kernel && (!event_is_call_stack(event) || maps_are_empty(&process->maps));
@@ -143,7 +145,7 @@ bool score_branches(struct process *process, const struct sample *sample,
 		    const struct event *event)
 {
 	size_t count = sample->nr_branches;
-	bool bhrb;
+	bool bhrb, judged = false;
 
 	if (!count && needs_no_branches(process, sample, event))
 		return true;
@@ -185,6 +187,8 @@ bool score_branches(struct process *process, const struct sample *sample,
 			verdict = judge_branch(process, branch, i + 1 < count ? branch + 1 : NULL,
 					       event->branch_filter, bhrb);
 		count_verdict(process, sample, i, &verdict);
+		judged |= verdict.truth != IS_UNJUDGED;
 	}
+	score.unjudged_stacks += !judged;
 	return false;
 }

@@ -198,7 +198,9 @@ static bool needs_no_frames(const struct process *process, const struct sample *
 {
 	if (event->kernel_chain_only)
 		return sample->mode == MODE_USER;
-	return sample->mode != MODE_USER && maps_are_empty(&process->maps);
+	if (event->no_kernel_samples || (event->has_kernel_frames && !sample->nr_frames))
+		return false;
+	return sample->mode != MODE_USER && maps_are_empty(&process->maps) && !process->exec;
 }
 
 bool score_chain(struct process *process, const struct sample *sample, const struct event *event)

@@ -24,6 +24,7 @@ struct score {
 	u64 kernel_branches, half_branches, stale_branches;
 	u64 stacks;				/* but for the exempt */
 	u64 empty_stacks, declined_stacks;	/* the event can explain the latter */
+	u64 unjudged_stacks;			/* with entries, of which none was judged */
 
 	bool chains_asked_for, branches_asked_for;	/* by the header */
 };

@@ -28,13 +28,15 @@ def in_mode(sample: str, mode: str) -> str:
 
 
 class Apart(TestCase):
-    def capped(self, true: tuple[str, str], other: str, cap: str, allowed: int) -> None:
+    def capped(
+        self, true: tuple[str, str], other: str, cap: str, allowed: int, criteria: int = 1
+    ) -> None:
         """@true is a start and a sample. Of 100 samples, @allowed may be @other, and no more."""
         head, sample = true
         self.assertEqual(check(head + other * allowed + sample * (100 - allowed))["status"], 0)
         report = check(head + other * (allowed + 1) + sample * (99 - allowed))
         unmet = [c["criterion"] for c in report["criteria"] if not c["met"]]
-        self.assertEqual((report["status"], len(unmet)), (2, 1), unmet)
+        self.assertEqual((report["status"], len(unmet)), (2, criteria), unmet)
         self.assertIn(cap, unmet[0])
 
 
@@ -70,6 +72,22 @@ class Chains(Apart):
             true = start(f), f.chain("in_leaf after_tail")
             self.capped(true, in_mode(f.chain("kernel kernel", pid=77), "K"), "exempt", 90)
 
+    def test_a_kernel_thread_needs_evidence(self) -> None:
+        chains = "sample_type = IP|CALLCHAIN"
+        for f in FIXTURES:
+            sample, empty = f.chain("in_leaf after_tail"), in_mode(f.chain("", pid=77), "K")
+            kernel = in_mode(f.chain("kernel kernel", pid=77), "K")
+            for attributes, records, other in (
+                ("", "", empty),
+                (", exclude_kernel = 1", "", kernel),
+                ("", "77 PERF_RECORD_COMM exec: a:77/77\n", kernel),
+            ):
+                with self.subTest(arch=f.arch, attributes=attributes, records=records):
+                    head = start(f, event("cpu-clock", chains + attributes)) + records
+                    self.capped((head, sample), other, "chains unjudged", 10)
+            head = start(f, event("cpu-clock", chains + ", exclude_callchain_kernel = 1"))
+            self.capped((head, sample), empty, "exempt", 90)
+
     def test_user_mode_is_exempt_from_kernel_chains(self) -> None:
         header = event("cycles", "sample_type = IP|CALLCHAIN, exclude_callchain_user = 1", kind=0)
         for f in FIXTURES:
@@ -91,6 +109,19 @@ class Branches(Apart):
         self.capped((start(f, BHRB), f.branches(LOOP)), f.branches(""), "no recorded reason", 10)
         calls = start(f, BHRB.replace("|ANY", "|ANY_CALL")), f.branches("call_leaf>leaf")
         self.capped(calls, f.branches(""), "stacks empty", 50)
+
+    def test_an_event_that_excludes_the_kernel_has_no_exempt_samples(self) -> None:
+        user_clock = event("cpu-clock:u", BRANCHES + ", exclude_kernel = 1")
+        for f, header, allowed in (S390X, user_clock, 50), (PPC64LE, USER_BHRB, 10):
+            other = in_mode(f.branches("", ip="kernel"), "K")
+            self.capped((start(f, header), f.branches(LOOP)), other, "empty", allowed)
+
+    def test_long_stacks_do_not_cover_for_short_unjudged_ones(self) -> None:
+        for f in FIXTURES:
+            for record in mapping("//anon", 0), "7 PERF_RECORD_LOST lost 1\n":
+                with self.subTest(arch=f.arch, record=record):
+                    true = start(f, CLOCK) + record, f.branches(LOOP)
+                    self.capped(true, f.branches("nowhere>nowhere"), "wholly unjudged", 10)
 
     def test_true_chains_do_not_cover_for_empty_stacks(self) -> None:
         for f in FIXTURES:
@@ -123,7 +154,7 @@ class Branches(Apart):
             (USER_BHRB, "sigreturn+8>kernel"),
         ):
             true = start(f, header), f.branches("jump>leaf_end")
-            self.capped(true, f.branches(entry), "counted apart", 10)
+            self.capped(true, f.branches(entry), "counted apart", 10, criteria=2)
 
     def test_half_an_entry(self) -> None:
         f = PPC64LE

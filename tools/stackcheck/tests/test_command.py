@@ -84,6 +84,16 @@ class Command(TestCase):
         self.refuses(why, "run", "-o", plain, "cat", text=plain)
         self.assertEqual({name: (root / name).read_bytes() for name in files}, files)
 
+    def test_vdso_replaces_its_copy_but_no_recording(self) -> None:
+        file = self.scratch() / "file"
+        for _ in "new", "again":
+            self.assertEqual(execute("stackcheck", "vdso", file)[0], 0)
+            self.assertEqual(file.read_bytes()[:4], b"\x7fELF")
+        for content in b"PERFILE2" + bytes(30), (self.f.maps() + self.true).encode():
+            file.write_bytes(content)
+            self.refuses("is a recording", "vdso", file)
+            self.assertEqual(file.read_bytes(), content)
+
     def test_failure_leaves_the_last_report(self) -> None:
         root = self.scratch()
         last = "the last report\n" * 100

@@ -107,6 +107,11 @@ class OtherFile(TestCase):
         f.tool("gcc", "-pie", "-nostdlib", "-o", program, source, f.dir / "library.so")
         return program
 
+    def test_one_address_in_a_file_of_another_size(self) -> None:
+        for f, other in FIXTURES, FIXTURES[::-1]:
+            text = mapping(other.dir / "program", BASES["program"]).replace("0x10000", "0x90000")
+            self.names(text + f.branches("jump>leaf_end"), "no segment like")
+
     def test_other_architecture(self) -> None:
         for f, other in FIXTURES, FIXTURES[::-1]:
             for samples in self.profiles(f):
