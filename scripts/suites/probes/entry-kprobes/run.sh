@@ -51,8 +51,10 @@ probe_by_perf() {
 		traced run_unchanged
 }
 
+# With the function tracer, a function starts by calling it, and the kernel probes that call.
 is_probed_at_start() {
-	[[ $(grep -o " $1+0x[0-9a-f]*" /sys/kernel/debug/kprobes/list | sort -u) == " $1+0x0" ]]
+	local list=/sys/kernel/debug/kprobes/list
+	grep -q " $1+" $list && ! grep " $1+" $list | grep -vE '\+0x0 |\+0x4 .*\[FTRACE\]'
 }
 
 # check_way NAME FUNCTIONS CMD...: FUNCTIONS names an array
@@ -66,14 +68,6 @@ check_way() {
 	check "$1: ${functions[1]} is probed at its start" is_probed_at_start "${functions[1]}"
 	check "$1: offsets count from the global entry" \
 		saw plus_4 $GLOBAL_CALLS 0 plus_8 "${calls[${functions[0]}]}" 0
-}
-
-# The guest's root is read-only, and has no /lib/modules.
-make_module_directory() {
-	mkdir -p /tmp/old/lib "/tmp/new$INSTALLED"
-	mount -o bind /lib /tmp/old/lib
-	ln -s /tmp/old/lib/* /tmp/new/lib
-	mount -o bind /tmp/new/lib /lib
 }
 
 open_both() {
@@ -100,7 +94,7 @@ check_way "tracefs, module" IN_MODULE probe_by_tracefs
 check_way "perf, kernel's kallsyms" IN_KERNEL probe_by_perf "" ""
 check_way "perf, module's symbols" IN_MODULE probe_by_perf "$PWD/entry_calls.ko" ""
 check_way "perf, module's debug information" IN_MODULE probe_by_perf "$MODULE" x
-make_module_directory
+mkdir -p "$INSTALLED"
 cp entry_calls.ko "$INSTALLED"
 check_way "perf, installed module's symbols" IN_MODULE probe_by_perf entry_calls ""
 cp "$MODULE" "$INSTALLED"
