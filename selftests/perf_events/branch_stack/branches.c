@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <dlfcn.h>
+#include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -129,11 +129,22 @@ void judge_known_sample(struct sample sample, __u64 filter, unsigned int types,
 		count_wrong(&sample, tally);
 }
 
+static int object_has(struct dl_phdr_info *object, size_t size, void *addr)
+{
+	(void)size;
+	for (int i = 0; i < object->dlpi_phnum; i++) {
+		const Elf64_Phdr *segment = &object->dlpi_phdr[i];
+
+		if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) &&
+		    (unsigned long)addr - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
+			return 1;
+	}
+	return 0;
+}
+
 static bool in_loaded_code(__u64 addr)
 {
-	struct dl_find_object object;
-
-	return !_dl_find_object((void *)addr, &object);
+	return dl_iterate_phdr(object_has, (void *)addr);
 }
 
 static bool is_in_loaded_code(const struct sample *sample)

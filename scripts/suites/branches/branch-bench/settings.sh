@@ -7,9 +7,12 @@ options=(--icount)
 
 prepare() {
 	local from=$TOP/scripts/suites/branches/branch-bench tests=$TOP/selftests/perf_events
-	local -A assembly=([s390x]=workload_s390.S [ppc64le]=workload_ppc64.S)
+	local assembly
+	# shellcheck disable=SC2016 # make expands it
+	assembly=$(make -s -C "$tests/branch_stack" -f ../lib/arch.mk ARCH="$KARCH" \
+		CROSS_COMPILE="$cross" --eval 'name: ; @echo workload_$(TEST_ARCH).S' name)
 	"$CC" -O2 -Wall -Wextra -Werror -D_GNU_SOURCE ${icount:+-DNS_PER_INSN=8} -I"$tests/lib" \
 		-I"$tests/branch_stack" -o "$1/cost" "$from/cost.c" "$tests/lib/sampler.c" \
-		"$tests"/branch_stack/{branches.c,"${assembly[$arch]}"}
+		"$tests"/branch_stack/{branches.c,"$assembly"}
 	cp "$from/run.sh" "$1"
 }

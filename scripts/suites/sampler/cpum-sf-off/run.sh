@@ -4,7 +4,7 @@
 source "$KTAP_HELPERS"
 PATH=/opt/perf/bin:$PATH
 
-check "the model is built in" grep -x CONFIG_S390_CPUM_SF_MODEL=y <(zcat /proc/config.gz)
+check "the model is built in" grep -m 1 cpum_sf_model /proc/kallsyms
 check "there is no cpum_sf PMU" test ! -e /sys/bus/event_source/devices/cpum_sf
 check "the model has no switches" test ! -e /sys/kernel/debug/s390/cpum_sf_model
 check "perf records call graphs without a sampler" \
