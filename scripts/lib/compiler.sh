@@ -15,6 +15,7 @@ write_compiler() {
 	local root=$1 tool
 	printf '#!/bin/bash\nexec %s"$@"\n' "$(printf '%q ' "${cross}gcc" --sysroot="$root" -nostdinc \
 		-isystem "$("${cross}gcc" -print-file-name=include)" \
+		-isystem "$("${cross}gcc" -print-file-name=include)-fixed" \
 		-isystem "$root/usr/include/$TRIPLET" -isystem "$root/usr/include" \
 		-B"$root/usr/lib/$TRIPLET")" >"$2/gcc"
 	chmod +x "$2/gcc"

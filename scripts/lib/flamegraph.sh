@@ -32,15 +32,14 @@ arch_of_program() (
 	echo other
 )
 
-# adopt_program FILE: a program of the host's goes into the guest, and chooses the architecture
-adopt_program() {
+# fit_arch_to FILE: the program chooses the architecture
+fit_arch_to() {
 	local found
 	[[ -f $1 && -x $1 ]] || die "'$1' is not an executable file"
 	found=$(arch_of_program "$1")
 	[[ $found != other ]] || die "'$1' is built for none of the lab's machines: ${ARCHES[*]}"
 	[[ ! $found || ${arch:-$found} == "$found" ]] || die "'$1' is built for $found, not $arch"
 	arch=${arch:-$found}
-	add_input "$1"
 }
 
 # flamegraph CMD...: ends with the command's status

@@ -15,11 +15,13 @@ add_input() {
 	inputs+=("$path")
 }
 
-# among_inputs PATH: whether the guest will have this path below /lab/work
-among_inputs() {
+# input_at PATH: prints the host's file that the guest will have at this path below /lab/work
+input_at() {
 	local input path=${1#./}
 	for input in "${inputs[@]}"; do
-		[[ ${input##*/} == "${path%%/*}" && -e ${input%/*}/$path ]] && return
+		[[ ${input##*/} == "${path%%/*}" && -e ${input%/*}/$path ]] || continue
+		echo "${input%/*}/$path"
+		return
 	done
 	return 1
 }
@@ -33,4 +35,6 @@ copy_input() {
 			find -L "$name" -type l -print0 | "${pack[@]}"
 	) | tar -C "$2" -xip --no-same-owner --delay-directory-restore ||
 		die "--in: could not copy $1"
+	# Only root could remove what is in a read-only directory, and the guest's user is root.
+	find "$2/$name" -type d -exec chmod u+w {} +
 }

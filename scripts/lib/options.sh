@@ -109,5 +109,6 @@ load_arch() {
 require_kvm_to_fit() {
 	[[ $kvm ]] || return 0
 	[[ ! $icount ]] || die "--icount counts emulated instructions, so it cannot go with --kvm"
-	[[ $(uname -m) == "$arch" ]] || die "--kvm needs a host that is $arch, and this is $(uname -m)"
+	[[ $(uname -m) == "$arch" ]] ||
+		die "--kvm needs a host that is ${arch:-one of: ${ARCHES[*]}}, and this is $(uname -m)"
 }

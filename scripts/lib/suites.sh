@@ -41,7 +41,7 @@ open_suite() {
 	version=$run_version arch=$run_arch
 	# A suite that is about one kind of kernel, or needs the emulator, keeps that.
 	variant=${own_variant:-$variant}
-	[[ ! $emulated && $arch != host ]] || kvm=''
+	[[ ! $emulated && $arch == "$(uname -m)" ]] || kvm=''
 }
 
 # The directory for a run's results: ARCH.SUITE, or ARCH-VERSION.SUITE for a backport

@@ -77,6 +77,8 @@ for arch in $LAB_ARCHES; do
 done
 check "a program for another architecture is named" ends 125 "built for $any_arch, not" \
 	lab flamegraph -a "${LAB_ARCHES%% *}" "$any_arch"/a*
+check "also if --in brings it" ends 125 "built for $any_arch, not" \
+	lab flamegraph -a "${LAB_ARCHES%% *}" --in "$any_arch" "./$any_arch"/a*
 check "a hang fails" ends 124 'hung' lab run --timeout 8 -- sleep 999
 check "no end marker fails" ends 124 'without its end marker' lab run -- poweroff -f
 check "an interrupted step is redone" interrupted_step_is_redone
