@@ -20,6 +20,8 @@ if [[ -e .one-cpu ]]; then
 	taskset -pc "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" $$ >/dev/null ||
 		exit
 fi
+# Without privilege, this limit sizes the sample buffers, one for each CPU. The lab allows 8 MB.
+ulimit -l $((8192 * $(nproc --all)))
 warnings >/run/warnings
 bash run.sh 2>/run/errors
 status=$?
