@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154 # scripts/lab sets the options
+# shellcheck shell=bash disable=SC2034,SC2154 # shared with the rest of the lab
 # The kernel's configuration: the fragments in scripts/config, over nothing or over Debian's own.
 
 # Prints the paths of this kernel's fragments.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2153,SC2154 # shared with the rest of the lab
+# shellcheck shell=bash disable=SC2030,SC2031,SC2034,SC2153,SC2154 # shared with the rest of the lab
 # Flame graphs, drawn by Brendan Gregg's flamegraph.pl as Debian ships it.
 
 fetch_flamegraph() {

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2153 # shared with the lab
 # What the lab says to bad input, and what it asks of apt and QEMU. No guest runs.
 arches=(host)
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2153 # shared with the lab
 # The lab itself, with guests that really fail in each way.
 arches=(host)
 
