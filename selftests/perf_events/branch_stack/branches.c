@@ -129,22 +129,39 @@ void judge_known_sample(struct sample sample, __u64 filter, unsigned int types,
 		count_wrong(&sample, tally);
 }
 
-static int object_has(struct dl_phdr_info *object, size_t size, void *addr)
+/* Noted once, since the judge is sampled too, and must cost much less than a period. */
+static struct {
+	__u64 start, size;
+} code[16];
+static unsigned int nr_code;
+
+static int note_code(struct dl_phdr_info *object, size_t size, void *unused)
 {
 	(void)size;
-	for (int i = 0; i < object->dlpi_phnum; i++) {
+	(void)unused;
+	for (int i = 0; i < object->dlpi_phnum && nr_code < sizeof(code) / sizeof(*code); i++) {
 		const Elf64_Phdr *segment = &object->dlpi_phdr[i];
 
-		if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) &&
-		    (unsigned long)addr - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
-			return 1;
+		if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X)) {
+			code[nr_code].start = object->dlpi_addr + segment->p_vaddr;
+			code[nr_code++].size = segment->p_memsz;
+		}
 	}
 	return 0;
 }
 
+static __attribute__((constructor)) void note_loaded_code(void)
+{
+	dl_iterate_phdr(note_code, NULL);
+}
+
 static bool in_loaded_code(__u64 addr)
 {
-	return dl_iterate_phdr(object_has, (void *)addr);
+	for (unsigned int i = 0; i < nr_code; i++) {
+		if (addr - code[i].start < code[i].size)
+			return true;
+	}
+	return false;
 }
 
 static bool is_in_loaded_code(const struct sample *sample)
