@@ -50,4 +50,5 @@ install: stackcheck ## install the checker and its manual page below $(prefix)
 
 clean: ## remove build products, but no kernel tree and not the lab's cache
 	rm -rf build/stackcheck build/stackcheck.obj build/demo build/results build/bench \
-		build/stress build/flamegraph build/perf-stacks.tar.gz build/machine-check-*.tar.gz
+		build/stress build/flamegraph build/perf-stacks.tar.gz build/machine-check \
+		build/machine-check-*.tar.gz
