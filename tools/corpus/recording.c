@@ -39,10 +39,39 @@ static bool is_sound(const struct entry *entry)
 	if (record->kind > RECORD_LOST)
 		return false;
 	if (record->kind == RECORD_TICK)
-		return record->tick.cpu < MAX_CPUS && size >= sizeof(struct tick_registers) &&
-		       record->tick.stack_size <= size - sizeof(struct tick_registers);
+		return record->tick.cpu < MAX_CPUS && size >= sizeof(struct tick_head) &&
+		       record->tick.stack_size <= STACK_SIZE;
 	id_len = strnlen((char *)entry->payload, size);
 	return record->kind != RECORD_MAP || (id_len + 1 < size && !entry->payload[size - 1]);
+}
+
+/* Makes a tick's payload its head, in the host's order, and all of its stack. */
+static bool restore_stack(struct entry *entry, const struct arch *arch)
+{
+	const u8 *sent = entry->payload + sizeof(struct tick_head);
+	size_t left = entry->payload_size - sizeof(struct tick_head);
+	size_t total = entry->record.tick.stack_size, size;
+	struct tick_head *head = zalloc(sizeof(*head) + total);
+
+	memcpy(head, entry->payload, sizeof(*head));
+	to_host(head, sizeof(*head), arch);
+	for (size_t at = 0, i = 0; at < total; at += size, i++) {
+		u64 addr = head->regs[arch->sp] + at;
+		u8 *block = remembered(entry->record.tid, addr);
+
+		size = block_size(addr, total - at);
+		if (head->changed & BIT(i)) {
+			if (size > left)
+				return false;
+			memcpy(block, sent, size);
+			sent += size;
+			left -= size;
+		}
+		memcpy((u8 *)(head + 1) + at, block, size);
+	}
+	free(entry->payload);
+	entry->payload = (u8 *)head;
+	return true;
 }
 
 static bool read_entry(FILE *file, const struct arch *arch, struct entry *entry)
@@ -57,7 +86,7 @@ static bool read_entry(FILE *file, const struct arch *arch, struct entry *entry)
 	if (got == sizeof(*record) && entry->payload_size <= MAX_RECORD_SIZE) {
 		entry->payload = zalloc(entry->payload_size);
 		if (fread(entry->payload, 1, entry->payload_size, file) == entry->payload_size &&
-		    is_sound(entry))
+		    is_sound(entry) && (record->kind != RECORD_TICK || restore_stack(entry, arch)))
 			return true;
 	}
 	die("the witness's record %zu is damaged or cut short", entry->number);
@@ -98,7 +127,7 @@ static void replay_map(const struct record *record, const char *id)
 
 static struct tick make_tick(const struct entry *entry, const struct arch *arch)
 {
-	struct tick_registers *user = (void *)entry->payload;
+	const struct tick_head *user = (void *)entry->payload;
 	const struct record *record = &entry->record;
 	struct tick tick = {
 		.time = record->time,
@@ -115,7 +144,6 @@ static struct tick make_tick(const struct entry *entry, const struct arch *arch)
 		},
 	};
 
-	to_host(user, sizeof(*user), arch);
 	tick.snapshot.pc = user->pc;
 	memcpy(tick.snapshot.regs, user->regs, sizeof(user->regs));
 	return tick;

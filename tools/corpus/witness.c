@@ -25,7 +25,6 @@
 
 #include "record.h"
 
-#define STACK_SIZE	(32 << 10)
 #define RING_SIZE	(64 << 20)
 #define PAUSE_NS	200000000
 
@@ -61,12 +60,32 @@ static void emit(struct record *record, const void *first, size_t first_size, co
 	fwrite(&zeros, 1, padding, stdout);
 }
 
+static void emit_tick(struct record *record, struct tick_head *head, const u8 *stack)
+{
+	u64 sp = head->regs[NATIVE_ARCH->sp];
+	static u8 blocks[STACK_SIZE];
+	size_t size, sent = 0;
+
+	for (size_t at = 0, i = 0; at < record->tick.stack_size; at += size, i++) {
+		u8 *old = remembered(record->tid, sp + at);
+
+		size = block_size(sp + at, record->tick.stack_size - at);
+		if (!memcmp(old, stack + at, size))
+			continue;
+		memcpy(old, stack + at, size);
+		memcpy(blocks + sent, old, size);
+		sent += size;
+		head->changed |= BIT(i);
+	}
+	emit(record, head, sizeof(*head), blocks, sent);
+}
+
 static void note_tick(const struct sample_id *id)
 {
 	struct record record = { .kind = RECORD_TICK, .time = id->time };
 	const struct arch *arch = NATIVE_ARCH;
 	const u64 *word = (const u64 *)(id + 1), *stack;
-	struct tick_registers user = {};
+	struct tick_head user = {};
 	u64 room;
 
 	if (*word++ != PERF_SAMPLE_REGS_ABI_NONE) {
@@ -84,7 +103,7 @@ static void note_tick(const struct sample_id *id)
 	record.tick.cpu = id->cpu;
 	record.tick.stack_size = room ? *word++ : 0;
 	record.tick.cgroup = *word;
-	emit(&record, &user, sizeof(user), stack, record.tick.stack_size);
+	emit_tick(&record, &user, (const u8 *)stack);
 }
 
 static void note_map(struct record *record, const struct map_event *map, bool has_id)

@@ -36,7 +36,7 @@ def record(kind, time, words=(0, 0, 0), payload=b""):
     return struct.pack(f"{ORDER}8Q", 64 + len(payload), kind, time, PID, PID, *words) + payload
 
 
-def tick(true, copied=True, time=2 * SECOND):
+def tick(true, copied=True, time=2 * SECOND, sent=True):
     """The first function has no frame, and each of the others has one."""
     size = SYMBOLS["frame_size"]
     stack = bytearray(size * (len(true) + 1) if copied else 0)
@@ -45,7 +45,7 @@ def tick(true, copied=True, time=2 * SECOND):
         struct.pack_into(f"{ORDER}Q", stack, slot, address)
     registers = [0] * 33
     registers[SP], registers[LINK] = 0x9000000, true[1]
-    payload = struct.pack(f"{ORDER}34Q", true[0], *registers) + stack
+    payload = struct.pack(f"{ORDER}35Q", true[0], *registers, sent) + stack * sent
     return record(TICK, time, (0, CGROUP, len(stack)), payload)
 
 
@@ -156,6 +156,11 @@ class Pairing(Case):
         self.assertEqual(
             self.columns(ticks, printed(NATIVE), later), [("perf", "whole"), ("bpftrace", "whole")]
         )
+
+    def test_a_block_that_has_not_changed_is_remembered(self):
+        ticks = tick(NATIVE, time=SECOND // 4) + tick(NATIVE, sent=False)
+        (ruling,) = self.rulings(ticks, printed(NATIVE))
+        self.assertEqual(ruling[4], "by the copy")
 
     def test_perfs_kernel_part_and_file_offsets(self):
         kernel = "\tc0001000 ([kernel.kallsyms])\n\t0 ([unknown])\n"
