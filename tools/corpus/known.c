@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * known_a_b is called by known_a alone, and known_a by something else. A function whose name ends
- * in "_out" calls the library. Any other leaves the known functions only when the runtime needs it
- * to, so a stack that shows it doing so has more likely lost a frame.
+ * in "_out" calls the library. Any other calls the runtime only where the JIT makes it, so a stack
+ * that shows it doing so may have lost a known frame, unless the witness saw none.
  */
 #include <string.h>
 
@@ -24,7 +24,23 @@ static bool calls_out(const char *name)
 	return !strcmp(strrchr(name, '_'), OUT);
 }
 
-struct finding known_step(struct known_calls *calls, const struct site *callee,
+/* Is @ip the first known function's address in the link register, then up the stack? */
+static bool is_innermost(const struct tick *tick, u64 ip)
+{
+	const struct snapshot *snapshot = &tick->snapshot;
+	u64 word = snapshot->regs[snapshot->arch->link];
+
+	for (u64 at = 0; word != ip; at += sizeof(word)) {
+		const struct jit_code *code = jit_code(tick->pid, word);
+
+		if ((code && code->known) || at + sizeof(word) > snapshot->stack_size)
+			return false;
+		word = load(snapshot->stack + at, sizeof(word), snapshot->arch->big_endian);
+	}
+	return true;
+}
+
+struct finding known_step(struct known_calls *calls, const struct tick *tick,
 			  const struct site *site)
 {
 	const char *known = site->jit ? site->jit->known : NULL;
@@ -42,7 +58,7 @@ struct finding known_step(struct known_calls *calls, const struct site *callee,
 	} else if (known) {
 		if (calls->name)
 			return (struct finding){ IMPOSSIBLE, "the program makes no such call" };
-		if (callee && !calls_out(known))
+		if (!site->interrupted && !calls_out(known) && !is_innermost(tick, site->place.ip))
 			finding = (struct finding){ DOUBTFUL, "known code calls the runtime" };
 		calls->name = known;
 		calls->due = caller_in(known, strlen(known));

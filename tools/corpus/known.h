@@ -12,7 +12,7 @@ struct known_calls {
 	bool in_jit;
 };
 
-struct finding known_step(struct known_calls *calls, const struct site *callee,
+struct finding known_step(struct known_calls *calls, const struct tick *tick,
 			  const struct site *site);
 
 #endif

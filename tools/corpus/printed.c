@@ -99,5 +99,6 @@ size_t printed_user_part(const struct printed_sample *sample, const struct tick 
 	for (size_t i = first; i < sample->count; i++)
 		ips[count++] = recording_address(tick->snapshot.process, frames[i].file,
 						 frames[i].number);
-	return count;
+	/* A stock ppc64 kernel ends each chain with a 0, which names no function. */
+	return count - (count > 1 && !ips[count - 1]);
 }

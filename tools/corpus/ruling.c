@@ -28,11 +28,11 @@ static struct ruling rule_by_code(const struct tick *tick, const struct truth *t
 	struct known_calls calls = {};
 	struct ruling doubt = {};
 
-	known_step(&calls, NULL, &callee);
+	known_step(&calls, tick, &callee);
 	for (size_t i = 1; i < count; i++) {
 		struct site site = site_at(tick, ips[i], &callee);
 		struct finding link = site_link(tick->snapshot.process, &callee, &site);
-		struct finding known = known_step(&calls, &callee, &site);
+		struct finding known = known_step(&calls, tick, &site);
 
 		if (known.standing > link.standing)
 			link = known;

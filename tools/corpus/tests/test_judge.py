@@ -89,6 +89,10 @@ class Stacks(Case):
             self.expect("whole", true, true, why="by the copy")
             self.expect("whole", true, true, copied=False, why="by the code")
 
+    def test_a_final_zero_is_no_frame(self):
+        self.expect("whole", NATIVE, [*NATIVE, 0])
+        self.expect("short", NATIVE, [*NATIVE[:2], 0])
+
     def test_cut(self):
         for true in NATIVE, GO:
             for length in range(len(true)):
@@ -114,7 +118,7 @@ class Stacks(Case):
             [dispatch, outer, STRANGER, start],
             [dispatch, leaf, start],
             [0xDEADBEE0, dispatch, outer, start],
-            [dispatch, outer, start, 0],
+            [dispatch, outer, start, 0, 0],
         ):
             self.expect("wrong", NATIVE, [leaf, inner, *rest], copied=False)
         self.expect("wrong", GO, GO[:3] + GO[2:], copied=False)
@@ -139,6 +143,13 @@ class Jit(Case):
     def test_damaged(self):
         for stack in [C, A], [C, B], [C, C, B, A], [C, B, A, A], [C, OUT, A], [C, B, LIBRARY, A]:
             self.expect_jit("wrong", *stack)
+
+    def test_a_call_of_the_runtime_needs_the_witness(self):
+        stack = [LIBRARY, A, *BELOW_JIT]
+        self.expect("whole", stack, stack, copied=False)
+        self.expect("whole", [LIBRARY, 0, A], stack)
+        self.expect("unjudged", [LIBRARY, B, A], stack)
+        self.expect("unjudged", [LIBRARY, 0, B, A], stack)
 
     def test_unproven(self):
         self.expect_jit("unjudged", LIBRARY)
