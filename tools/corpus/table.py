@@ -12,8 +12,10 @@ from typing import NamedTuple
 PROFILERS = ("perf", "bpftrace")
 COLUMNS = ("whole", "short", "wrong", "unjudged")
 MIN_SAMPLES = 1000
-# stacks.bt learns what a lost stack looks like from the first two or three.
-MAX_LOST_STACKS = 10
+# bpftrace loses a stack that finds its bucket taken in both tables of stacks.bt, and the kernel
+# skips its program while bpftrace is preempted in a look-up. Both count as its unjudged samples.
+MAX_BPFTRACE_LOSS = 0.002
+BPFTRACE_LOSSES = ("the profiler lost the stack", "no profiler printed this tick")
 # Each must rise by this many pages: the kernel swapped out and in, and evicted files' pages.
 MIN_PAGES = {"pswpout": 500, "pswpin": 50, "pgsteal_file": 500, "workingset_refault_file": 50}
 
@@ -43,9 +45,10 @@ class Recording:
             if line.startswith(" "):  # --stacks
                 continue
             ruling = Ruling(*line.split("\t"))
+            if ruling.why in BPFTRACE_LOSSES:
+                ruling = ruling._replace(profiler="bpftrace", column="unjudged")
             if ruling.column == "lost":
-                if ruling.cgroup == "0" or ruling.cgroup in names:
-                    self.lost.append(ruling)
+                self.lost.append(ruling)
             elif ruling.cgroup in names:
                 self.rulings[names[ruling.cgroup], ruling.profiler].append(ruling)
 
@@ -61,8 +64,10 @@ class Recording:
         for why, count in Counter(ruling.why for ruling in self.lost).items():
             yield f"{count} lost: {why}"
         whys = Counter(ruling.why for rulings in self.rulings.values() for ruling in rulings)
-        if (count := whys["the profiler lost the stack"]) > MAX_LOST_STACKS:
-            yield f"bpftrace lost {count} stacks"
+        missing = sum(whys[why] for why in BPFTRACE_LOSSES)
+        taken = sum(len(self.rulings[program, "bpftrace"]) for program in self.programs)
+        if missing > MAX_BPFTRACE_LOSS * taken:
+            yield f"{missing} samples have no printed stack"
         if not whys["by the copy"]:
             yield "no copy of a stack could be unwound"
         for counter, least in MIN_PAGES.items():

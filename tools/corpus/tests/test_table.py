@@ -15,6 +15,7 @@ def lines(count, column, why="", profilers=("perf", "bpftrace"), cgroup=7):
     return "".join(f"{name}\t{cgroup}\t1\t{column}\t{why}\tf\n" * count for name in profilers)
 
 
+UNPRINTED = "no profiler printed this tick"
 POOR = lines(1, "whole", "by the copy") + lines(999, "wrong")
 
 
@@ -47,9 +48,9 @@ class Table(unittest.TestCase):
         for counter in COUNTERS[1:]:
             self.refuses(f"too little reclaim: {counter}", POOR, counter)
         self.refuses("only 999 samples from perf", POOR.split("\n", 1)[1])
-        self.refuses("1 lost: gone", POOR + lines(1, "lost", "gone", ["-"]))
+        self.refuses("3 samples have no", POOR + lines(3, "lost", UNPRINTED, ["-"]))
         self.refuses("1 lost: gone", POOR + lines(1, "lost", "gone", ["perf"], cgroup=0))
-        self.refuses("lost 12 stacks", POOR + lines(6, "unjudged", "the profiler lost the stack"))
+        self.refuses("4 samples have no", POOR + lines(2, "unjudged", "the profiler lost the stack"))
         self.refuses("no copy of a stack", lines(1000, "short"))
 
     def test_shares_are_of_all_samples(self):
@@ -57,6 +58,10 @@ class Table(unittest.TestCase):
         rulings += lines(3, "unjudged") + lines(50, "wrong", cgroup=1)
         row = "| ruby | perf | 50.0 | 20.0 | 0 | 30.0 | 10.0 |"
         self.assertIn(row, run("table", rulings).stdout)
+
+    def test_a_sample_that_was_not_printed_is_not_whole(self):
+        table = run("table", lines(3, "whole") + lines(1, "lost", UNPRINTED, ["-"])).stdout
+        self.assertIn("| ruby | bpftrace | 75.0 | 0 | 0 | 25.0 |", table)
 
     def test_rounding_hides_no_sample(self):
         table = run("table", lines(9999, "whole") + lines(1, "wrong")).stdout
