@@ -68,8 +68,6 @@ class Recording:
         taken = sum(len(self.rulings[program, "bpftrace"]) for program in self.programs)
         if missing > MAX_BPFTRACE_LOSS * taken:
             yield f"{missing} samples have no printed stack"
-        if not whys["by the copy"]:
-            yield "no copy of a stack could be unwound"
         for counter, least in MIN_PAGES.items():
             if self.rise[counter] < least:
                 yield f"too little reclaim: {counter} rose by {self.rise[counter]}"

@@ -21,7 +21,8 @@ Sample = tuple[str, int]
 
 def read_rulings(directory: Path) -> dict[Sample, list[str]]:
     lines = (directory / "rulings").read_text(encoding="utf-8").splitlines()
-    return {(fields[0], int(fields[2])): fields for fields in (x.split("\t") for x in lines)}
+    rows = (line.split("\t") for line in lines if not line.startswith(" "))
+    return {(fields[0], int(fields[2])): fields for fields in rows}
 
 
 def damage(text: str, kind: str, chance: random.Random) -> str | None:

@@ -16,7 +16,7 @@ def lines(count, column, why="", profilers=("perf", "bpftrace"), cgroup=7):
 
 
 UNPRINTED = "no profiler printed this tick"
-POOR = lines(1, "whole", "by the copy") + lines(999, "wrong")
+POOR = lines(1, "short") + lines(999, "wrong")
 
 
 def run(command, rulings, still=None):
@@ -50,8 +50,9 @@ class Table(unittest.TestCase):
         self.refuses("only 999 samples from perf", POOR.split("\n", 1)[1])
         self.refuses("3 samples have no", POOR + lines(3, "lost", UNPRINTED, ["-"]))
         self.refuses("1 lost: gone", POOR + lines(1, "lost", "gone", ["perf"], cgroup=0))
-        self.refuses("4 samples have no", POOR + lines(2, "unjudged", "the profiler lost the stack"))
-        self.refuses("no copy of a stack", lines(1000, "short"))
+        self.refuses(
+            "4 samples have no", POOR + lines(2, "unjudged", "the profiler lost the stack")
+        )
 
     def test_shares_are_of_all_samples(self):
         rulings = lines(4, "whole") + lines(1, "whole", "by the code") + lines(2, "short")

@@ -127,6 +127,11 @@ all_have_enough() {
 	(($(grep -cxFf /tmp/wanted "$out/bpftrace.txt") == ${#PROGRAMS[@]}))
 }
 
+# One run of fzf can take longer than the samples do.
+has_worked() {
+	(($(work "$1") > $(sed -n "s/^work.$1 //p" "$out/before")))
+}
+
 # Java writes its map as it ends. perf ends first, as it would on a server that goes on running.
 stop_all() {
 	local java
@@ -155,6 +160,7 @@ reclaim &
 reclaimer=$!
 awk '{ print "enough", $1 }' "$out/programs" >/tmp/wanted
 await "each program has had $samples samples" all_have_enough
+await "fzf has finished a run" has_worked fzf
 kill "$reclaimer"
 counters after
 mark_window
