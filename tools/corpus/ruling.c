@@ -38,7 +38,7 @@ static struct ruling rule_by_code(const struct tick *tick, const struct truth *t
 			link = known;
 		if (link.standing == IMPOSSIBLE)
 			return (struct ruling){ WRONG, link.why, callee };
-		if (link.standing == DOUBTFUL && i >= truth->count && !doubt.why)
+		if (link.standing != POSSIBLE && i >= truth->count && !doubt.why)
 			doubt = (struct ruling){ UNJUDGED, link.why, callee };
 		callee = site;
 	}

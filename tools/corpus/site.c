@@ -113,6 +113,32 @@ static enum link go_link(const struct site *callee, const struct site *caller)
 	return jumps_away(image, called) ? LINK_POINTER : LINK_ELSEWHERE;
 }
 
+/*
+ * Rules that still show a frame at a return, as Rust's do, describe no epilogue. They then cannot
+ * tell a tail call through a pointer from a jump within the function that @caller calls.
+ */
+static bool may_hide_tail_call(const struct site *caller)
+{
+	bool jumps = false, returns_in_frame = false;
+	struct image *image = caller->place.image;
+	const struct function *called;
+	struct insn insn;
+
+	flow_call_before(image, caller->place.addr, &insn);
+	called = image_function(image, insn.target);
+	if (!called)
+		return false;
+	for (u64 at = called->start; at < called->end && image_decode(image, at, &insn);
+	     at += insn.len) {
+		const struct frame_rules *rules;
+
+		jumps |= insn.kind == INSN_JUMP && insn.indirect;
+		rules = insn.kind == INSN_RETURN ? cfi_rules(image, at) : NULL;
+		returns_in_frame |= rules && cfi_has_frame(image->arch, rules);
+	}
+	return jumps && returns_in_frame;
+}
+
 /* The interpreter stands for any function, so it may follow itself. */
 static bool in_one_function(const struct site *a, const struct site *b)
 {
@@ -161,6 +187,8 @@ struct finding site_link(const struct process *process, const struct site *calle
 	case LINK_UNKNOWN:
 		return (struct finding){ DOUBTFUL, "the code does not say where a call leads" };
 	case LINK_ELSEWHERE:
+		if (!caller->go && may_hide_tail_call(caller))
+			return (struct finding){ UNLIKELY, "only a tail call could lead there" };
 		return (struct finding){ IMPOSSIBLE, "the caller calls another function" };
 	default:
 		return (struct finding){ IMPOSSIBLE, "a return address follows no call" };

@@ -15,7 +15,8 @@ struct site {
 	const struct go_function *go;
 };
 
-enum standing { POSSIBLE, DOUBTFUL, IMPOSSIBLE };
+/* The witness's copy can settle what is doubtful. What is unlikely puts the unwinding in doubt. */
+enum standing { POSSIBLE, DOUBTFUL, UNLIKELY, IMPOSSIBLE };
 
 struct finding {
 	enum standing standing;

@@ -12,7 +12,7 @@ static bool add_caller(const struct tick *tick, struct truth *truth, u64 ip)
 	struct site site = site_at(tick, ip, last_of(truth));
 
 	if (truth->count == MAX_DEPTH ||
-	    site_link(tick->snapshot.process, last_of(truth), &site).standing == IMPOSSIBLE)
+	    site_link(tick->snapshot.process, last_of(truth), &site).standing >= UNLIKELY)
 		return false;
 	truth->sites[truth->count++] = site;
 	return true;

@@ -6,5 +6,6 @@
 #define CFA_BIAS	0
 #define CALL(name)	bl name
 #define CALL_POINTER	bctrl
+#define JUMP_POINTER	bctr
 #define WORK		li 3, 1
 #define RETURN		blr

@@ -6,5 +6,6 @@
 #define CFA_BIAS	160
 #define CALL(name)	brasl 14, name
 #define CALL_POINTER	basr 14, 1
+#define JUMP_POINTER	br 1
 #define WORK		lghi 2, 1
 #define RETURN		br 14

@@ -36,6 +36,8 @@ in_\name:
 	FUNCTION(inner, frame, CALL(leaf))
 	FUNCTION(leaf, none, WORK)
 	FUNCTION(stranger, frame, CALL(outer))
+	FUNCTION(tail, frame, JUMP_POINTER)
+	FUNCTION(calls_tail, root, CALL(tail))
 
 	GO_FUNCTION(goexit, WORK)
 	GO_FUNCTION(main, CALL(go_work))

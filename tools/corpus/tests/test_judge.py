@@ -123,6 +123,10 @@ class Stacks(Case):
             self.expect("wrong", NATIVE, [leaf, inner, *rest], copied=False)
         self.expect("wrong", GO, GO[:3] + GO[2:], copied=False)
 
+    def test_rules_without_epilogues_may_hide_a_tail_call(self):
+        stack = at("leaf", "calls_tail")
+        self.expect("unjudged", stack, stack, copied=False)
+
     def test_a_doubled_call_through_a_pointer_is_not_whole(self):
         self.expect("unjudged", NATIVE, NATIVE[:3] + NATIVE[2:], copied=False)
 
