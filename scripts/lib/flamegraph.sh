@@ -18,8 +18,9 @@ draw_flamegraph() {
 	local title
 	# flamegraph.pl escapes the frames, but not the title.
 	title=$(sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g' <<<"$1 on $arch, $flavour kernel")
-	perl -CA "$CACHE/flamegraph/usr/share/perl5/Devel/NYTProf/flamegraph.pl" --hash --width 900 \
-		--encoding UTF-8 --title "$title" <"$2"
+	# The kernel cuts a task's name at 15 bytes, even within a character.
+	perl -CSA "$CACHE/flamegraph/usr/share/perl5/Devel/NYTProf/flamegraph.pl" --hash --width 900 \
+		--encoding UTF-8 --title "$title" < <(iconv -c -f UTF-8 -t UTF-8 "$2")
 }
 
 # Prints the architecture of an ELF file, or "other"; nothing for any other file.

@@ -35,17 +35,17 @@ links_are_copied() {
 
 # The program chooses the architecture. A quarter of spin()'s time is light()'s.
 flame_graph_is_true() {
-	local name='a <spin> & é'
+	local name='a <spin> &  ééé'
 	ends 3 'flame graph: ' lab flamegraph --out "flames-$1" "$1/$name" &&
 		python3 - "flames-$1/$name" <<'EOF'
 import sys, xml.etree.ElementTree as xml
 name = sys.argv[1]
-lines = [line.rsplit(" ", 1) for line in open(name + ".folded")]
+lines = [line.rsplit(" ", 1) for line in open(name + ".folded", errors="replace")]
 light, heavy = (sum(int(n) for stack, n in lines if f";main;{caller};spin" in stack)
                 for caller in ("light", "heavy"))
 text = "".join(xml.parse(name + ".svg").getroot().itertext())
 print(light, heavy)
-sys.exit(not (light > 50 and 2.7 < heavy / light < 3.3 and "heavy" in text and "<spin> & é on" in text))
+sys.exit(not (light > 50 and 2.7 < heavy / light < 3.3 and "heavy" in text and "<spin> &  ééé on" in text))
 EOF
 }
 

@@ -9,7 +9,7 @@ prepare() {
 			load_arch
 			parts=(modules) && build_all
 			mkdir "$1/$arch"
-			"$(guest_cross)gcc" -O1 -Wall -Wextra -Werror -o "$1/$arch/a <spin> & é" "$SUITE/spin.c"
+			"$(guest_cross)gcc" -O1 -Wall -Wextra -Werror -o "$1/$arch/a <spin> &  ééé" "$SUITE/spin.c"
 		)
 	done
 }
