@@ -18,7 +18,7 @@ unpack() {
 state() {
 	grep -rs . /proc/sys/{kernel,vm} --exclude-dir={random,pty,keys} --exclude={ns_last_pid,stat_refresh}
 	grep -s . /sys/devices/system/cpu/{online,cpu*/hotplug/state} /proc/self/mounts \
-		/sys/kernel/debug/s390/cpum_sf_model/{*_alerts,inject} /sys/kernel/tracing/*probe_events
+		/sys/kernel/debug/s390/cpum_sf_model/{delay_alerts,hold_alerts,inject} /sys/kernel/tracing/*probe_events
 	find /tmp /run /root /dev/shm /sys/kernel/tracing/instances "$TOP" -printf '%p %s\n' | sort
 	# The programs that are running, other than this suite's
 	find /proc/[0-9]*/exe -printf '%l\n' 2>/dev/null | grep -E 'machine-check|sleep|_test' || :
