@@ -6,7 +6,8 @@ STACKCHECK=$TOP/tools/stackcheck
 
 build_fixtures() {
 	local cc=$2-linux-gnu-gcc dir=$3/$1 source=$STACKCHECK/tests/fixture-$1.S
-	local flags=(-O2 -shared -fPIC -nostdlib)
+	# With no soname, the length of this directory's path would move the programs' code.
+	local flags=(-O2 -shared -fPIC -nostdlib "-Wl,-soname,library.so")
 	# The program has PLT stubs that use the TOC, and the library PC-relative ones.
 	[[ $1 == ppc64le ]] && flags+=(-mcpu=power10 "-Wl,--power10-stubs")
 	mkdir "$dir"
