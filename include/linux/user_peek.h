@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Look at the current task's memory from any context, where an ordinary access
+ * would have to take a page fault.
+ */
+#ifndef _LINUX_USER_PEEK_H
+#define _LINUX_USER_PEEK_H
+
+#include <linux/types.h>
+
+enum user_text_kind {
+	USER_TEXT_UNKNOWN,	/* the mappings are being changed */
+	USER_TEXT_NONE,		/* not mapped, or not executable */
+	USER_TEXT_MUTABLE,	/* generated code, or a file that may change unnoticed */
+	USER_TEXT_PATCHED,	/* a file, of which this process may have changed some pages */
+	USER_TEXT_FILE,		/* a file, as every process sees it */
+};
+
+/**
+ * struct user_text - the mapping that holds an address
+ * @start:	its first address
+ * @size:	its length, or 0 if @kind is USER_TEXT_UNKNOWN or USER_TEXT_NONE
+ * @key:	for a file, @key plus an address names a byte of this version of
+ *		the file. It is the same in every process, unless @kind is
+ *		USER_TEXT_PATCHED, and user space cannot predict it.
+ * @kind:	what is mapped
+ */
+struct user_text {
+	unsigned long start;
+	unsigned long size;
+	u64 key;
+	enum user_text_kind kind;
+};
+
+void user_text_find(struct user_text *text, unsigned long addr);
+bool user_peek(void *to, unsigned long addr, size_t size, bool may_fault);
+
+#endif /* _LINUX_USER_PEEK_H */
