@@ -18,6 +18,7 @@ endif
 # Each file is compiled if the tree's own Makefile would compile it.
 always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= $(call ours,kernel/events/sw_branch.c) \
 					   $(call ours,arch/$(SRCARCH)/*/sw_branch*.c)
+always-$(CONFIG_USER_PEEK)		+= $(call ours,mm/user_peek.c)
 always-$(CONFIG_S390)			+= $(call ours,arch/s390/kernel/unwind_user.c)
 always-$(CONFIG_S390_UNWIND_USER_SCAN)	+= $(call ours,arch/s390/kernel/unwind_user_*.c)
 always-$(CONFIG_S390_CPUM_SF_MODEL)	+= $(call ours,arch/s390/kernel/perf_cpum_sf_model.c)

@@ -35,4 +35,12 @@ struct user_text {
 void user_text_find(struct user_text *text, unsigned long addr);
 bool user_peek(void *to, unsigned long addr, size_t size, bool may_fault);
 
+struct file;
+
+#ifdef CONFIG_USER_PEEK
+void user_text_note_mmap(struct file *file, unsigned long flags);
+#else
+static inline void user_text_note_mmap(struct file *file, unsigned long flags) { }
+#endif
+
 #endif /* _LINUX_USER_PEEK_H */

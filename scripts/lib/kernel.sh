@@ -58,7 +58,7 @@ make_commit() {
 series_commit() {
 	local dir
 	dir=$CACHE/series/$version-$(tar -C "$TOP" -c --sort=name --mtime=@0 --exclude=__pycache__ \
-		Documentation arch include kernel patches selftests tools/perf scripts/series{,lib} |
+		Documentation arch include kernel mm patches selftests tools/perf scripts/series{,lib} |
 		digest "$(stat -c %y "$(stock_tree)/.complete")")
 	cached "$dir" "applying the series to Linux $version" make_commit
 	cat "$dir/id"

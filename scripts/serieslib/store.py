@@ -11,7 +11,7 @@ from .patch import Patch, parse, unnumbered
 TOP = Path(__file__).resolve().parents[2]
 MAINLINE = "7.3"
 SELFTESTS = "tools/testing/selftests/"
-KERNEL_DIRS = ("Documentation", "arch", "drivers", "include", "kernel", "lib", "tools")
+KERNEL_DIRS = ("Documentation", "arch", "drivers", "include", "kernel", "lib", "mm", "tools")
 NAME = re.compile(r"[a-z][a-z0-9-]*/[a-z0-9][a-z0-9-]*")
 
 

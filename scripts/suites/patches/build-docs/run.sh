@@ -55,6 +55,6 @@ nothing_new() {
 }
 
 must "Sphinx finds nothing new" nothing_new sphinx Documentation
-must "kernel-doc finds nothing new" nothing_new kernel_doc {arch,include,kernel}/\*.{c,h}
+must "kernel-doc finds nothing new" nothing_new kernel_doc {arch,include,kernel,mm}/\*.{c,h}
 must "AsciiDoc finds nothing new in perf's manual" nothing_new man_pages tools/perf/Documentation
 ktap_done

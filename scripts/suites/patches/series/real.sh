@@ -15,7 +15,7 @@ copy_tree() {
 # copy_both [VERSION]
 copy_both() {
 	mkdir repo
-	cp -R "$TOP"/{arch,include,kernel,Documentation,docs,tools,selftests,patches,scripts} repo
+	cp -R "$TOP"/{arch,include,kernel,mm,Documentation,docs,tools,selftests,patches,scripts} repo
 	git -C repo init -q
 	copy_tree "${1:-7.3}" tree
 }
@@ -43,7 +43,7 @@ test_real_series_survive_import_and_export() {
 	find before/patches -type d -empty -delete
 	diff -r -I '^@@ ' before/patches repo/patches
 	# This also finds a new file that no patch adds.
-	for dir in arch include kernel Documentation selftests tools/perf; do
+	for dir in arch include kernel mm Documentation selftests tools/perf; do
 		diff -r "before/$dir" "repo/$dir"
 	done
 }
