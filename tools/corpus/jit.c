@@ -5,6 +5,8 @@
 
 #include "jit.h"
 
+const char *jit_directory = ".";
+
 static struct jit_map {
 	int pid;
 	struct jit_code *codes;		/* as they were written */
@@ -32,7 +34,7 @@ static void add_code(struct jit_map *map, const char *line)
 
 static void read_map(struct jit_map *map)
 {
-	char *path = format("perf-%d.map", map->pid), *line = NULL;
+	char *path = format("%s/perf-%d.map", jit_directory, map->pid), *line = NULL;
 	FILE *file = fopen(path, "r");
 	size_t size;
 
@@ -57,7 +59,7 @@ static const struct jit_map *map_of(int pid)
 	return &maps[nr_maps++];
 }
 
-/* Where memory was used again, the later code counts. The map is in the working directory. */
+/* Where memory was used again, the later code counts. */
 const struct jit_code *jit_code(int pid, u64 ip)
 {
 	const struct jit_map *map = map_of(pid);

@@ -12,6 +12,8 @@ struct jit_code {
 	bool is_interpreter;
 };
 
+extern const char *jit_directory;	/* holds the maps */
+
 const struct jit_code *jit_code(int pid, u64 ip);
 
 #endif

@@ -205,3 +205,18 @@ char *site_function(const struct site *site)
 	place.addr = site_addr(site);
 	return place_function(&place);
 }
+
+/* With the offset; to be freed */
+char *site_name(const struct site *site)
+{
+	struct image *image = site->place.image;
+	const struct symbol *symbol = image ? image_symbol(image, site_addr(site)) : NULL;
+
+	if (site->jit)
+		return format("%s+%#llx", site->jit->name, site->place.ip - site->jit->start);
+	if (site->go)
+		return format("%s+%#llx", site->go->name, site->place.addr - site->go->start);
+	if (symbol)
+		return format("%s+%#llx", symbol->name, site->place.addr - symbol->start);
+	return place_name(&site->place);
+}

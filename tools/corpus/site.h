@@ -29,6 +29,7 @@ bool site_is_root(const struct site *site);
 struct finding site_link(const struct process *process, const struct site *callee,
 			 const struct site *caller);
 char *site_function(const struct site *site);
+char *site_name(const struct site *site);
 
 /* An address in the site's function: a call may be the last thing there. */
 static inline u64 site_addr(const struct site *site)

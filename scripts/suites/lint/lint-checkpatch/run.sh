@@ -10,6 +10,8 @@ ignore+=,CAMELCASE
 userland=ARCH_DEFINES,PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_KERNEL_TYPES,BIT_MACRO,PREFER_FALLTHROUGH
 # Tests wrap the harness's assertions, which return, and asm that must stay in its caller's frame.
 userland+=,MACRO_WITH_FLOW_CONTROL,MACRO_ARG_REUSE,COMPLEX_MACRO
+# A stack case must keep its idle work from the compiler, and declares its own assembly.
+cases=VOLATILE,AVOID_EXTERNS
 # Before 6.13 a sysctl table cannot be const, and perf takes a shell test's name from line 2.
 backport=CONST_STRUCT,SPDX_LICENSE_TAG
 
@@ -42,6 +44,8 @@ for mail in mails/*/*.patch; do
 	check "${mail#*/}" checkpatch "${options[@]}" "$mail"
 done
 while read -r file; do
-	check "${file#"$TOP"/}" checkpatch --ignore "$userland" --file "$file"
+	options=(--ignore "$userland")
+	[[ $file != */cases/* ]] || options+=(--ignore "$cases")
+	check "${file#"$TOP"/}" checkpatch "${options[@]}" --file "$file"
 done < <(find "$TOP"/{scripts,tools} -path "$TOP/tools/perf" -prune -o -name '*.[ch]' -print | sort)
 ktap_done

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A call that never returns ends one function's cold part, and another function's begins after it.
+ * That one's frame is as large as those of checked() and its caller together.
+ *
+ *	spin < fail < checked* < outer < main
+ */
+#include "case.h"
+
+#define COLD __attribute__((__cold__))
+
+FUNCTION long use(void *buffer)
+{
+	return buffer ? 1 : -1;
+}
+
+FUNCTION void spin(void)
+{
+	burn(20);
+}
+
+FUNCTION void fail(void)
+{
+	ready();
+	while (sink != -1) {
+		spin();
+		burn(20);
+	}
+}
+
+/* Only its caller is told that fail() does not return. */
+void die(void) __asm__("fail") COLD __attribute__((__noreturn__));
+
+FUNCTION COLD void complain(void)
+{
+	sink++;
+}
+
+FUNCTION long checked(long x)
+{
+	long result = use(NULL);
+
+	if (result < 0)
+		die();
+	return result + x;
+}
+
+FUNCTION long neighbour(long x)
+{
+	char buffer[160];
+	long result = use(buffer);
+
+	if (result < 0)
+		complain();
+	return result + x;
+}
+
+FUNCTION long outer(long x)
+{
+	return checked(x) + 1;
+}
+
+int main(void)
+{
+	return neighbour(1) + outer(1);
+}

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * lifecycle fork|clone|thread: starts one task after another, and each ends at once. A task that
+ * has a new stack starts in clone(), with no caller.
+ *
+ *	task < spawn < main
+ *	_[eE]xit < leave < task
+ *	child: task < libc.so.6
+ *	child: task < *clone < (root)
+ *	child: *clone < (root)
+ *	child: routine < libc.so.6
+ */
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "case.h"
+
+static char stack[PAGE] __attribute__((__aligned__(16)));
+
+FUNCTION void leave(void)
+{
+	_exit(0);
+}
+
+FUNCTION int task(void *unused)
+{
+	leave();
+	return sink++;
+}
+
+FUNCTION void *routine(void *unused)
+{
+	return NULL;
+}
+
+FUNCTION void spawn(const char *mode)
+{
+	pthread_t thread;
+
+	if (!strcmp(mode, "thread")) {
+		if (pthread_create(&thread, NULL, routine, NULL) || pthread_join(thread, NULL))
+			errx(1, "cannot run a thread");
+		return;
+	}
+	if (!strcmp(mode, "clone"))
+		clone(task, stack + sizeof(stack), SIGCHLD, NULL);
+	else if (!fork())
+		task(NULL);
+	if (wait(NULL) < 0)
+		err(1, "wait");
+}
+
+int main(int argc, char **argv)
+{
+	ready();
+	for (;;)
+		spawn(argv[1]);
+}

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0
+// work.js compiled|interpreted: whether the callers of leaf() run often enough to be compiled too
+//
+//	*:*leaf * < *:*middle * < *:*outer * < *:*forEver * < *ArrayForEach
+"use strict";
+
+const rounds = process.argv[2] === "compiled" ? 200 : 200000;
+let sink = 0;
+
+function leaf(n) {
+	for (let i = 0; i < n; i++)
+		sink = (sink + i) & 0xffffff;
+}
+
+function middle(n) {
+	leaf(n);
+	sink++;
+}
+
+function outer(n) {
+	middle(n);
+	sink++;
+}
+
+function forEver() {
+	console.log();
+	for (;;)
+		outer(rounds);
+}
+
+// Each pause gives the compiler's threads the CPU.
+function warmUp(pauses) {
+	for (let i = 0; i < 1000000; i += rounds)
+		outer(rounds);
+	if (pauses)
+		setTimeout(warmUp, 200, pauses - 1);
+	else
+		[0].forEach(forEver);
+}
+
+warmUp(5);

@@ -1,0 +1,18 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck source=/dev/null
+source "$KTAP_HELPERS"
+source judge.sh
+
+java=(java -XX:+UseSerialGC -XX:-Inline -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit)
+interpreted=(-XX:CompileCommand=quiet "-XX:CompileCommand=exclude,Work::"{middle,outer})
+node=(node --perf-basic-prof --no-turbo-inlining cases/work.js)
+
+ktap_print_header
+through chain,bpf go -e cpu-clock:u cases/work.go ./work
+through chain,bpf java cases/Work.java "${java[@]}" Work
+judge "java, with frame pointers" cases/Work.java "${java[@]}" -XX:+PreserveFramePointer Work
+judge "java, interpreted callers" cases/Work.java "${java[@]}" "${interpreted[@]}" Work
+through chain,bpf node cases/work.js "${node[@]}" compiled
+judge "node, interpreted callers" cases/work.js "${node[@]}" interpreted
+ktap_done
