@@ -19,10 +19,31 @@ record() {
 	time perf report -i /tmp/perf.data --stdio --no-inline >/dev/null
 }
 
+# with_copies COUNT CMD...: runs CMD beside the directories 0, 1 and so on, each with a new copy of
+# sqlite3 and its libraries. The kernel knows code by its file, so it has met none of theirs.
+with_copies() (
+	local i files
+	mapfile -t files < <(LD_TRACE_LOADED_OBJECTS=1 sqlite3 | awk '/=>/ { print $3 }')
+	files+=("$(command -v sqlite3)")
+	mkdir copies && cd copies || exit
+	trap 'rm -r ../copies' EXIT
+	for ((i = 0; i < $1; i++)); do
+		mkdir "$i" && cp "${files[@]}" ../queries.sql "$i" || exit
+	done
+	# The kernel distrusts a file that has only just changed.
+	sleep 3
+	"${@:2}"
+)
+
+# No other mode's run has warmed the cache for this one.
+whole_run() {
+	(cd 0 && LD_LIBRARY_PATH=. ../../cost ./sqlite3 "${sqlite[@]:1}")
+}
+
 # In real time, cost runs each program many times, so the runs are shorter.
 costs() {
 	check "$1: 16 small frames" ./cost ./frames $((WORK_SCALE ? 5 * WORK_SCALE : 50))
-	check "$1: sqlite3" ./cost "${sqlite[@]}"
+	check "$1: sqlite3" with_copies 1 whole_run
 }
 
 ktap_print_header
@@ -31,6 +52,8 @@ if [[ -e $mode ]]; then
 		echo "$value" >"$mode"
 		costs "unwind_user_scan=$value"
 	done
+	check "unwind_user_scan=2: sqlite3, on a cold cache" \
+		with_copies 20 ../cold 20 ./sqlite3 "${sqlite[@]:1}"
 	check "perf record --call-graph dwarf" record dwarf
 else
 	costs "stock"

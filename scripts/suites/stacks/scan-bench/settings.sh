@@ -7,9 +7,11 @@ tier=bench
 options=(--icount)
 
 prepare() {
-	local from=$TOP/scripts/suites/stacks lib=$TOP/selftests/perf_events/lib
-	"$CC" -O2 -Wall -Wextra -Werror -I"$lib" ${icount:+-DNS_PER_INSN=8} -o "$1/cost" \
-		"$from/scan-bench/cost.c" "$lib/sampler.c"
+	local from=$TOP/scripts/suites/stacks lib=$TOP/selftests/perf_events/lib name
+	for name in cost cold; do
+		"$CC" -O2 -Wall -Wextra -Werror -I"$lib" ${icount:+-DNS_PER_INSN=8} -o "$1/$name" \
+			"$from/scan-bench/$name.c" "$lib/sampler.c"
+	done
 	"$CC" -O2 -Wall -Wextra -Werror -mbackchain -o "$1/frames" "$from/scan-bench/frames.c"
 	cp "$TOP/scripts/workloads/queries.sql" "$1"
 	cp "$from/scan-bench/run.sh" "$1"

@@ -7,7 +7,8 @@
  */
 #include "case.h"
 
-#define COLD __attribute__((__cold__))
+#define COLD		__attribute__((__cold__))
+#define NORETURN	__attribute__((__noreturn__))
 
 FUNCTION long use(void *buffer)
 {
@@ -29,7 +30,7 @@ FUNCTION void fail(void)
 }
 
 /* Only its caller is told that fail() does not return. */
-void die(void) __asm__("fail") COLD __attribute__((__noreturn__));
+COLD NORETURN __typeof__(fail) die asm("fail");
 
 FUNCTION COLD void complain(void)
 {

@@ -1,0 +1,28 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck source=/dev/null
+source "$KTAP_HELPERS"
+
+scan_mode=/proc/sys/kernel/unwind_user_scan
+echo 2 >/proc/sys/kernel/perf_event_paranoid
+
+# Each run gets copies that no sample has met. They are made first, so as to be a few seconds old.
+mkdir {chain,lbr}-{0,50,312}
+tee {chain,lbr}-{0,50,312}/{1..20}.so <deep.so >/dev/null
+sleep 3
+
+ktap_print_header
+for reader in chain lbr; do
+	check "$reader: one event, in a recursion" ./wake "$reader" 1 0
+	# The clocks fire together, each just after the last, and evenly over their period.
+	for gap in 0 50 312; do
+		events="$reader: 32 events, $gap us apart"
+		check "$events, in a recursion" ./wake "$reader" 32 "$gap"
+		check "$events, in new code" ./wake "$reader" 32 "$gap" "./$reader-$gap"/*.so
+	done
+done
+if [[ -e $scan_mode ]]; then
+	echo 0 >"$scan_mode"
+	check "chain: 32 events, 0 us apart, in a recursion, in mode 0" ./wake chain 32 0
+fi
+ktap_done
