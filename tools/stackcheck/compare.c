@@ -129,6 +129,8 @@ static enum match walk(const struct stack *stack, const struct chain *chain, siz
 
 		return stops && stack->goes_on ? MATCH_SHORT : MATCH_EXACT;
 	}
+	if (chain->no_slots)
+		return *at < chain->count ? MATCH_WRONG : MATCH_EXACT;
 	/* Even the outermost function has a link register to report. */
 	if (last->interrupted && last->place.image->arch->link_slot)
 		*at += 1 + !last->frameless;
@@ -153,6 +155,8 @@ enum match compare(const struct snapshot *snapshot, struct stack *stack, const s
 	FILE *example;
 	char why[160];
 
+	for (i = 0; chain->no_slots && i < stack->count; i++)
+		stack->frames[i].layout = LAYOUT_CALLER;
 	match = walk(stack, chain, &i, &at);
 	if (match == MATCH_WRONG) {
 		doubt_oracle(snapshot->process, stack, i);

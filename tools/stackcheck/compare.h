@@ -11,6 +11,7 @@ struct chain {
 	const u64 *ips;		/* user addresses, without PERF_CONTEXT_USER */
 	size_t count;
 	bool at_limit;		/* the kernel was allowed no more */
+	bool no_slots;		/* it has repeated the marker, to say that no entry is stale */
 };
 
 enum match compare(const struct snapshot *snapshot, struct stack *stack, const struct chain *chain);

@@ -45,8 +45,9 @@ static size_t max_depth;
 static void read_chain(const u64 *ips, u64 nr, struct chain *chain)
 {
 	*chain = (struct chain){ .ips = user_ips };
-	for (u64 i = 0; i < nr && chain->count < max_depth; i++) {
-		if (ips[i] != (u64)PERF_CONTEXT_USER)
+	chain->no_slots = nr > 1 && ips[0] == ips[1] && ips[1] == (u64)PERF_CONTEXT_USER;
+	for (u64 i = chain->no_slots ? 2 : 0; i < nr && chain->count < max_depth; i++) {
+		if (chain->no_slots || ips[i] != (u64)PERF_CONTEXT_USER)
 			user_ips[chain->count++] = ips[i];
 	}
 	chain->at_limit = chain->count == max_depth;

@@ -10,12 +10,13 @@
 #include "child.h"
 #include "damage.h"
 #include "job.h"
+#include "lib/arch.h"
 #include "machine.h"
 
 #define FOREIGN_CODE	(1UL << 41)
 
-/* In the chain of a user-mode sample, after the marker */
-enum { SAMPLED = 1, CALLER, SECOND_CALLER };
+/* In the chain of a user-mode sample, after the markers */
+enum { SAMPLED = USER_MARKERS, CALLER, SECOND_CALLER };
 
 enum damage damage;
 
@@ -119,7 +120,7 @@ static void tear_often(void)
 	tear_at(some_signal_path());
 }
 
-/* A chain from @start has a kernel address in the place where one may be stale. */
+/* A chain from @start has a kernel address among its callers. */
 static void leak_below(__u64 start)
 {
 	if (has_user_chain()) {

@@ -7,9 +7,6 @@
 #include "lib/arch.h"
 #include "machine.h"
 
-/* Counted from a part's marker, the entry that powerpc may fill with whatever the stack held */
-#define STALE_SLOT	3
-
 void convict(const struct evidence *evidence, const char *why)
 {
 	const struct perf_event_attr *attr = &evidence->attr;
@@ -57,7 +54,6 @@ static void judge_user_frames(const struct evidence *evidence, __u64 first)
 	bool back_chain = spell_since(SCAN_OFF, &evidence->opened);
 	const struct sample *sample = &evidence->sample;
 	const __u64 *ips = sample->ips;
-	__u64 marker = first - 1;
 
 	if (in_user_mode(sample) && first < sample->nr_ips && ips[first] != sample->ip) {
 		if (!is_in_trampoline(evidence, ips[first]))
@@ -66,21 +62,17 @@ static void judge_user_frames(const struct evidence *evidence, __u64 first)
 	}
 
 	for (__u64 i = first; i < sample->nr_ips; i++) {
-		bool may_be_stale;
+		bool may_be_stale = back_chain && i > first;
 
-		if (ips[i] == PERF_CONTEXT_USER)
-			marker = i;
-		may_be_stale = (back_chain && i > first) ||
-			       (HAS_LINK_REGISTER_SLOT && i == marker + STALE_SLOT);
 		if (judge_is_leak(ips[i])) {
 			/* Only our own code, which reads samples, leaves such words on a stack. */
-			if (!may_be_stale || !in_our_code(ips[marker + 1]))
+			if (!may_be_stale || !in_our_code(ips[first]))
 				convict(evidence, "a kernel address among the user's frames");
 			excuse(STALE, 1);
 		}
 
-		/* Code that a signal interrupted follows a marker, or else the trampoline. */
-		if (i == marker + 1 || (!HAS_LINK_REGISTER_SLOT && !in_program(ips[i - 1])))
+		/* Code that a signal interrupted follows the trampoline. */
+		if (i == first || !in_program(ips[i - 1]))
 			judge_route_frames(evidence, i, may_be_stale);
 	}
 }
@@ -111,7 +103,7 @@ static void judge_chain(const struct evidence *evidence)
 	if (user && (in_user_mode(sample) || evidence->attr.exclude_callchain_kernel ||
 		     sample->ips[0] != PERF_CONTEXT_KERNEL))
 		convict(evidence, "frames that are not the user's");
-	judge_user_frames(evidence, user + 1);
+	judge_user_frames(evidence, user + USER_MARKERS);
 	count(ENTRIES, frames);
 }
 

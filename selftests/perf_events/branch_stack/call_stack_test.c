@@ -166,7 +166,7 @@ TEST(odd_prologues_and_epilogues)
 	TH_LOG("%lu stacks are whole and %lu short; %lu samples are of other code", whole,
 	       cut_short, elsewhere);
 	EXPECT_LE(1000, whole);
-	EXPECT_GE(whole, cut_short);
+	EXPECT_EQ(0, cut_short);
 	EXPECT_GE(whole / 4, elsewhere);
 	sampler_close(&sampler);
 }

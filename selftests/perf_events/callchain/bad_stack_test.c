@@ -89,7 +89,7 @@ TEST_F(bad_stack, stops_cleanly)
 	EXPECT_EQ(0, resident & 1);
 	ASSERT_TRUE(probe_read(&self->probe));
 	/* At least the frames inside the damage: the probe's, and two callers */
-	EXPECT_LE(3 + HAS_LINK_REGISTER_SLOT, probe_matches(&self->probe));
+	EXPECT_LE(3, probe_matches(&self->probe));
 	EXPECT_TRUE(outer_frames_are_plausible(&self->probe));
 }
 

@@ -178,7 +178,7 @@ TEST_F(calls, vdso)
 	ASSERT_TRUE(in_vdso(user->ip[0]));
 	for (i = 1; i < user->nr && in_vdso(user->ip[i]);)
 		i++;
-	ASSERT_GE(MAX_VDSO_FRAMES + HAS_LINK_REGISTER_SLOT, i);
+	ASSERT_GE(MAX_VDSO_FRAMES, i);
 	ASSERT_LT(i, user->nr);
 	EXPECT_GT(256, user->ip[i] - (unsigned long)fault_in_vdso);
 	user->nr -= i + 1;
@@ -218,11 +218,6 @@ TEST_F(calls, timer_interrupt)
 		ASSERT_GT(256, sample.ip - spin_ip);
 		self->probe.expected.ip[0] = sample.ip;
 		probe_take(&self->probe, &sample);
-		/* The link register is left from the function's own last call. */
-		if (HAS_LINK_REGISTER_SLOT) {
-			ASSERT_GT(sample.ip - spin_ip, self->probe.user.ip[1] - spin_ip - 1);
-			self->probe.expected.ip[1] = self->probe.user.ip[1];
-		}
 		ASSERT_MATCH(&self->probe);
 		checked++;
 	}

@@ -21,7 +21,6 @@ noinline void enter_handler(void *return_address)
 
 noinline unsigned long *interrupted_at(void)
 {
-	open_calls.nr += HAS_LINK_REGISTER_SLOT;
 	return &open_calls.ip[open_calls.nr++];
 }
 
@@ -99,12 +98,10 @@ void probe_take(struct probe *probe, const struct sample *sample)
 		for (ip++; ip < end && *ip != PERF_CONTEXT_USER; ip++)
 			probe->nr_kernel++;
 	}
-	if (ip < end && *ip == PERF_CONTEXT_USER)
+	for (int i = 0; i < USER_MARKERS && ip < end && *ip == PERF_CONTEXT_USER; i++)
 		ip++;
-	for (; ip < end && probe->user.nr < MAX_CHAIN; ip++) {
-		if (!MARKS_INTERRUPTED_CODE || *ip != PERF_CONTEXT_USER)
-			probe->user.ip[probe->user.nr++] = *ip;
-	}
+	while (ip < end && probe->user.nr < MAX_CHAIN)
+		probe->user.ip[probe->user.nr++] = *ip++;
 }
 
 bool probe_read(struct probe *probe)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The format of a 64-bit powerpc chain, entry by entry, on stacks that are hard to walk */
+/* 64-bit powerpc chains, entry by entry, on stacks that are hard to walk */
 #include <dlfcn.h>
 #include <signal.h>
 #include <sys/auxv.h>
@@ -14,19 +14,20 @@
 #define OPAQUE		__attribute__((__noinline__))
 #define RETURN_ADDRESS	((__u64)__builtin_return_address(0))
 
-/* Where the entries are, counting from a PERF_CONTEXT_USER */
-enum { IP = 1, LINK, SAVE_WORD };
+/* Where the entries are, after the two markers */
+enum { IP = 2, CALLER };
 
 #define DUMMY_FRAME_SIZE 128
-#define VDSO_FRAME_SIZE 112
 
 #define BCL_NEXT	0x429f0005
 #define MTLR_R12	0x7d8803a6
 
 struct frame {
 	struct frame *back_chain;
-	__u64 cr, save_word, toc;
-};
+	__u64 cr;
+	const void *save_word;
+	__u64 toc;
+} __attribute__((__aligned__(16)));
 
 static char *page;
 static __u64 trampoline, interrupted_ip, interrupted_caller;
@@ -85,69 +86,120 @@ static int count(const struct sample *sample, __u64 ip)
 	return n;
 }
 
-static OPAQUE __u64 call_touch_framed(void)
+static OPAQUE __u64 call_shape(shape *touch, unsigned long word)
 {
-	touch_framed(page, 0xbad0);
+	touch(page, word);
 	return RETURN_ADDRESS;
 }
 
-TEST_F(chain, has_no_zero)
+/* Whatever lies where a return address might be, the chain is the true one. */
+static void expect_exact(struct __test_metadata *_metadata, FIXTURE_DATA(chain) * self,
+			 shape *touch)
 {
-	__u64 caller = call_touch_framed();
-	const struct sample *sample = touch_sample(_metadata, self);
+	const unsigned long words[] = {
+		(unsigned long)stale_return, 0, -1, -22, PERF_CONTEXT_KERNEL, PERF_CONTEXT_USER,
+	};
 
-	EXPECT_EQ(1, count(sample, caller));
-	EXPECT_EQ(0, count(sample, 0));
+	for (unsigned int i = 0; i < ARRAY_SIZE(words); i++) {
+		const struct sample *sample;
+		unsigned int n = 0;
+		__u64 outer;
+
+		ASSERT_EQ(0, madvise(page, 1, MADV_DONTNEED));
+		outer = call_shape(touch, words[i]);
+		sample = touch_sample(_metadata, self);
+		for (; noted_returns[n]; n++) {
+			ASSERT_LT(CALLER + n + 1, sample->nr_ips);
+			EXPECT_EQ(noted_returns[n], sample->ips[CALLER + n]);
+		}
+		ASSERT_LT(0, n);
+		EXPECT_EQ(outer, sample->ips[CALLER + n]);
+		EXPECT_EQ(words[i] == PERF_CONTEXT_USER ? IP : 0, count(sample, words[i]));
+	}
 }
 
-TEST_F(chain, omits_a_leftover_save_word)
-{
-	__u64 caller = call_touch_framed();
-	const struct sample *sample = touch_sample(_metadata, self);
+#define TEST_SHAPE(name)					\
+	TEST_F(chain, name)					\
+	{							\
+		expect_exact(_metadata, self, touch_##name);	\
+	}
 
-	EXPECT_EQ(1, count(sample, caller));
-	EXPECT_EQ(0, count(sample, 0xbad0));
+TEST_SHAPE(frameless)
+TEST_SHAPE(unsaved)
+TEST_SHAPE(framed)
+TEST_SHAPE(popped)
+TEST_SHAPE(lr_in_register)
+TEST_SHAPE(lr_on_stack)
+TEST_SHAPE(in_helper)
+TEST_SHAPE(in_probe_loop)
+TEST_SHAPE(before_jump)
+TEST_SHAPE(like_go)
+TEST_SHAPE(like_v8)
+
+/* An older perf drops an entry if it finds unwind rules for ips[1]. */
+TEST_F(chain, starts_with_two_markers)
+{
+	const struct sample *sample;
+
+	touch_framed(page, 0);
+	sample = touch_sample(_metadata, self);
+	ASSERT_LT(IP, sample->nr_ips);
+	EXPECT_EQ((__u64)PERF_CONTEXT_USER, sample->ips[0]);
+	EXPECT_EQ((__u64)PERF_CONTEXT_USER, sample->ips[1]);
 }
 
-static OPAQUE __u64 call_touch_unsaved(void)
+/* The chain from @sp has some_return, and then ends. */
+static void expect_one_frame(struct __test_metadata *_metadata, FIXTURE_DATA(chain) * self,
+			     struct frame *sp)
 {
-	touch_unsaved(page);
-	return RETURN_ADDRESS;
-}
+	const struct sample *sample;
 
-TEST_F(chain, keeps_an_empty_slot_in_place)
-{
-	__u64 caller = call_touch_unsaved();
-	const struct sample *sample = touch_sample(_metadata, self);
-
-	ASSERT_LT(SAVE_WORD + 1, sample->nr_ips);
-	EXPECT_EQ(0, sample->ips[SAVE_WORD]);
-	EXPECT_EQ(caller, sample->ips[SAVE_WORD + 1]);
+	touch_on_stack(page, (unsigned long)sp);
+	sample = touch_sample(_metadata, self);
+	ASSERT_EQ(CALLER + 2, sample->nr_ips);
+	EXPECT_EQ((__u64)some_return, sample->ips[CALLER + 1]);
 }
 
 TEST_F(chain, stops_at_a_loop)
 {
-	struct frame stack[] = {
-		{ &stack[1] }, { &stack[2], 0, 0x1000 }, { &stack[1], 0, 0x2000 },
-	};
-	const struct sample *sample;
+	struct frame stack[] = { { &stack[1] }, { &stack[1], 0, some_return } };
 
-	touch_on_stack(page, stack);
-	sample = touch_sample(_metadata, self);
-	ASSERT_EQ(SAVE_WORD + 2, sample->nr_ips);
-	EXPECT_EQ(0x1000, sample->ips[SAVE_WORD]);
-	EXPECT_EQ(0x2000, sample->ips[SAVE_WORD + 1]);
+	expect_one_frame(_metadata, self, stack);
 }
 
 TEST_F(chain, stops_at_a_descent)
 {
-	struct frame stack[] = { { NULL, 0, 0xbad0 }, { &stack[2] }, { &stack[0], 0, 0x1000 } };
-	const struct sample *sample;
+	struct frame stack[] = {
+		{ NULL, 0, other_return }, { &stack[2] }, { &stack[0], 0, some_return },
+	};
 
-	touch_on_stack(page, &stack[1]);
-	sample = touch_sample(_metadata, self);
-	ASSERT_EQ(SAVE_WORD + 1, sample->nr_ips);
-	EXPECT_EQ(0x1000, sample->ips[SAVE_WORD]);
+	expect_one_frame(_metadata, self, &stack[1]);
+}
+
+TEST_F(chain, descends_from_a_function_that_switched_stacks)
+{
+	struct frame stack[] = { { NULL, 0, some_return }, { &stack[0] } };
+
+	expect_one_frame(_metadata, self, &stack[1]);
+}
+
+TEST_F(chain, stops_at_an_address_that_follows_no_call)
+{
+	struct frame stack[] = {
+		{ &stack[1] }, { &stack[2], 0, some_return }, { NULL, 0, no_return },
+	};
+
+	expect_one_frame(_metadata, self, stack);
+}
+
+TEST_F(chain, stops_at_a_word_that_looks_like_a_marker)
+{
+	struct frame stack[] = {
+		{ &stack[1] }, { &stack[2], 0, some_return },
+		{ NULL, 0, (void *)PERF_CONTEXT_KERNEL },
+	};
+
+	expect_one_frame(_metadata, self, stack);
 }
 
 static OPAQUE void handler(int signal, siginfo_t *info, void *context)
@@ -155,6 +207,8 @@ static OPAQUE void handler(int signal, siginfo_t *info, void *context)
 	trampoline = RETURN_ADDRESS;
 	interrupted_ip = ((ucontext_t *)context)->uc_mcontext.gp_regs[PT_NIP];
 	touch_framed(page, 0xbad0);
+	/* No tail call */
+	asm volatile("");
 }
 
 static OPAQUE void interrupt(void (*action)(int, siginfo_t *, void *))
@@ -173,10 +227,9 @@ static void expect_interrupted_context(struct __test_metadata *_metadata,
 
 	interrupt(handler);
 	sample = touch_sample(_metadata, self);
-	ASSERT_LT(SAVE_WORD + 3, sample->nr_ips);
-	EXPECT_EQ(trampoline, sample->ips[SAVE_WORD + 1]);
-	EXPECT_EQ((__u64)PERF_CONTEXT_USER, sample->ips[SAVE_WORD + 2]);
-	EXPECT_EQ(interrupted_ip, sample->ips[SAVE_WORD + 3]);
+	ASSERT_LT(CALLER + 2, sample->nr_ips);
+	EXPECT_EQ(trampoline, sample->ips[CALLER + 1]);
+	EXPECT_EQ(interrupted_ip, sample->ips[CALLER + 2]);
 	EXPECT_EQ(1, count(sample, interrupted_caller));
 }
 
@@ -234,12 +287,12 @@ TEST_F(chain, signal_seen_from_bpf)
 	ASSERT_TRUE(bpf_stacks_lookup(&reporter, report.user_id, by_id));
 	EXPECT_EQ(0, memcmp(by_id, report.user, sizeof(by_id)));
 	EXPECT_EQ(1, count(&stack, trampoline));
-	EXPECT_LE(1, count(&stack, interrupted_ip));
+	EXPECT_EQ(1, count(&stack, interrupted_ip));
 	EXPECT_EQ(1, count(&stack, interrupted_caller));
 	EXPECT_EQ(0, count(&stack, PERF_CONTEXT_USER));
 }
 
-static struct frame *dummy_frame;
+static void *dummy_frame;
 
 static OPAQUE void noting_handler(int signal, siginfo_t *info, void *context)
 {
@@ -247,25 +300,19 @@ static OPAQUE void noting_handler(int signal, siginfo_t *info, void *context)
 	dummy_frame = context - DUMMY_FRAME_SIZE;
 }
 
-/* A caller's frame lies where a handler's dummy frame was, and its callee has not saved LR. */
+/* A frame lies where a handler's dummy frame was, and its callee has not saved LR. */
 TEST_F(chain, signal_frame_that_is_dead)
 {
 	static char stack[65536];
-	struct frame outer = { NULL, 0, 0x1000 };
-	const struct sample *sample;
+	struct frame outer = { NULL, 0, some_return };
 
 	ASSERT_EQ(0, sigaltstack(&(stack_t){ stack, 0, sizeof(stack) }, NULL));
 	interrupt(noting_handler);
-	dummy_frame[0] = (struct frame){ &outer, 0, trampoline };
-	dummy_frame[-1] = (struct frame){ dummy_frame };
-
-	touch_on_stack(page, &dummy_frame[-1]);
-	sample = touch_sample(_metadata, self);
-	ASSERT_EQ(SAVE_WORD + 2, sample->nr_ips);
-	EXPECT_EQ(0x1000, sample->ips[SAVE_WORD + 1]);
+	*(struct frame *)dummy_frame = (struct frame){ &outer, 0, (void *)trampoline };
+	expect_one_frame(_metadata, self, dummy_frame);
 }
 
-static struct { void *nip, *link, *sp; } pretence;
+static struct { const void *nip, *link, *sp, *r12; } pretence;
 
 /* Takes its sample as if the signal had interrupted the pretence */
 static OPAQUE void pretending_handler(int signal, siginfo_t *info, void *context)
@@ -275,21 +322,15 @@ static OPAQUE void pretending_handler(int signal, siginfo_t *info, void *context
 	interrupted->gp_regs[PT_NIP] = (unsigned long)pretence.nip;
 	interrupted->gp_regs[PT_LNK] = (unsigned long)pretence.link;
 	interrupted->gp_regs[PT_R1] = (unsigned long)pretence.sp;
+	interrupted->gp_regs[PT_R12] = (unsigned long)pretence.r12;
 	touch_framed(page, 0xbad0);
 	*interrupted = real;
 }
 
-/* The program's frames are the size of those that other vDSO functions push. */
 TEST_F(chain, vdso_function_with_its_return_address_in_r12)
 {
-	union {
-		struct frame frame;
-		char size[VDSO_FRAME_SIZE];
-	} stack[] = {
-		{ { &stack[1].frame } },
-		{ { &stack[2].frame, 0, 0x1000 } },
-		{ { NULL, 0, 0x2000 } },
-	};
+	struct frame stack[] = { { &stack[1], 0, stale_return }, { NULL, 0, other_return } };
+	const struct sample *sample;
 	void *vdso = dlopen("linux-vdso64.so.1", RTLD_LAZY | RTLD_NOLOAD);
 	__u32 *insn;
 
@@ -300,12 +341,16 @@ TEST_F(chain, vdso_function_with_its_return_address_in_r12)
 		;
 	pretence.link = insn;
 	pretence.sp = stack;
+	pretence.r12 = some_return;
 	do {
 		pretence.nip = insn;
 		ASSERT_EQ(0, madvise(page, 1, MADV_DONTNEED));
 		interrupt(pretending_handler);
-		ASSERT_EQ(1, count(touch_sample(_metadata, self), 0x1000));
-		ASSERT_EQ(1, count(&self->sample, 0x2000));
+		sample = touch_sample(_metadata, self);
+		ASSERT_EQ(CALLER + 5, sample->nr_ips);
+		EXPECT_EQ((__u64)insn, sample->ips[CALLER + 2]);
+		EXPECT_EQ((__u64)some_return, sample->ips[CALLER + 3]);
+		EXPECT_EQ((__u64)other_return, sample->ips[CALLER + 4]);
 	} while (*insn++ != MTLR_R12);
 }
 
@@ -313,6 +358,7 @@ static long nesting;
 
 static OPAQUE void nesting_handler(int signal)
 {
+	trampoline = RETURN_ADDRESS;
 	if (--nesting)
 		raise(SIGUSR1);
 	else
@@ -328,7 +374,7 @@ TEST_F(chain, signals_nested_past_the_context_limit)
 	nesting = limit + 2;
 	ASSERT_EQ(0, sigaction(SIGUSR1, &action, NULL));
 	raise(SIGUSR1);
-	EXPECT_EQ(limit, count(touch_sample(_metadata, self), PERF_CONTEXT_USER));
+	EXPECT_EQ(limit + 2, count(touch_sample(_metadata, self), trampoline));
 }
 
 TEST_HARNESS_MAIN

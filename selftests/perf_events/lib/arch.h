@@ -7,13 +7,13 @@
  *
  * Capabilities, as 0 or 1:
  *
- * HAS_LINK_REGISTER_SLOT	the link register, stale or not, follows an interrupted address
  * REPORTS_TRAMPOLINE		a chain has a handler's return address into the signal trampoline
  * CONFIRMS_TRAMPOLINE		it may lack that address if the signal frame is forged
- * MARKS_INTERRUPTED_CODE	PERF_CONTEXT_USER comes before the code that a signal interrupted
  * HAS_OWN_RESTORER		a program may supply the trampoline, with SA_RESTORER
  * HAS_LOOKALIKE_CALL		the bytes before a return address can be read as two calls
  * HAS_ODD_FRAMES		the branch workload has odd_frames()
+ *
+ * USER_MARKERS is how many times PERF_CONTEXT_USER comes before a chain's user part.
  *
  * Registers:
  *
@@ -30,8 +30,7 @@
  * INLINE_STORE(ip, addr)	store to @addr, and put that instruction's address in *@ip
  * INLINE_SYSCALL(ip, nr, a, b, c)	make a system call, and put the next address in *@ip
  *
- * The last two stay in their caller's frame. With HAS_LINK_REGISTER_SLOT, they
- * also put the link register in @ip[-1].
+ * The last two stay in their caller's frame.
  */
 #ifndef SELFTESTS_PERF_EVENTS_ARCH_H
 #define SELFTESTS_PERF_EVENTS_ARCH_H

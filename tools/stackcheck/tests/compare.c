@@ -43,6 +43,14 @@ static const struct {
 	{ "ur", "129", MATCH_EXACT, false, false },
 	{ "srrsr", "1923495", MATCH_EXACT, false, false },
 	{ "srrsr", "192395", MATCH_WRONG, false, false },
+	/* =: the kernel says that no entry is stale */
+	{ "srr", "=123", MATCH_EXACT, false, false },
+	{ "srr", "=1923", MATCH_WRONG, false, false },
+	{ "urr", "=123", MATCH_EXACT, false, false },
+	{ "urr", "=1293", MATCH_WRONG, false, false },
+	{ "srrsr", "=12345", MATCH_EXACT, false, false },
+	{ "srr", "=12", MATCH_SHORT, false, false },
+	{ "srr", "=1230", MATCH_WRONG, false, false },
 };
 
 static enum match run_case(size_t n)
@@ -65,7 +73,8 @@ static enum match run_case(size_t n)
 		if (*c == 'u')
 			frames[stack.count].layout = LAYOUT_CALLER_STALE;
 	}
-	for (const char *c = cases[n].chain; *c; c++)
+	chain.no_slots = *cases[n].chain == '=';
+	for (const char *c = cases[n].chain + chain.no_slots; *c; c++)
 		ips[chain.count++] = *c == 'm' ? -22 : *c - '0';
 	if (cases[n].unfinished)
 		stack.unfinished = "cut";

@@ -82,7 +82,6 @@ notices torn "not the known frames" signals
 notices torn-often "not the known frames"
 caps torn signals
 notices stale "a kernel address among the user's frames"
-caps stale
 notices no-caller "not the known frames"
 caps no-caller
 caps short
@@ -97,6 +96,7 @@ caps refused tasks 200
 caps lost tasks 1200
 caps crashed garbage 0
 if [[ -e /proc/sys/kernel/unwind_user_scan ]]; then
+	caps stale
 	caps unscanned shapes 6000
 	caps unread-stack
 else

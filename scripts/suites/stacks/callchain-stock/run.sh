@@ -8,7 +8,11 @@ gives() {
 	grep -E "^$1 1 $3$" log
 }
 
-check "plain calls pass" gives ok calls_test calls.system_depth_limit
+if [[ $(uname -m) == s390x ]]; then
+	check "plain calls pass" gives ok calls_test calls.system_depth_limit
+else
+	check "a stale link register fails" gives "not ok" ppc64_test chain.framed
+fi
 for variant in plain rt rt_nested higher_stack; do
 	check "signals.$variant fails" gives "not ok" signals_test "signals.$variant.interrupted_code"
 done

@@ -7,7 +7,8 @@ PERF=${PERF:-/opt/perf/bin/perf}
 
 # sample [OPTION]... CMD...
 sample() {
-	"$PERF" record -q -N --no-bpf-event -e cpu-clock -c 400009 --call-graph fp -o perf.data "$@"
+	"$PERF" record -q -N --no-bpf-event -e cpu-clock -c 400009 --call-graph fp --user-regs=link \
+		-o perf.data "$@" && if [[ ${AGED-} ]]; then python3 age.py perf.data; fi
 }
 
 # record PROGRAM ARG...: leave a line in "stacks" for each sample, with its user functions
@@ -63,7 +64,25 @@ in_a_namespace() {
 	return $status
 }
 
+# Debian's perf drops entry 2 or 3 if the unwind rules for entry 1 say so.
+older_perf() {
+	local PERF=perf
+	after_call "$1" && record "$1" clock_gettime &&
+		callers 50 "_*clock_gettime" "(call_clock_gettime|clock) run main"
+}
+
+kernel_has_no_zero() {
+	sample ./pie scv && "$PERF" script -i perf.data --no-inline -F ip >ips &&
+		(($(grep -c '^\s*c000' ips) > 100)) && ! grep -x '\s*0' ips
+}
+
 ktap_print_header
+check "perf drops nothing from an exact chain" after_call pie
+check "nor does an older perf: PIE" older_perf pie
+check "nor does an older perf: fixed address" older_perf fixed
+check "the kernel's part has no 0" kernel_has_no_zero
+
+AGED=yes
 check "a stale link register: PIE" after_call pie
 check "a stale link register: two processes, at different addresses" after_call twice
 check "a stale link register: fixed address" after_call fixed
@@ -72,6 +91,11 @@ check "a stale link register: separate debug file" after_call split
 check "a stale link register: another mount namespace" in_a_namespace
 check "the .eh_frame of another build is not used" rebuilt pie
 check "the .debug_frame of another build is not used" rebuilt debug-frame
+
+record pie scv
+check "a stale link register: in the kernel" callers 5 getppid "call_scv run main"
+check "a stale link register: no frame" callers 10 "_*access" "call_scv run main"
+AGED=
 
 record pie scv
 check "in the kernel: a wrapper with a frame" callers 5 getppid "call_scv run main"

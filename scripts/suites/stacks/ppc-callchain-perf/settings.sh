@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034 # the lab reads the settings
-# perf drops the stale entry of a chain, and no other, however the program was built.
+# No perf drops an entry of an exact chain. Ours drops the stale entry of an older kernel's chain,
+# and no other, however the program was built.
 
 arches=(ppc64le)
 options=(--with perf --icount --cpus 1)

@@ -1,38 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
-"""explain.py REPORT KEY: print stackcheck's figures, and fail unless each stack that is short or
-wrong has a cause that docs/ppc64le-callchains.md lists. At least 20 must be of the kind KEY."""
+"""explain.py REPORT KEY: print stackcheck's figures. Fail if any stack is wrong, or is short for a
+cause that docs/ppc64le-callchains.md does not list. At least 20 must be of the kind KEY."""
 
 import json
-import re
 import sys
-from collections import Counter
 from pathlib import Path
 
-IN_EXIT = "wrong in _exit(), which has no frame and never returns"
-TORN = "wrong while rt_sigreturn() has restored the address but not the link register"
-AT_TRAMPOLINE = "short at the trampoline while the kernel replaces the registers"
 
-# The most samples in a run. The floor on exact stacks limits those at the trampoline.
-CAPS = {IN_EXIT: 2, TORN: 3}
-
-# Only a handler, or a function that one has tail-called, truly returns to the trampoline.
-HANDLERS = re.compile(r"\s*(\w+_handler|leaf|call_gettimeofday)\+")
-
-
-def cause(kind: str, where: str, why: str, example: str) -> str | None:
+def at_trampoline(where: str, why: str, example: str) -> bool:
+    """Is the chain the trampoline alone, as while the kernel replaces the registers?"""
     lines = example.splitlines()
-    if len(lines) < 3:
-        return None
-    registers, innermost = lines[0], lines[2]
-    if kind == "short":
-        # The kernel's chain is the sampled address alone, and that is in the vDSO.
-        alone = len(lines) > 3 and lines[3].split()[0] == "-" and "[vdso]" in where
-        return AT_TRAMPOLINE if alone and why == "the chain stops at a signal frame" else None
-    if innermost.split()[0].startswith("_exit+"):
-        return IN_EXIT
-    if "link register __kernel_sigtramp_rt64+0x0 " in registers and not HANDLERS.match(innermost):
-        return TORN
-    return None
+    alone = len(lines) > 3 and lines[3].split()[0] == "-" and "[vdso]" in where
+    return alone and why == "the chain stops at a signal frame"
 
 
 def main(path: str, key: str) -> int:
@@ -43,20 +22,14 @@ def main(path: str, key: str) -> int:
         f"{stacks['short']} short, {stacks['wrong']} wrong and {samples['unjudged']} unjudged"
     )
     faults = [f"not met: {each['criterion']}" for each in report["criteria"] if not each["met"]]
-    causes: Counter[str] = Counter()
+    explained = 0
     for finding in report["findings"]:
-        if finding["class"] not in ("short", "wrong"):
-            continue
-        facts = [finding[name] for name in ("class", "where", "why", "example")]
-        if found := cause(*facts):
-            causes[found] += finding["count"]
-        elif len(faults) < 5:
-            faults.append("{} at {}: {}\n{}".format(*facts))
-    for found, count in causes.items():
-        print(f"{count} {found}")
-        if count > CAPS.get(found, count):
-            faults.append(f"more than {CAPS[found]} are {found}")
-    if unexplained := stacks["short"] + stacks["wrong"] - causes.total():
+        kind, *facts = (finding[name] for name in ("class", "where", "why", "example"))
+        if kind == "short" and at_trampoline(*facts):
+            explained += finding["count"]
+        elif kind in ("short", "wrong") and len(faults) < 5:
+            faults.append("{} at {}: {}\n{}".format(kind, *facts))
+    if unexplained := stacks["short"] + stacks["wrong"] - explained:
         faults.append(f"{unexplained} short or wrong stacks have no known cause")
     if samples["ending_in_zero"]:
         faults.append("a chain ends with a zero")

@@ -6,14 +6,13 @@ QUERY="with recursive c(x) as (select 1 union all select x + 1 from c
 	where x < 10000 * ${WORK_SCALE:-1}) select sum(length(printf('%d', x))) from c"
 
 # judge FLOOR KEY CMD...: FLOOR% of all samples are exact, and at least 20 are of the kind KEY.
-# explain.py fails on any short or wrong stack that is not one of the documented limits, and caps
-# those that are. --max-wrong only leaves room for its caps.
+# explain.py fails on any wrong stack, and on any short one that is not a documented limit.
 judge() {
 	local floor=$1 key=$2 status
 	shift 2
 	rm -f report
 	stackcheck run -F 1999 --stack-size 16384 --min-samples 500 --min-exact "$floor" \
-		--max-wrong 0.25 --examples 20 --top 20 --json -o report -- "$@" >/dev/null
+		--max-wrong 0 --examples 20 --top 20 --json -o report -- "$@" >/dev/null
 	status=$?
 	python3 explain.py report "$key" && ((status == 0))
 }

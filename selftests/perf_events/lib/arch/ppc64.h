@@ -3,13 +3,13 @@
 #ifndef SELFTESTS_PERF_EVENTS_ARCH_PPC64_H
 #define SELFTESTS_PERF_EVENTS_ARCH_PPC64_H
 
-#define HAS_LINK_REGISTER_SLOT	1
 #define REPORTS_TRAMPOLINE	1
 #define CONFIRMS_TRAMPOLINE	0
-#define MARKS_INTERRUPTED_CODE	1
 #define HAS_OWN_RESTORER	0
 #define HAS_LOOKALIKE_CALL	0
 #define HAS_ODD_FRAMES		1
+
+#define USER_MARKERS		2
 
 #define MSR_SE_AND_BE		0x600
 
@@ -27,17 +27,17 @@
 #define LOCAL_ENTRY_OFFSET	8
 #define VDSO_CLOCK_GETTIME	"__kernel_clock_gettime"
 
-#define NOTE_LINK_AND_1F	"bcl 20,31,0f; 0: mflr 9; std 9,-8(%0); addi 9,9,1f-0b; std 9,0(%0);"
+#define NOTE_1F		"bcl 20,31,0f; 0: mflr 9; addi 9,9,1f-0b; std 9,0(%0);"
 
 #define INLINE_STORE(ip, addr)							\
-	asm volatile(NOTE_LINK_AND_1F "1: stb 9,0(%1)"				\
+	asm volatile(NOTE_1F "1: stb 9,0(%1)"					\
 		     : : "b" (ip), "b" (addr) : "r9", "lr", "memory")
 
 #define INLINE_SYSCALL(ip, nr, a, b, c)						\
 do {										\
 	unsigned long args_[] = { nr, a, b, c };				\
 										\
-	asm volatile(NOTE_LINK_AND_1F						\
+	asm volatile(NOTE_1F							\
 		     "ld 0,0(%1); ld 3,8(%1); ld 4,16(%1); ld 5,24(%1); sc; 1:"	\
 		     : : "b" (ip), "b" (args_)					\
 		     : "r0", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11",	\

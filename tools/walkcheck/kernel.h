@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The little that the walker takes from the kernel's headers, for user space. */
+#ifndef WALKCHECK_KERNEL_H
+#define WALKCHECK_KERNEL_H
+
+#include <string.h>
+
+#include "util.h"
+
+#define BIT_ULL(nr)	(1ULL << (nr))
+#define noinline	__attribute__((__noinline__))
+#define min(a, b)	((a) < (b) ? (a) : (b))
+#define max(a, b)	((a) > (b) ? (a) : (b))
+
+typedef uint16_t u16;
+typedef int16_t s16;
+typedef int32_t s32;
+
+#define sign_extend64(value, top)	sign_extend(value, (top) + 1)
+
+#define get_op(insn)	((insn) >> 26)
+#define get_xop(insn)	((insn) >> 1 & 1023)
+#define get_rt(insn)	((insn) >> 21 & 31)
+#define get_rs(insn)	get_rt(insn)
+#define get_ra(insn)	((insn) >> 16 & 31)
+#define get_rb(insn)	((insn) >> 11 & 31)
+
+enum { _R0, _R1, _R2, _R11 = 11, _R12, _R30 = 30, _R31 };
+
+#define OP_PREFIX	1
+#define OP_SC		17
+#define OP_LFD		50
+#define OP_STFD		54
+#define OP_LD		58
+#define OP_STD		62
+#define OP_31_XOP_LVX	103
+#define OP_31_XOP_STDUX	181
+#define OP_31_XOP_STVX	231
+
+#define D_FORM(op, rt, ra, d)		((u32)(op) << 26 | (rt) << 21 | (ra) << 16 | (u16)(d))
+#define PPC_RAW_ADDI(rt, ra, i)		D_FORM(14, rt, ra, i)
+#define PPC_RAW_ADDIS(rt, ra, i)	D_FORM(15, rt, ra, i)
+#define PPC_RAW_LI(rt, i)		PPC_RAW_ADDI(rt, 0, i)
+#define PPC_RAW_NOP()			D_FORM(24, 0, 0, 0)
+#define PPC_RAW_LD(rt, ra, d)		D_FORM(OP_LD, rt, ra, d)
+#define PPC_RAW_MR(ra, rs)		D_FORM(31, rs, ra, (rs) << 11 | 444 << 1)
+#define PPC_RAW_MFLR(rt)		D_FORM(31, rt, 8, 339 << 1)
+#define PPC_RAW_MTLR(rs)		D_FORM(31, rs, 8, 467 << 1)
+#define PPC_RAW_MTCTR(rs)		D_FORM(31, rs, 9, 467 << 1)
+#define PPC_RAW_BLR()			D_FORM(19, 20, 0, 16 << 1)
+
+#endif
