@@ -6,6 +6,8 @@ source "$KTAP_HELPERS"
 ignore=MISSING_SIGN_OFF,FILE_PATH_CHANGES,MISSING_FIXES_TAG
 # The names in elfutils, libbpf and inttypes.h are not ours to choose.
 ignore+=,CAMELCASE
+# It takes every spin_is_locked() for an assertion. user_peek() asks about another holder.
+ignore+=,USE_LOCKDEP
 # Outside the kernel there is no Kconfig, and none of its macros.
 userland=ARCH_DEFINES,PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_KERNEL_TYPES,BIT_MACRO,PREFER_FALLTHROUGH
 # Tests wrap the harness's assertions, which return, and asm that must stay in its caller's frame.
@@ -38,7 +40,7 @@ for mail in mails/*/*.patch; do
 		options+=(--ignore "$backport")
 	fi
 	if grep -qE '^\+\+\+ b/(tools/|Documentation/)' "$mail" &&
-		! grep -qE '^\+\+\+ b/(arch|include|kernel)/' "$mail"; then
+		! grep -qE '^\+\+\+ b/(arch|include|kernel|mm)/' "$mail"; then
 		options+=(--ignore "$userland")
 	fi
 	check "${mail#*/}" checkpatch "${options[@]}" "$mail"
