@@ -13,6 +13,7 @@
 #include <linux/irq_work.h>
 #include <linux/mm.h>
 #include <linux/mman.h>
+#include <linux/mmu_context.h>
 #include <linux/pagemap.h>
 #include <linux/random.h>
 #include <linux/sched.h>
@@ -21,8 +22,6 @@
 #include <linux/uaccess.h>
 #include <linux/user_peek.h>
 #include <linux/userfaultfd_k.h>
-
-#include <asm/mmu_context.h>
 
 /* Stands in a slot of struct leftovers while the slot's user is at work. */
 #define CLAIMED		((void *)1)

@@ -65,10 +65,12 @@ make_selftests() {
 	src=$(source_tree)
 	out=$(objects selftests)
 	targets=$(cd "$src/tools/testing/selftests" && dirname perf_events/*/Makefile | xargs)
+	# Of what "make headers" would put there, only this is newer than the guest's libraries.
+	install -CDm 644 "$src/include/uapi/linux/perf_event.h" "$out/usr/include/linux/perf_event.h"
 	logged "building the $version selftests for $arch" resumable "$out" \
 		make -C "$src/tools/testing/selftests" -j"$JOBS" O="$out" ARCH="$KARCH" \
 		CROSS_COMPILE="$prefix" TARGETS="$targets" FORCE_TARGETS=1 \
-		USERCFLAGS=-Werror INSTALL_PATH="$1" install
+		KHDR_INCLUDES="-I$out/usr/include" USERCFLAGS=-Werror INSTALL_PATH="$1" install
 }
 
 make_stackcheck() {

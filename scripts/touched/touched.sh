@@ -48,7 +48,7 @@ changed() {
 
 # The files of the kernel proper that matter to $KARCH, among those changed from $1 to $2
 kernel_files() {
-	changed "$1" "$2" "${@:3}" -- include init kernel lib arch/Kconfig "arch/$KARCH"
+	changed "$1" "$2" "${@:3}" -- fs include init kernel lib mm arch/Kconfig "arch/$KARCH"
 }
 
 # includers TREE DIR... <FILES: the sources that name one of the headers among FILES

@@ -33,18 +33,53 @@ static int bpf(enum bpf_cmd cmd, union bpf_attr *attr)
 	return syscall(__NR_bpf, cmd, attr, sizeof(*attr));
 }
 
-static int create_map(enum bpf_map_type type, __u32 key_size, __u32 value_size)
+int bpf_map_open(enum bpf_map_type type, __u32 value_size, __u32 entries, __u32 flags)
+{
+	union bpf_attr attr = {};
+	int fd;
+
+	attr.map_type = type;
+	attr.key_size = type == BPF_MAP_TYPE_QUEUE ? 0 : sizeof(__u32);
+	attr.value_size = value_size;
+	attr.max_entries = entries;
+	attr.map_flags = flags;
+	fd = bpf(BPF_MAP_CREATE, &attr);
+	return fd < 0 ? -errno : fd;
+}
+
+bool bpf_map_read(int map, __u32 key, void *value)
 {
 	union bpf_attr attr = {};
 
-	attr.map_type = type;
-	attr.key_size = key_size;
-	attr.value_size = value_size;
-	attr.max_entries = MAP_ENTRIES;
-	return bpf(BPF_MAP_CREATE, &attr);
+	attr.map_fd = map;
+	attr.key = (unsigned long)&key;
+	attr.value = (unsigned long)value;
+	return !bpf(BPF_MAP_LOOKUP_ELEM, &attr);
 }
 
-static int load_program(int queue, int traces, unsigned long address)
+int bpf_program_attach(int event_fd, const struct bpf_insn *program, unsigned int length)
+{
+	static char log[1 << 20];
+	union bpf_attr attr = {};
+	int fd, err;
+
+	attr.prog_type = BPF_PROG_TYPE_PERF_EVENT;
+	attr.insns = (unsigned long)program;
+	attr.insn_cnt = length;
+	attr.license = (unsigned long)"GPL";
+	attr.log_level = 1;
+	attr.log_buf = (unsigned long)log;
+	attr.log_size = sizeof(log);
+	fd = bpf(BPF_PROG_LOAD, &attr);
+	if (fd < 0) {
+		err = -errno;
+		fprintf(stderr, "# cannot load the BPF program: %m\n%s", log);
+		return err;
+	}
+	return ioctl(event_fd, PERF_EVENT_IOC_SET_BPF, fd) ? -errno : 0;
+}
+
+static int attach_reporter(int event_fd, int queue, int traces, unsigned long address)
 {
 	const struct bpf_insn program[] = {
 		BPF_MOV64_REG(CONTEXT, BPF_REG_1),
@@ -98,21 +133,8 @@ static int load_program(int queue, int traces, unsigned long address)
 		BPF_MOV64_IMM(BPF_REG_0, 1),
 		BPF_EXIT_INSN(),
 	};
-	static char log[65536];
-	union bpf_attr attr = {};
-	int fd;
 
-	attr.prog_type = BPF_PROG_TYPE_PERF_EVENT;
-	attr.insns = (unsigned long)program;
-	attr.insn_cnt = sizeof(program) / sizeof(struct bpf_insn);
-	attr.license = (unsigned long)"GPL";
-	attr.log_level = 1;
-	attr.log_buf = (unsigned long)log;
-	attr.log_size = sizeof(log);
-	fd = bpf(BPF_PROG_LOAD, &attr);
-	if (fd < 0)
-		fprintf(stderr, "# cannot load the BPF program: %m\n%s", log);
-	return fd;
+	return bpf_program_attach(event_fd, program, sizeof(program) / sizeof(struct bpf_insn));
 }
 
 const char *bpf_obstacle(void)
@@ -125,19 +147,15 @@ const char *bpf_obstacle(void)
 /* Each test is a process of its own, whose exit closes what is opened here. */
 int bpf_stacks_attach(struct bpf_reporter *reporter, int event_fd, const void *address)
 {
-	int program;
-
-	reporter->queue = create_map(BPF_MAP_TYPE_QUEUE, 0, sizeof(struct bpf_stacks));
+	reporter->queue = bpf_map_open(BPF_MAP_TYPE_QUEUE, sizeof(struct bpf_stacks),
+				       MAP_ENTRIES, 0);
 	if (reporter->queue < 0)
-		return -errno;
-	reporter->traces = create_map(BPF_MAP_TYPE_STACK_TRACE, sizeof(__u32),
-				      BPF_USER_DEPTH * sizeof(__u64));
+		return reporter->queue;
+	reporter->traces = bpf_map_open(BPF_MAP_TYPE_STACK_TRACE, BPF_USER_DEPTH * sizeof(__u64),
+					MAP_ENTRIES, 0);
 	if (reporter->traces < 0)
-		return -errno;
-	program = load_program(reporter->queue, reporter->traces, (unsigned long)address);
-	if (program < 0 || ioctl(event_fd, PERF_EVENT_IOC_SET_BPF, program))
-		return -errno;
-	return 0;
+		return reporter->traces;
+	return attach_reporter(event_fd, reporter->queue, reporter->traces, (unsigned long)address);
 }
 
 bool bpf_stacks_next(const struct bpf_reporter *reporter, struct bpf_stacks *report)
@@ -151,10 +169,5 @@ bool bpf_stacks_next(const struct bpf_reporter *reporter, struct bpf_stacks *rep
 
 bool bpf_stacks_lookup(const struct bpf_reporter *reporter, __u32 id, __u64 ips[BPF_USER_DEPTH])
 {
-	union bpf_attr attr = {};
-
-	attr.map_fd = reporter->traces;
-	attr.key = (unsigned long)&id;
-	attr.value = (unsigned long)ips;
-	return !bpf(BPF_MAP_LOOKUP_ELEM, &attr);
+	return bpf_map_read(reporter->traces, id, ips);
 }

@@ -4,6 +4,7 @@
 #define SELFTESTS_PERF_EVENTS_BPF_STACKS_H
 
 #include <stdbool.h>
+#include <linux/bpf.h>
 #include <linux/types.h>
 
 /* A report has to fit on the program's stack. */
@@ -29,6 +30,11 @@ struct bpf_reporter {
 
 /* Why no program can be attached here, or NULL */
 const char *bpf_obstacle(void);
+
+/* For a test with a program of its own. Keys are 32 bits, and a failure is a negative errno. */
+int bpf_map_open(enum bpf_map_type type, __u32 value_size, __u32 entries, __u32 flags);
+bool bpf_map_read(int map, __u32 key, void *value);
+int bpf_program_attach(int event_fd, const struct bpf_insn *program, unsigned int length);
 
 /*
  * Report the samples of @event_fd whose data address is @address, or all if that

@@ -60,7 +60,7 @@ void sampler_close(struct sampler *s)
 	s->page = NULL;
 }
 
-static struct perf_event_header *next_record(struct sampler *s)
+struct perf_event_header *sampler_next_record(struct sampler *s)
 {
 	__u64 head = __atomic_load_n(&s->page->data_head, __ATOMIC_ACQUIRE);
 	char *ring = (char *)s->page + s->page->data_offset;
@@ -78,17 +78,11 @@ static struct perf_event_header *next_record(struct sampler *s)
 	return (struct perf_event_header *)s->record;
 }
 
-bool sampler_next(struct sampler *s, struct sample *sample)
+void sampler_parse(const struct sampler *s, struct sample *sample)
 {
+	const struct perf_event_header *header = (void *)s->record;
 	__u64 type = s->attr.sample_type;
-	struct perf_event_header *header;
 	const __u64 *word = s->record + 1;
-
-	do {
-		header = next_record(s);
-		if (!header)
-			return false;
-	} while (header->type != PERF_RECORD_SAMPLE);
 
 	*sample = (struct sample){ .misc = header->misc };
 	if (type & PERF_SAMPLE_IP)
@@ -117,6 +111,19 @@ bool sampler_next(struct sampler *s, struct sample *sample)
 		       (word - s->record) * sizeof(*word));
 		abort();
 	}
+}
+
+bool sampler_next(struct sampler *s, struct sample *sample)
+{
+	struct perf_event_header *header;
+
+	do {
+		header = sampler_next_record(s);
+		if (!header)
+			return false;
+	} while (header->type != PERF_RECORD_SAMPLE);
+
+	sampler_parse(s, sample);
 	return true;
 }
 

@@ -41,6 +41,10 @@ int sampler_open(struct sampler *s, const struct perf_event_attr *attr, pid_t pi
 /* Returns false when there is no sample. A malformed one ends the test. */
 bool sampler_next(struct sampler *s, struct sample *sample);
 
+/* The same in two steps, to see other records too. The first returns NULL if there is none. */
+struct perf_event_header *sampler_next_record(struct sampler *s);
+void sampler_parse(const struct sampler *s, struct sample *sample);
+
 /* Does nothing to a sampler that is all zero. */
 void sampler_close(struct sampler *s);
 

@@ -34,11 +34,12 @@ sections() {
 		NF { $0 = name " " $0; gsub(/CSWTCH\.[0-9]+/, "CSWTCH"); print }' | sort
 }
 
-# Prints the stock tree with the topic group-hotplug, a fix that is meant for x86-64 too.
+# Prints the stock tree with the fixes that are meant for x86-64 too.
 fixed_stock() {
 	local -x GIT_INDEX_FILE=$PWD/index
 	kgit read-tree stock
-	kgit log -p --reverse --format= --grep='^Topic: group-hotplug$' "stock..$TIP" |
+	kgit log -p --reverse --format= -E \
+		--grep='^Topic: (group-hotplug|callchain-markers|deferred-fixes)$' "stock..$TIP" |
 		kgit apply --cached
 	kgit write-tree
 }
