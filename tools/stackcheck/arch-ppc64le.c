@@ -118,6 +118,21 @@ static bool sigframe(const struct code *code, u64 addr, struct sigframe *frame)
 	return false;
 }
 
+/* After "addi r1,r1,SIZE", an epilogue may still restore every register from below r1. */
+static bool frame_is_popped(const struct code *code, u64 addr, u64 size)
+{
+	const unsigned int max_restores = 64;
+	struct insn insn;
+
+	for (u64 at = addr - 4; addr - at <= 4 * max_restores && size < 0x8000; at -= 4) {
+		if (!decode(code, at, &insn) || insn_is_branch(&insn))
+			return false;
+		if (word(code, at) == (0x38210000 | size))
+			return true;
+	}
+	return false;
+}
+
 /* [std r2,24(r1);] a load of r12 relative to the TOC or to itself; mtctr r12; bctr */
 static unsigned int plt_stub(const struct code *code, u64 start, u64 toc, u64 *slot)
 {
@@ -164,5 +179,6 @@ const struct arch arch_ppc64le = {
 	.perf_link = 33,
 	.decode = decode,
 	.sigframe = sigframe,
+	.frame_is_popped = frame_is_popped,
 	.plt_stub = plt_stub,
 };

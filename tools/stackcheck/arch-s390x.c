@@ -8,7 +8,10 @@
 #include "arch.h"
 
 #define R14		14
+#define R15		15
 #define OP_SVC		0x0a
+#define OP_AGHI		0xa70b
+#define OP_LMG		0xeb04
 #define SYS_SIGRETURN	119
 #define SYS_RT_SIGRETURN 173
 
@@ -223,6 +226,19 @@ static bool sigframe(const struct code *code, u64 addr, struct sigframe *frame)
 	return false;
 }
 
+/* The instruction that restores %r15 is the last before the branch that leaves. */
+static bool frame_is_popped(const struct code *code, u64 addr, u64 size)
+{
+	const u8 *lmg = fetch(code, addr - 6), *aghi = fetch(code, addr - 4);
+	struct insn insn;
+
+	if (!decode(code, addr, &insn) || (insn.kind != INSN_RETURN && insn.kind != INSN_JUMP))
+		return false;
+	return (lmg && opcode(lmg) == OP_LMG && (lmg[1] & 15) == R15) ||
+	       (aghi && opcode(aghi) == OP_AGHI && aghi[1] >> 4 == R15 &&
+		load(aghi + 2, 2, true) == size);
+}
+
 /* larl %r1,slot; lg %r1,0(%r1); br %r1 */
 static unsigned int plt_stub(const struct code *code, u64 addr, u64 toc, u64 *slot)
 {
@@ -251,5 +267,6 @@ const struct arch arch_s390x = {
 	.perf_link = R14,
 	.decode = decode,
 	.sigframe = sigframe,
+	.frame_is_popped = frame_is_popped,
 	.plt_stub = plt_stub,
 };

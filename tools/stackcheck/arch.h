@@ -74,6 +74,8 @@ struct arch {
 	bool (*decode)(const struct code *code, u64 addr, struct insn *insn);
 	/* Is @addr in a signal trampoline? */
 	bool (*sigframe)(const struct code *code, u64 addr, struct sigframe *frame);
+	/* Has an epilogue just given up a frame of @size bytes, at @addr? */
+	bool (*frame_is_popped)(const struct code *code, u64 addr, u64 size);
 	/* The length of a PLT stub at @addr, or 0. It jumps through *@slot, 0 if unknown. */
 	unsigned int (*plt_stub)(const struct code *code, u64 addr, u64 toc, u64 *slot);
 };

@@ -78,6 +78,19 @@ static Dwarf_CFI *debug_cfi(Elf *elf)
 	return dwarf_getcfi(dwarf_begin_elf(elf, DWARF_C_READ, NULL));
 }
 
+/* LLVM's rules, and so Rust's, describe no epilogue. What was saved is still in its place. */
+static void notice_epilogue(struct image *image, u64 addr, struct frame_rules *rules)
+{
+	const struct code *code = image_code(image, addr);
+	const struct arch *arch = image->arch;
+
+	if (code && cfi_has_frame(arch, rules) &&
+	    arch->frame_is_popped(code, addr, rules->cfa_offset - arch->cfa_bias)) {
+		rules->cfa_reg = arch->sp;
+		rules->cfa_offset = arch->cfa_bias;
+	}
+}
+
 static bool find_rules(struct image *image, u64 addr, struct frame_rules *rules)
 {
 	const struct arch *arch = image->arch;
@@ -89,8 +102,10 @@ static bool find_rules(struct image *image, u64 addr, struct frame_rules *rules)
 		image->debug_frame = debug_cfi(image->elf) ?: debug_cfi(image->debug);
 	}
 	if (read_rules(arch, image->eh_frame, addr, rules) ||
-	    read_rules(arch, image->debug_frame, addr, rules))
+	    read_rules(arch, image->debug_frame, addr, rules)) {
+		notice_epilogue(image, addr, rules);
 		return true;
+	}
 	if ((addr < image->plt_start || addr >= image->plt_end) && !image_stub(image, addr, &stub))
 		return false;
 	/* The PLT leaves the frame as it was called. */

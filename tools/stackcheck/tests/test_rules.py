@@ -34,6 +34,7 @@ CHAINS = [
     ("", "in_leaf nowhere", "not in any code"),
     ("", "in_leaf zero after_middle", "not in any code"),
     ("s390x", "in_other after_thunk", ""),
+    ("s390x", "in_leaf after_popper", ""),
     ("s390x", "in_other after_executed", ""),
     ("s390x", "sigreturn in_leaf after_tail", ""),
     ("s390x", "in_other after_lookalike", NO_CALL),
