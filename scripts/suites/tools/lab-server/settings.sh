@@ -4,3 +4,5 @@
 versions=(7.3)
 tier=all
 options=(--variant server --package postgresql)
+# QEMU does not emulate the facility that s390's huge pages need.
+skips=('huge pages are in use')
