@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# judge.sh CORPUS-JUDGE SYSROOT RECORDING [--stacks]: leaves "rulings" in the recording's directory
+# judge.sh CORPUS-JUDGE SYSROOT RECORDING [OPTION...]: leaves "rulings" in the recording's directory
 set -euo pipefail
 
 judge=$(realpath "$1") sysroot=$(realpath "$2")

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * corpus-judge [--stacks] SYSROOT... <RECORDS
+ * corpus-judge [--stacks] [--stock] SYSROOT... <RECORDS
  *
  * Judges the recording in the working directory, which docs/corpus.md describes, and prints a line
  * for each sample, with tabs between: the profiler, the cgroup, the time, the column, why, and the
  * function that it concerns. The column "lost" is for a tick or a sample that has no counterpart.
- * --stacks adds the printed stack, beside what the witness's copy shows.
+ * --stacks adds the printed stack, beside what the witness's copy shows. --stock is for a recording
+ * of an unpatched kernel.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@
 
 static struct profiler profilers[] = { { .name = "perf" }, { .name = "bpftrace" } };
 static u64 window_start, window_end;
-static bool show_stacks;
+static bool show_stacks, is_stock;
 
 static FILE *open_file(const char *path)
 {
@@ -51,9 +52,13 @@ static void print_lost(const char *profiler, u64 cgroup, u64 time, const char *w
 
 static void print_site(const struct site *site, int width)
 {
-	char *name = site ? site_function(site) : NULL;
+	const struct image *image = site ? site->place.image : NULL;
+	char *name = site ? site_name(site) : NULL, *place;
 
-	printf("  %12llx %-*.60s", site ? site->place.ip : 0, width, name ?: "-");
+	place = image ? format("%s+%#llx", basename(image->path), site->place.addr) :
+			format("%#llx", site ? site->place.ip : 0);
+	printf("  %-32s %-*.60s", site ? place : "-", width, name ?: "");
+	free(place);
 	free(name);
 }
 
@@ -77,13 +82,18 @@ static void print_stacks(const struct tick *tick, const struct truth *truth, con
 static void judge_sample(const char *profiler, const struct tick *tick,
 			 const struct printed_sample *sample)
 {
-	static const char * const columns[] = { "whole", "short", "wrong", "unjudged" };
+	static const char * const columns[] = {
+		"whole", "short", "wrong", "unjudged", "stackless",
+	};
 	u64 *ips = zalloc(sample->count * sizeof(*ips));
 	size_t count = printed_user_part(sample, tick, ips);
 	static struct truth truth;
 	struct ruling ruling;
 	char *function;
 
+	/* A stock ppc64 kernel ends each chain with a 0, which names no function. */
+	if (is_stock && count > 1 && !ips[count - 1])
+		count--;
 	truth_of(tick, &truth);
 	if (sample->lost)
 		ruling = (struct ruling){ UNJUDGED, "the profiler lost the stack", truth.sites[0] };
@@ -135,11 +145,20 @@ static const struct arch *read_arch(void)
 
 int main(int argc, char **argv)
 {
-	show_stacks = argc > 1 && !strcmp(argv[1], "--stacks");
-	search_path.sysroots = (const char **)argv + 1 + show_stacks;
-	search_path.nr_sysroots = argc - 1 - show_stacks;
+	int first = 1;
+
+	for (; first < argc; first++) {
+		if (!strcmp(argv[first], "--stacks"))
+			show_stacks = true;
+		else if (!strcmp(argv[first], "--stock"))
+			is_stock = true;
+		else
+			break;
+	}
+	search_path.sysroots = (const char **)argv + first;
+	search_path.nr_sysroots = argc - first;
 	if (!search_path.nr_sysroots || *search_path.sysroots[0] == '-')
-		die("usage: corpus-judge [--stacks] SYSROOT... <RECORDS");
+		die("usage: corpus-judge [--stacks] [--stock] SYSROOT... <RECORDS");
 	read_window();
 	for (size_t i = 0; i < ARRAY_SIZE(profilers); i++) {
 		char *path = format("%s.txt", profilers[i].name);

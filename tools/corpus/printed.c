@@ -99,6 +99,5 @@ size_t printed_user_part(const struct printed_sample *sample, const struct tick 
 	for (size_t i = first; i < sample->count; i++)
 		ips[count++] = recording_address(tick->snapshot.process, frames[i].file,
 						 frames[i].number);
-	/* A stock ppc64 kernel ends each chain with a 0, which names no function. */
-	return count - (count > 1 && !ips[count - 1]);
+	return count;
 }

@@ -3,6 +3,8 @@
  * A stack must first agree with what the witness's copy shows. Where the copy does not reach the
  * root, the rest is judged by the code, which can find a fault but may also miss one.
  */
+#include <string.h>
+
 #include "known.h"
 #include "ruling.h"
 
@@ -45,11 +47,28 @@ static struct ruling rule_by_code(const struct tick *tick, const struct truth *t
 	if (doubt.why)
 		return doubt;
 	if (!site_is_root(&callee))
-		return (struct ruling){ SHORT, "the stack ends before a root", callee };
+		return (struct ruling){ SHORT, "the stack ends where the copy does not reach",
+					callee };
 	if (calls.in_jit && !calls.name)
 		return (struct ruling){ UNJUDGED, "none of the JIT's functions is a known one",
 					truth->sites[0] };
 	return (struct ruling){ WHOLE, "by the code", callee };
+}
+
+/*
+ * Until an exec ends, the registers are the old program's. Its memory goes a little before the
+ * kernel reports the exec, and its mappings are known until then.
+ */
+static bool is_in_exec(const struct tick *tick, const struct site *sampled)
+{
+	const struct exec *exec = tick->snapshot.process->exec;
+	struct image *image = sampled->place.image;
+	const struct symbol *symbol;
+
+	if (!image)
+		return exec && !sampled->place.file && maps_at(&exec->old_maps, sampled->place.ip);
+	symbol = image_symbol(image, sampled->place.addr);
+	return symbol && !strcmp(symbol->name, "execve") && !tick->snapshot.stack_size;
 }
 
 struct ruling rule_on(const struct tick *tick, const struct truth *truth, const u64 *ips,
@@ -57,8 +76,10 @@ struct ruling rule_on(const struct tick *tick, const struct truth *truth, const 
 {
 	const struct site *sites = truth->sites;
 
-	if (!count && tick->exiting)
-		return (struct ruling){ UNJUDGED, "the task is exiting, and has no stack", *sites };
+	if (!count && tick->exiting && !tick->snapshot.stack_size)
+		return (struct ruling){ STACKLESS, "the task is exiting", *sites };
+	if (!count && is_in_exec(tick, sites))
+		return (struct ruling){ STACKLESS, "the task is in exec", *sites };
 	if (!sites->place.image && !sites->jit)
 		return (struct ruling){ UNJUDGED, "the sample is in no known code", *sites };
 	if (!count)
@@ -70,7 +91,8 @@ struct ruling rule_on(const struct tick *tick, const struct truth *truth, const 
 						sites[i ? i - 1 : 0] };
 	}
 	if (count < truth->count)
-		return (struct ruling){ SHORT, "the stack ends before a root", sites[count - 1] };
+		return (struct ruling){ SHORT, "the stack ends before the copy does",
+					sites[count - 1] };
 	if (truth->complete)
 		return (struct ruling){ WHOLE, "by the copy", sites[count - 1] };
 	return rule_by_code(tick, truth, ips, count);

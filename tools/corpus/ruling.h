@@ -5,7 +5,7 @@
 
 #include "truth.h"
 
-enum column { WHOLE, SHORT, WRONG, UNJUDGED };
+enum column { WHOLE, SHORT, WRONG, UNJUDGED, STACKLESS };
 
 struct ruling {
 	enum column column;

@@ -6,6 +6,7 @@
 
 /* The loader's entry code has no unwind rules, and is shorter than this. */
 #define ENTRY_CODE_SIZE 256
+#define BARE_CODE_SIZE	1024
 
 static const struct finding possible = { POSSIBLE };
 
@@ -14,7 +15,9 @@ struct site site_at(const struct tick *tick, u64 ip, const struct site *callee)
 {
 	struct site site = {
 		.place = process_place(tick->snapshot.process, ip),
-		.interrupted = !callee || callee->is_signal,
+		/* Go's signal handler makes the interrupted code seem to call asyncPreempt. */
+		.interrupted = !callee || callee->is_signal ||
+			       site_is_go(callee, "runtime.asyncPreempt"),
 	};
 	struct image *image = site.place.image;
 	struct sigframe frame;
@@ -43,7 +46,8 @@ static bool is_go_root(const struct site *site)
 	return site_is_go(site, "runtime.goexit") || site_is_go(site, "runtime.mstart") ||
 	       site_is_go(site, "runtime.rt0_go") ||
 	       (!site->interrupted &&
-		(site_is_go(site, "runtime.mcall") || site_is_go(site, "runtime.morestack")));
+		(site_is_go(site, "runtime.mcall") || site_is_go(site, "runtime.morestack") ||
+		 site_is_go(site, "runtime.clone")));
 }
 
 /* glibc's ppc64 start code does not say so in unwind rules, and _start jumps to its callee. */
@@ -113,30 +117,37 @@ static enum link go_link(const struct site *callee, const struct site *caller)
 	return jumps_away(image, called) ? LINK_POINTER : LINK_ELSEWHERE;
 }
 
-/*
- * Rules that still show a frame at a return, as Rust's do, describe no epilogue. They then cannot
- * tell a tail call through a pointer from a jump within the function that @caller calls.
- */
-static bool may_hide_tail_call(const struct site *caller)
+/* Assembly may have neither a symbol nor rules. Does @caller call into the same stretch of it? */
+static bool calls_bare_code(const struct site *callee, const struct site *caller)
 {
-	bool jumps = false, returns_in_frame = false;
 	struct image *image = caller->place.image;
-	const struct function *called;
-	struct insn insn;
+	struct insn call;
 
-	flow_call_before(image, caller->place.addr, &insn);
-	called = image_function(image, insn.target);
-	if (!called)
+	if (callee->place.image != image || !flow_call_before(image, caller->place.addr, &call) ||
+	    call.kind != INSN_CALL || site_addr(callee) - call.target > BARE_CODE_SIZE)
 		return false;
-	for (u64 at = called->start; at < called->end && image_decode(image, at, &insn);
-	     at += insn.len) {
-		const struct frame_rules *rules;
-
-		jumps |= insn.kind == INSN_JUMP && insn.indirect;
-		rules = insn.kind == INSN_RETURN ? cfi_rules(image, at) : NULL;
-		returns_in_frame |= rules && cfi_has_frame(image->arch, rules);
+	for (u64 at = call.target; at <= site_addr(callee); at += image->arch->min_len) {
+		if (image_function(image, at))
+			return false;
 	}
-	return jumps && returns_in_frame;
+	return true;
+}
+
+/* To resume a frame, libgcc overwrites the return address of whichever of these it is in. */
+static bool installs_context(const struct site *site)
+{
+	static const char * const names[] = {
+		"_Unwind_RaiseException", "_Unwind_Resume", "_Unwind_Resume_or_Rethrow",
+		"_Unwind_ForcedUnwind",
+	};
+	struct image *image = site->place.image;
+	const struct symbol *symbol = image ? image_symbol(image, site_addr(site)) : NULL;
+
+	for (size_t i = 0; symbol && i < ARRAY_SIZE(names); i++) {
+		if (!strcmp(symbol->name, names[i]))
+			return true;
+	}
+	return false;
 }
 
 /* The interpreter stands for any function, so it may follow itself. */
@@ -166,8 +177,6 @@ struct finding site_link(const struct process *process, const struct site *calle
 		return (struct finding){ DOUBTFUL, "an entry is in code that cannot be read" };
 	if (caller->interrupted || caller->is_signal)
 		return possible;
-	if (site_is_go(callee, "runtime.asyncPreempt"))
-		return (struct finding){ DOUBTFUL, "a signal handler made up the call" };
 
 	if (caller->jit)
 		link = LINK_POINTER;
@@ -180,15 +189,17 @@ struct finding site_link(const struct process *process, const struct site *calle
 	case LINK_PROVEN:
 		return possible;
 	case LINK_POINTER:
+		if (installs_context(callee))
+			return (struct finding){ UNLIKELY, "a throw may have replaced the caller" };
 		/* This is what a stale link register looks like. */
 		if (in_one_function(callee, caller))
 			return (struct finding){ DOUBTFUL, "a function may be its own caller" };
 		return possible;
 	case LINK_UNKNOWN:
+		if (calls_bare_code(callee, caller))
+			return possible;
 		return (struct finding){ DOUBTFUL, "the code does not say where a call leads" };
 	case LINK_ELSEWHERE:
-		if (!caller->go && may_hide_tail_call(caller))
-			return (struct finding){ UNLIKELY, "only a tail call could lead there" };
 		return (struct finding){ IMPOSSIBLE, "the caller calls another function" };
 	default:
 		return (struct finding){ IMPOSSIBLE, "a return address follows no call" };

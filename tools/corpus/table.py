@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 PROFILERS = ("perf", "bpftrace")
-COLUMNS = ("whole", "short", "wrong", "unjudged")
+COLUMNS = ("whole", "short", "wrong", "unjudged", "stackless")
 MIN_SAMPLES = 1000
 # bpftrace loses a stack that finds its bucket taken in both tables of stacks.bt, and the kernel
-# skips its program while bpftrace is preempted in a look-up. Both count as its unjudged samples.
+# would skip its program if bpftrace were preempted in a look-up. Both count as unjudged samples.
 MAX_BPFTRACE_LOSS = 0.002
 BPFTRACE_LOSSES = ("the profiler lost the stack", "no profiler printed this tick")
 # Each must rise by this many pages: the kernel swapped out and in, and evicted files' pages.
@@ -53,7 +53,7 @@ class Recording:
                 self.rulings[names[ruling.cgroup], ruling.profiler].append(ruling)
 
     def faults(self) -> Iterator[str]:
-        """Why the figures cannot be trusted. Poor figures are no such reason."""
+        """Why the figures cannot be trusted."""
         for program in self.programs:
             if self.rise[f"work.{program}"] <= 0:
                 yield f"{program} did no work"
@@ -72,10 +72,8 @@ class Recording:
             if self.rise[counter] < least:
                 yield f"too little reclaim: {counter} rose by {self.rise[counter]}"
 
-    def shares(self, program: str, profiler: str) -> str:
-        rulings = self.rulings[program, profiler]
-        counts = Counter(ruling.column for ruling in rulings)
-        return " | ".join(percent(counts[column], len(rulings)) for column in COLUMNS)
+    def counts(self, program: str, profiler: str) -> Counter[str]:
+        return Counter(ruling.column for ruling in self.rulings[program, profiler])
 
 
 def percent(count: int, total: int) -> str:
@@ -96,18 +94,29 @@ def check(recording: Recording) -> int:
     return 1 if faults else 0
 
 
-def print_table(stock: Recording, patched: Recording) -> None:
-    print(
-        "| Program | Through | Whole | Short | Wrong | Unjudged | Whole by the code alone", end=""
-    )
-    print(" | Stock: whole | Short | Wrong | Unjudged |")
-    print("|---|---|" + "---:|" * 9)
-    for program in patched.programs:
+def hold(recording: Recording, program: str, floor: float) -> int:
+    """The empty stack of a task that has none is as right as a whole one."""
+    status = 0
+    for profiler in PROFILERS:
+        counts = recording.counts(program, profiler)
+        right, total = counts["whole"] + counts["stackless"], counts.total()
+        print(f"{profiler}: {right} of {total} are whole or stackless, {counts['wrong']} wrong")
+        if counts["wrong"] or not total or 100 * right < floor * total:
+            status = 1
+    return status
+
+
+def print_table(recording: Recording) -> None:
+    headings = " | ".join(column.capitalize() for column in COLUMNS)
+    print(f"| Program | Through | {headings} | Whole by the code alone |")
+    print("|---|---|" + "---:|" * (len(COLUMNS) + 1))
+    for program in recording.programs:
         for profiler in PROFILERS:
-            rulings = patched.rulings[program, profiler]
-            by_code = percent(sum(ruling.why == "by the code" for ruling in rulings), len(rulings))
-            ours, theirs = (each.shares(program, profiler) for each in (patched, stock))
-            print(f"| {program} | {profiler} | {ours} | {by_code} | {theirs} |")
+            rulings = recording.rulings[program, profiler]
+            counts = [recording.counts(program, profiler)[column] for column in COLUMNS]
+            counts.append(sum(ruling.why == "by the code" for ruling in rulings))
+            shares = " | ".join(percent(count, len(rulings)) for count in counts)
+            print(f"| {program} | {profiler} | {shares} |")
 
 
 def print_findings(recording: Recording) -> None:
@@ -124,22 +133,28 @@ def print_findings(recording: Recording) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, operands, purpose in (
-        ("check", ["recording"], "fail if the instrument did not work"),
-        ("findings", ["recording"], "print the commonest rulings, with their functions"),
-        ("table", ["stock", "patched"], "print the shares of all samples, in percent"),
+    for name, purpose in (
+        ("check", "fail if the instrument did not work"),
+        ("findings", "print the commonest rulings, with their functions"),
+        ("table", "print the shares of all samples, in percent"),
+        ("hold", "fail if a program has a wrong stack, or too few whole ones"),
     ):
         command = commands.add_parser(name, help=purpose)
-        for operand in operands:
-            command.add_argument(operand, type=Path)
+        command.add_argument("recording", type=Path)
+        if name == "hold":
+            command.add_argument("program")
+            command.add_argument("percent", type=float)
     options = parser.parse_args()
     try:
+        recording = Recording(options.recording)
         if options.command == "check":
-            return check(Recording(options.recording))
+            return check(recording)
+        if options.command == "hold":
+            return hold(recording, options.program, options.percent)
         if options.command == "findings":
-            print_findings(Recording(options.recording))
+            print_findings(recording)
         else:
-            print_table(Recording(options.stock), Recording(options.patched))
+            print_table(recording)
     except OSError as error:
         print(f"table.py: {error}", file=sys.stderr)
         return 2

@@ -7,12 +7,12 @@ static const struct site *last_of(const struct truth *truth)
 }
 
 /* Hand-written unwind rules are sometimes wrong, and must not convict the kernel. */
-static bool add_caller(const struct tick *tick, struct truth *truth, u64 ip)
+static bool add_caller(const struct tick *tick, struct truth *truth, u64 ip, enum standing limit)
 {
 	struct site site = site_at(tick, ip, last_of(truth));
 
 	if (truth->count == MAX_DEPTH ||
-	    site_link(tick->snapshot.process, last_of(truth), &site).standing >= UNLIKELY)
+	    site_link(tick->snapshot.process, last_of(truth), &site).standing > limit)
 		return false;
 	truth->sites[truth->count++] = site;
 	return true;
@@ -25,7 +25,7 @@ static void unwind_dwarf(const struct tick *tick, struct truth *truth)
 
 	unwind_stack(&tick->snapshot, &stack);
 	for (size_t i = 1; i < stack.count; i++) {
-		if (last_of(truth)->jit || !add_caller(tick, truth, frames[i].place.ip))
+		if (last_of(truth)->jit || !add_caller(tick, truth, frames[i].place.ip, DOUBTFUL))
 			return;
 	}
 	truth->complete = !stack.unfinished && !last_of(truth)->go && site_is_root(last_of(truth));
@@ -51,7 +51,8 @@ static void unwind_go(const struct tick *tick, struct truth *truth)
 			ip = load(snapshot->stack + at, sizeof(ip), snapshot->arch->big_endian);
 		else
 			return;
-		if (!add_caller(tick, truth, ip))
+		/* Assembly may make calls and a frame that the table does not show. */
+		if (!add_caller(tick, truth, ip, POSSIBLE))
 			return;
 	}
 }

@@ -7,5 +7,6 @@
 #define CALL(name)	bl name
 #define CALL_POINTER	bctrl
 #define JUMP_POINTER	bctr
+#define POP		addi 1, 1, FRAME
 #define WORK		li 3, 1
 #define RETURN		blr

@@ -7,5 +7,6 @@
 #define CALL(name)	brasl 14, name
 #define CALL_POINTER	basr 14, 1
 #define JUMP_POINTER	br 1
+#define POP		lmg 14, 15, FRAME + SLOT(15)
 #define WORK		lghi 2, 1
 #define RETURN		br 14

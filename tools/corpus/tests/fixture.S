@@ -5,6 +5,7 @@
  */
 	.set	frame_size, FRAME
 	.set	return_slot, SLOT
+	.set	call_size, in_go_work - go_work
 
 	.macro	begin name, frame
 	.type	\name, @function
@@ -36,12 +37,21 @@ in_\name:
 	FUNCTION(inner, frame, CALL(leaf))
 	FUNCTION(leaf, none, WORK)
 	FUNCTION(stranger, frame, CALL(outer))
-	FUNCTION(tail, frame, JUMP_POINTER)
+	FUNCTION(tail, frame, POP; JUMP_POINTER)
 	FUNCTION(calls_tail, root, CALL(tail))
+	FUNCTION(switch, frame, JUMP_POINTER)
+	FUNCTION(calls_switch, root, CALL(switch))
+	FUNCTION(_Unwind_Resume, frame, CALL(leaf))
+	FUNCTION(resumes, root, CALL(_Unwind_Resume))
+bare:	CALL(leaf)
+in_bare:
+	RETURN
+	FUNCTION(calls_bare, root, CALL(bare))
 
 	GO_FUNCTION(goexit, WORK)
 	GO_FUNCTION(main, CALL(go_work))
 	GO_FUNCTION(work, CALL(go_leaf))
+	GO_FUNCTION(preempt, WORK)
 	GO_FUNCTION(leaf, WORK)
 
 	.macro	go_entry name, text, frame
@@ -58,12 +68,14 @@ sizes_\name:
 	.endm
 
 	.section .gopclntab, "a"
+	.balign	8
 header:	.long	0xfffffff0
 	.byte	0, 0, QUANTUM, 8
-	.quad	4, 0, go_goexit, 0, 0, 0, 0, functions - header
+	.quad	5, 0, go_goexit, 0, 0, 0, 0, functions - header
 functions:
 	go_entry goexit, runtime.goexit, 0
 	go_entry main, main.main, FRAME
 	go_entry work, main.work, FRAME
+	go_entry preempt, runtime.asyncPreempt, FRAME
 	go_entry leaf, main.leaf, 0
 	.long	end_leaf - go_goexit

@@ -14,7 +14,7 @@ NAMES = subprocess.check_output(["nm", FIXTURE], text=True).splitlines()
 SYMBOLS = {name: int(value, 16) for value, _, name in map(str.split, NAMES)}
 # By the ELF header's byte order: that order, and the numbers of the stack and link registers
 ORDER, SP, LINK = {2: (">", 15, 14), 1: ("<", 1, 32)}[FIXTURE.read_bytes()[5]]
-TICK, MAP, EXIT, LOST = 0, 1, 4, 5
+TICK, MAP, EXEC, EXIT, LOST = 0, 1, 3, 4, 5
 PID, CGROUP, SECOND, BASE, JIT = 70, 9, 10**9, 0x3000000, 0x7000000
 JIT_NAMES = ["int K.known_a_b_c(int)", "LazyCompile:*known_a_b k.js:1", "void K.known_a()"]
 JIT_NAMES += ["void K.known_a_out()", "library", "Interpreter", "call_stub"]
@@ -53,7 +53,7 @@ def printed(stack, line="\t{:x}", time="2.000000100"):
     return f"{PID} [000] {time}:\n" + "".join(line.format(ip) + "\n" for ip in stack)
 
 
-def judge(records, perf="", bpftrace=""):
+def judge(records, perf="", bpftrace="", options=()):
     early = printed([], time="0.500000000")
     files = {"perf.txt": early + perf, "bpftrace.txt": early + bpftrace, "window": "1.0\n9.0\n"}
     files[f"perf-{PID}.map"] = "".join(
@@ -65,7 +65,11 @@ def judge(records, perf="", bpftrace=""):
             Path(directory, name).write_text(text, encoding="utf-8")
         shutil.copy(FIXTURE, Path(directory, "vdso.so"))
         return subprocess.run(
-            [JUDGE, ""], input=records + mapping, cwd=directory, capture_output=True, check=False
+            [JUDGE, *options, ""],
+            input=records + mapping,
+            cwd=directory,
+            capture_output=True,
+            check=False,
         )
 
 
@@ -89,9 +93,11 @@ class Stacks(Case):
             self.expect("whole", true, true, why="by the copy")
             self.expect("whole", true, true, copied=False, why="by the code")
 
-    def test_a_final_zero_is_no_frame(self):
-        self.expect("whole", NATIVE, [*NATIVE, 0])
-        self.expect("short", NATIVE, [*NATIVE[:2], 0])
+    def test_only_a_stock_kernel_may_end_with_a_zero(self):
+        self.expect("wrong", NATIVE, [*NATIVE, 0])
+        for stack, column in (NATIVE, "whole"), (NATIVE[:2], "short"):
+            (ruling,) = self.rulings(tick(NATIVE), printed([*stack, 0]), options=["--stock"])
+            self.assertEqual(ruling[3], column)
 
     def test_cut(self):
         for true in NATIVE, GO:
@@ -123,9 +129,24 @@ class Stacks(Case):
             self.expect("wrong", NATIVE, [leaf, inner, *rest], copied=False)
         self.expect("wrong", GO, GO[:3] + GO[2:], copied=False)
 
-    def test_rules_without_epilogues_may_hide_a_tail_call(self):
-        stack = at("leaf", "calls_tail")
-        self.expect("unjudged", stack, stack, copied=False)
+    def test_a_jump_is_a_tail_call_once_the_frame_is_popped(self):
+        for caller, column in ("calls_tail", "whole"), ("calls_switch", "wrong"):
+            self.expect(column, at("leaf", caller), at("leaf", caller), copied=False)
+
+    def test_code_without_a_symbol_is_called_where_it_begins(self):
+        for caller, column in ("calls_bare", "whole"), ("calls_tail", "unjudged"):
+            stack = at("leaf", "bare", caller)
+            self.expect(column, stack, stack, copied=False)
+
+    def test_the_copy_is_not_trusted_where_a_throw_may_have_changed_it(self):
+        changed = at("leaf", "_Unwind_Resume", "dispatch", "outer", "_start")
+        self.expect("whole", changed, at("leaf", "_Unwind_Resume", "resumes"))
+        self.expect("unjudged", changed, changed)
+
+    def test_go_preempts_at_any_address(self):
+        stack = [*at("go_preempt"), GO[1] - SYMBOLS["call_size"], *GO[2:]]
+        self.expect("whole", stack, stack, copied=False)
+        self.expect("wrong", stack, [*stack[:2], *stack[1:]], copied=False)
 
     def test_a_doubled_call_through_a_pointer_is_not_whole(self):
         self.expect("unjudged", NATIVE, NATIVE[:3] + NATIVE[2:], copied=False)
@@ -191,9 +212,16 @@ class Pairing(Case):
         self.assertEqual(self.columns(tick(NATIVE), bpftrace=text), [("bpftrace", "unjudged")])
 
     def test_only_an_exiting_task_may_have_no_stack(self):
-        records = record(EXIT, SECOND) + tick(NATIVE)
-        self.assertEqual(self.columns(records, printed([])), [("perf", "unjudged")])
+        records = record(EXIT, SECOND) + tick(NATIVE, copied=False)
+        self.assertEqual(self.columns(records, printed([])), [("perf", "stackless")])
         self.assertEqual(self.columns(records, printed(NATIVE[:2])), [("perf", "short")])
+        records = record(EXIT, SECOND) + tick(NATIVE)
+        self.assertEqual(self.columns(records, printed([])), [("perf", "short")])
+
+    def test_a_task_has_no_stack_while_its_registers_are_the_old_programs(self):
+        for stack, column in (NATIVE, "stackless"), ([0x1000, 0], "unjudged"):
+            records = record(EXEC, SECOND) + tick(stack, copied=False)
+            self.assertEqual(self.columns(records, printed([])), [("perf", column)])
 
     def test_a_damaged_record_is_refused(self):
         result = judge(tick(NATIVE)[:-8], printed(NATIVE))

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""table.py counts every sample, and fails only when the instrument did not work."""
+"""table.py counts every sample, and tells a broken instrument from poor figures."""
 
 import subprocess
 import sys
@@ -19,7 +19,7 @@ UNPRINTED = "no profiler printed this tick"
 POOR = lines(1, "short") + lines(999, "wrong")
 
 
-def run(command, rulings, still=None):
+def run(command, rulings, still=None, operands=()):
     with tempfile.TemporaryDirectory() as directory:
         for name, text in {
             "programs": "7 ruby\n",
@@ -28,10 +28,8 @@ def run(command, rulings, still=None):
             "rulings": rulings,
         }.items():
             Path(directory, name).write_text(text, encoding="utf-8")
-        operands = [directory] * (2 if command == "table" else 1)
-        return subprocess.run(
-            [sys.executable, TABLE, command, *operands], capture_output=True, text=True, check=False
-        )
+        words = [sys.executable, TABLE, command, directory, *operands]
+        return subprocess.run(words, capture_output=True, text=True, check=False)
 
 
 class Table(unittest.TestCase):
@@ -40,8 +38,19 @@ class Table(unittest.TestCase):
         self.assertEqual(result.returncode, 1)
         self.assertIn(message, result.stdout)
 
-    def test_poor_figures_pass(self):
+    def test_poor_figures_are_no_fault_of_the_instrument(self):
         self.assertEqual(run("check", POOR).returncode, 0)
+
+    def test_a_program_is_held_to_its_floor(self):
+        right = lines(98, "whole") + lines(1, "stackless")
+        for rulings, status in (
+            (right + lines(1, "short"), 0),
+            (right + lines(2, "short", profilers=["bpftrace"]), 1),
+            (right + lines(2, "unjudged"), 1),
+            (right * 50 + lines(1, "wrong", profilers=["perf"]), 1),
+            ("", 1),
+        ):
+            self.assertEqual(run("hold", rulings, operands=["ruby", "99"]).returncode, status)
 
     def test_a_broken_instrument_fails(self):
         self.refuses("ruby did no work", POOR, "work.ruby")
@@ -57,7 +66,7 @@ class Table(unittest.TestCase):
     def test_shares_are_of_all_samples(self):
         rulings = lines(4, "whole") + lines(1, "whole", "by the code") + lines(2, "short")
         rulings += lines(3, "unjudged") + lines(50, "wrong", cgroup=1)
-        row = "| ruby | perf | 50.0 | 20.0 | 0 | 30.0 | 10.0 |"
+        row = "| ruby | perf | 50.0 | 20.0 | 0 | 30.0 | 0 | 10.0 |"
         self.assertIn(row, run("table", rulings).stdout)
 
     def test_a_sample_that_was_not_printed_is_not_whole(self):

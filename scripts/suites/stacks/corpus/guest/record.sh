@@ -91,6 +91,8 @@ start_profilers() {
 	bpftrace=$!
 	ln -s "$out/bpftrace.txt" /tmp/bpftrace.log
 	await "bpftrace has compiled" grep -q ^Attaching "$out/bpftrace.txt"
+	# If bpftrace were preempted in a look-up, the kernel would skip its program until it ran again.
+	chrt --fifo --pid 1 "$bpftrace"
 	mkfifo /tmp/{control,ack}
 	"$perf" record -a -g -e cpu-clock -F 251 -k monotonic -m 2M -o "$out/perf.data" \
 		--control fifo:/tmp/control,/tmp/ack 2>/tmp/perf.log &
@@ -127,7 +129,8 @@ all_have_enough() {
 	(($(grep -cxFf /tmp/wanted "$out/bpftrace.txt") == ${#PROGRAMS[@]}))
 }
 
-# One run of fzf can take longer than the samples do.
+# One run of fzf can take longer than the samples do. Those taken meanwhile are not judged, since
+# bpftrace's tables lose ever more stacks as they fill.
 has_worked() {
 	(($(work "$1") > $(sed -n "s/^work.$1 //p" "$out/before")))
 }
@@ -160,12 +163,13 @@ reclaim &
 reclaimer=$!
 awk '{ print "enough", $1 }' "$out/programs" >/tmp/wanted
 await "each program has had $samples samples" all_have_enough
-await "fzf has finished a run" has_worked fzf
 kill "$reclaimer"
-counters after
 mark_window
 # bpftrace prints a sample a little after it was taken.
 sleep 1
+echo 10000 >"$CGROUPS/fzf/cpu.weight"
+await "fzf has finished a run" has_worked fzf
+counters after
 stop_all
 step "the recording has ended"
 "$perf" script -i "$out/perf.data" --ns --no-inline -F tid,cpu,time,ip,dso >"$out/perf.txt"

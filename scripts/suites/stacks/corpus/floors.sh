@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+
+# floor_of ARCH PROGRAM: the percentage of all its samples that must be whole, or rightly empty
+floor_of() {
+	case $1/$2 in
+	*/fzf | */java | */node) echo 90 ;;
+	*) echo 99 ;;
+	esac
+}
