@@ -4,6 +4,8 @@
 //	*:*leaf * < *:*middle * < *:*outer * < *:*forEver * < *ArrayForEach
 "use strict";
 
+const { writeSync } = require("fs");
+
 const rounds = process.argv[2] === "compiled" ? 200 : 200000;
 let sink = 0;
 
@@ -23,7 +25,7 @@ function outer(n) {
 }
 
 function forEver() {
-	console.log();
+	writeSync(1, "\n");
 	for (;;)
 		outer(rounds);
 }
