@@ -17,8 +17,7 @@ after_pointer:	lghi	%r2,1
 after_no_call:
 call_import:	brasl	%r14,imported@PLT
 after_import:	brasl	%r14,switcher
-after_switcher:	brasl	%r14,popper
-after_popper:	brasl	%r14,thunk
+after_switcher:	brasl	%r14,thunk
 after_thunk:
 call_executed:	exrl	0,executed_call
 after_executed:	llilf	%r1,0x0de1		/* ends in the bytes of a call */
@@ -70,6 +69,12 @@ FUNCTION(popper)
 		lmg	%r14,%r15,272(%r15)
 		br	%r1
 END(popper)
+
+FUNCTION(calls_popper)
+		FRAME
+		brasl	%r14,popper
+after_popper:	lghi	%r2,1
+END(calls_popper)
 
 FUNCTION(thunk)
 thunk_jump:	exrl	0,1f
