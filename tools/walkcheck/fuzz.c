@@ -32,7 +32,7 @@ static u64 word_of(size_t index)
 	}
 }
 
-bool user_peek(void *to, unsigned long addr, size_t size, bool may_fault)
+bool ustack_copy(void *to, unsigned long addr, size_t size, bool may_fault)
 {
 	if (addr - TEXT < input_size) {
 		memset(to, 0, size);
@@ -74,7 +74,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		walk.frame.reg[i] = word_of(i);
 	walk.frame.reg[_R1] = STACK + 256;
 	walk.frame.ip = TEXT + size / 8 * 4;
-	ustack_start(&walk);
+	ustack_start(&walk, WALK_BUDGET);
 	for (int depth = 0; depth < MAX_DEPTH && ustack_step(&walk); depth++)
 		assert(walk.frame.ip - TEXT < size + 4);
 	assert(walk.budget >= -MAX_OVERDRAFT);

@@ -44,6 +44,7 @@ enum { _R0, _R1, _R2, _R11 = 11, _R12, _R30 = 30, _R31 };
 #define PPC_RAW_NOP()			D_FORM(24, 0, 0, 0)
 #define PPC_RAW_LD(rt, ra, d)		D_FORM(OP_LD, rt, ra, d)
 #define PPC_RAW_MR(ra, rs)		D_FORM(31, rs, ra, (rs) << 11 | 444 << 1)
+#define PPC_RAW_XOR(ra, rs, rb)		D_FORM(31, rs, ra, (rb) << 11 | 316 << 1)
 #define PPC_RAW_MFLR(rt)		D_FORM(31, rt, 8, 339 << 1)
 #define PPC_RAW_MTLR(rs)		D_FORM(31, rs, 8, 467 << 1)
 #define PPC_RAW_MTCTR(rs)		D_FORM(31, rs, 9, 467 << 1)

@@ -80,19 +80,21 @@ static bool is_text(u64 addr)
 	return addr >= CALLERS && addr < LOAD_BIAS + image->end;
 }
 
-bool user_peek(void *to, unsigned long addr, size_t size, bool may_fault)
+bool ustack_copy(void *to, unsigned long addr, size_t size, bool may_fault)
 {
 	const struct code *code = image_code(image, addr - LOAD_BIAS);
 
-	if (code && code_at(code, addr - LOAD_BIAS, size))
+	if (code && code_at(code, addr - LOAD_BIAS, size)) {
 		memcpy(to, code_at(code, addr - LOAD_BIAS, size), size);
-	else if (addr - STACK < STACK_SIZE && size == sizeof(u64))
-		*(u64 *)to = stack_word(addr);
-	else if (!is_text(addr))
-		return false;
-	else
+	} else if (addr - STACK < STACK_SIZE) {
+		for (size_t i = 0; i < size / 8; i++)
+			((u64 *)to)[i] = stack_word(addr + 8 * i);
+	} else if (is_text(addr)) {
 		for (size_t i = 0; i < size / 4; i++)
 			((u32 *)to)[i] = code_word(addr + 4 * i);
+	} else {
+		return false;
+	}
 	return true;
 }
 
@@ -118,7 +120,7 @@ static enum outcome judge(u64 addr, u64 *work)
 		walk.frame.reg[i] = value_of(state->regs[i]);
 	walk.frame.reg[REG_LR] = value_of(state->regs[REG_LINK]);
 	walk.frame.reg[REG_CTR] = value_of(state->regs[TRUTH_CTR]);
-	ustack_start(&walk);
+	ustack_start(&walk, WALK_BUDGET);
 	found = ustack_step(&walk);
 	*work += WALK_BUDGET - walk.budget;
 	if (!found)

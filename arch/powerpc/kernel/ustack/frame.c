@@ -55,6 +55,6 @@ enum step ustack_leave_frame(struct ustack *walk, struct ustack_frame *frame)
 	if (step != STEP_UNKNOWN || frame->kind == FRAME_V8)
 		return step;
 	if (!top)
-		return STEP_ROOT;
+		return ustack_is_cgo_call(walk, frame->ip) ? STEP_READ_ON : STEP_ROOT;
 	return follow_back_chain(walk, frame, top) ?: ustack_leave_go(walk, frame, top);
 }

@@ -39,6 +39,14 @@ bool ustack_is_goexit(struct ustack *walk, unsigned long ret)
 	return insn[0] == PPC_RAW_LD(_R2, _R1, 24) && insn[2] == PPC_RAW_MR(_R0, _R0);
 }
 
+/* Go ends the back chain to call C, and is alone in zeroing r0 when C returns to @ip. */
+bool ustack_is_cgo_call(struct ustack *walk, unsigned long ip)
+{
+	u32 insn;
+
+	return ustack_insn(walk, ip, &insn) && insn == PPC_RAW_XOR(_R0, _R0, _R0);
+}
+
 static bool is_epilogue(u32 insn)
 {
 	return insn >> 16 == PPC_RAW_ADDI(_R1, _R1, 0) >> 16 && (s16)insn > 0;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The walker of 64-bit user stacks. Documentation/arch/powerpc/user-stacks.rst
- * describes it. Only task.c knows of the kernel, so that the rest can be tested
- * in user space.
+ * describes it. Only task.c and share.c know of the kernel, so that the rest
+ * can be tested in user space.
  */
 #ifndef _POWERPC_USTACK_INTERNAL_H
 #define _POWERPC_USTACK_INTERNAL_H
@@ -26,6 +26,7 @@
 #define EXECUTE_COST	4
 
 #define WINDOW_INSNS	32
+#define LINE_WORDS	8
 #define MAX_STORES	16
 #define MAX_STACKS	8
 
@@ -61,12 +62,14 @@ struct ustack_range {
  * struct ustack - the state of a walk
  * @frame:	the function that has been reached
  * @depth:	how many functions lie between it and the last interrupted one
+ * @left_vdso:	its callee is in the vDSO
  * @saved_r31:	where its callees may have saved its r31, or 0
- * @budget:	what is left of WALK_BUDGET
+ * @budget:	how much more code may be read
  * @may_fault:	pages may be faulted in
  * @vdso:	the vDSO's mapping
  * @probe:	a uprobe's address, and the instruction that it replaced
  * @window:	a copy of some code
+ * @line:	a copy of some of the stack
  * @text:	the executable mapping that was last looked up
  * @stores:	what the code that was read ahead would have written to the stack
  * @stacks:	the parts of the address space that the walk has been through
@@ -74,6 +77,7 @@ struct ustack_range {
 struct ustack {
 	struct ustack_frame frame;
 	unsigned int depth;
+	bool left_vdso;
 	unsigned long saved_r31;
 	int budget;
 	bool may_fault;
@@ -86,6 +90,10 @@ struct ustack {
 		unsigned long addr;
 		u32 insns[WINDOW_INSNS];
 	} window;
+	struct {
+		unsigned long addr;
+		unsigned long words[LINE_WORDS];
+	} line;
 	struct user_text text;
 	struct {
 		unsigned int nr;
@@ -214,17 +222,23 @@ bool ustack_switched_stacks(struct ustack *walk, unsigned long ip);
 
 /* go.c, throw.c, v8.c */
 enum step ustack_leave_go(struct ustack *walk, struct ustack_frame *frame, unsigned long ret);
+bool ustack_is_cgo_call(struct ustack *walk, unsigned long ip);
 bool ustack_is_goexit(struct ustack *walk, unsigned long ret);
 enum step ustack_leave_thrower(struct ustack *walk, struct ustack_frame *frame);
 enum step ustack_leave_v8(struct ustack *walk, struct ustack_frame *frame, unsigned long top);
 bool ustack_in_v8(struct ustack *walk, struct ustack_frame *frame);
 
 /* walk.c */
-void ustack_start(struct ustack *walk);
+void ustack_start(struct ustack *walk, int budget);
 bool ustack_resume(struct ustack *walk);
 bool ustack_step(struct ustack *walk);
 
 /* task.c */
+struct pt_regs;
+
+bool ustack_copy(void *to, unsigned long addr, size_t size, bool may_fault);
+int ustack_walk_task(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
+		     const struct pt_regs *regs, unsigned int flags, int budget);
 unsigned long ustack_real_return(unsigned long ret, unsigned long sp);
 
 #endif /* _POWERPC_USTACK_INTERNAL_H */

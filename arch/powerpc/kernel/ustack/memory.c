@@ -10,7 +10,7 @@ bool ustack_fill_window(struct ustack *walk, unsigned long addr)
 	const size_t size = sizeof(walk->window.insns);
 	unsigned long start = addr & ~(size - 1);
 
-	if (!user_peek(walk->window.insns, start, size, walk->may_fault)) {
+	if (!ustack_copy(walk->window.insns, start, size, walk->may_fault)) {
 		/* No code is at the top of the address space, and opcode 0 is none. */
 		walk->window.addr = -size;
 		memset(walk->window.insns, 0, size);
@@ -19,6 +19,24 @@ bool ustack_fill_window(struct ustack *walk, unsigned long addr)
 	walk->window.addr = start;
 	if (walk->probe.addr && walk->probe.addr - start < size)
 		walk->window.insns[walk->probe.addr / INSN_SIZE % WINDOW_INSNS] = walk->probe.insn;
+	return true;
+}
+
+/* A frame's back chain and its LR save word are mostly in one line. */
+static bool read_word(struct ustack *walk, unsigned long addr, unsigned long *value)
+{
+	const size_t size = sizeof(walk->line.words);
+	unsigned long start = addr & ~(size - 1);
+
+	if (addr % sizeof(*value) || !start)
+		return false;
+	if (start != walk->line.addr) {
+		walk->line.addr = 0;
+		if (!ustack_copy(walk->line.words, start, size, walk->may_fault))
+			return false;
+		walk->line.addr = start;
+	}
+	*value = walk->line.words[addr / sizeof(*value) % LINE_WORDS];
 	return true;
 }
 
@@ -31,7 +49,7 @@ bool ustack_word(struct ustack *walk, unsigned long addr, unsigned long *value)
 			return true;
 		}
 	}
-	return !(addr % sizeof(*value)) && user_peek(value, addr, sizeof(*value), walk->may_fault);
+	return read_word(walk, addr, value);
 }
 
 bool ustack_reg(struct ustack *walk, struct ustack_frame *frame, unsigned int reg,
@@ -44,7 +62,7 @@ bool ustack_reg(struct ustack *walk, struct ustack_frame *frame, unsigned int re
 		return true;
 	}
 	/* The load came before any store to its address that has been noted. */
-	if (!user_peek(value, frame->reg[reg], sizeof(*value), walk->may_fault))
+	if (!read_word(walk, frame->reg[reg], value))
 		return false;
 	set_reg(frame, reg, *value);
 	return true;

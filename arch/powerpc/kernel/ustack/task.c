@@ -8,7 +8,7 @@
 #include <linux/compat.h>
 #include <linux/mm_types.h>
 #include <linux/sched.h>
-#include <linux/stacktrace.h>
+#include <linux/uaccess.h>
 #include <linux/uprobes.h>
 #include <asm/sigframe_64.h>
 #include <asm/ustack.h>
@@ -17,6 +17,13 @@
 #include "internal.h"
 
 extern char vdso64_start, vdso64_end;
+
+/* An ordinary access is far cheaper, where it works. */
+bool ustack_copy(void *to, unsigned long addr, size_t size, bool may_fault)
+{
+	return !copy_from_user_nofault(to, (void __user *)addr, size) ||
+	       user_peek(to, addr, size, may_fault);
+}
 
 /* The signal frame that goes with the handler's dummy caller frame at @sp */
 static struct rt_sigframe __user *signal_frame(unsigned long sp)
@@ -68,7 +75,7 @@ static bool enter_interrupted_context(struct ustack *walk, unsigned long sp)
 	struct ustack_frame *frame = &walk->frame;
 
 	/* A context at the same r1 would be this one again. */
-	return user_peek(frame->reg, (unsigned long)uregs, 32 * sizeof(long), walk->may_fault) &&
+	return ustack_copy(frame->reg, (unsigned long)uregs, 32 * sizeof(long), walk->may_fault) &&
 	       frame_sp(frame) - sp > __SIGNAL_FRAMESIZE &&
 	       ustack_word(walk, (unsigned long)&uregs[PT_NIP], &frame->ip) &&
 	       ustack_word(walk, (unsigned long)&uregs[PT_LNK], &frame->reg[REG_LR]) &&
@@ -103,7 +110,7 @@ static void look_through_uprobe(struct ustack *walk)
 		return;
 
 	if (utask->xol_vaddr && frame->ip - utask->xol_vaddr <= MAX_UINSN_BYTES) {
-		if (user_peek(&walk->probe.insn, utask->xol_vaddr, INSN_SIZE, walk->may_fault))
+		if (ustack_copy(&walk->probe.insn, utask->xol_vaddr, INSN_SIZE, walk->may_fault))
 			walk->probe.addr = utask->vaddr;
 		frame->ip += utask->vaddr - utask->xol_vaddr;
 	} else if (utask->auprobe) {
@@ -133,19 +140,29 @@ static bool is_native(const struct pt_regs *regs)
 	return !is_32bit_task() && !!(regs->msr & MSR_LE) == IS_ENABLED(CONFIG_CPU_LITTLE_ENDIAN);
 }
 
-/**
- * ustack_walk() - Report the current task's user stack
- * @consume: is given the address that the task is at, and then each return
- *	address, until it returns false. The signal trampoline is followed by
- *	the address that the signal interrupted.
- * @cookie: is passed to @consume
- * @regs: the task's user registers
- * @flags: USTACK_*
- *
- * Context: Any, unless @flags has USTACK_MAY_FAULT.
- */
-void ustack_walk(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
-		 const struct pt_regs *regs, unsigned int flags)
+static void report(struct ustack *walk, bool (*consume)(void *cookie, unsigned long ip),
+		   void *cookie, bool calls_only)
+{
+	for (bool first = true; ; first = false) {
+		bool is_interrupted = walk->frame.kind == FRAME_INTERRUPTED;
+		unsigned long sp = trampoline_frame(&walk->frame);
+		bool is_signal = sp && has_signal_frame(walk, sp);
+
+		/* The link register may still hold the trampoline when the frame is gone. */
+		if (sp && !is_signal && !is_interrupted)
+			return;
+		if (calls_only && (sp || (is_interrupted && !first)))
+			return;
+		if (!consume(cookie, walk->frame.ip))
+			return;
+		if (sp ? !is_signal || !enter_interrupted_context(walk, sp) : !ustack_step(walk))
+			return;
+	}
+}
+
+/* As ustack_walk(). Returns what is left of @budget. */
+int ustack_walk_task(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
+		     const struct pt_regs *regs, unsigned int flags, int budget)
 {
 	struct ustack walk = {
 		.frame.ip = regs->nip,
@@ -153,46 +170,27 @@ void ustack_walk(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
 		.frame.reg[REG_CTR] = regs->ctr,
 		.may_fault = flags & USTACK_MAY_FAULT,
 	};
-	unsigned long sp;
 
 	if (!current->mm || !is_native(regs)) {
 		consume(cookie, regs->nip);
-		return;
+		return budget;
 	}
 	walk.vdso.start = (unsigned long)current->mm->context.vdso;
 	if (walk.vdso.start)
 		walk.vdso.end = walk.vdso.start + (&vdso64_end - &vdso64_start);
 	memcpy(walk.frame.reg, regs->gpr, sizeof(regs->gpr));
 	look_through_uprobe(&walk);
-	ustack_start(&walk);
+	ustack_start(&walk, budget);
 	/* An instruction that runs out of line is shown as called from its own place. */
 	if (walk.probe.addr && walk.frame.ip != regs->nip && !consume(cookie, regs->nip))
-		return;
+		return budget;
 
-	for (bool first = true; ; first = false) {
-		bool is_interrupted = walk.frame.kind == FRAME_INTERRUPTED;
-		bool is_signal;
-
-		sp = trampoline_frame(&walk.frame);
-		is_signal = sp && has_signal_frame(&walk, sp);
-		if (sp && !is_signal && !is_interrupted)
-			return;
-		if ((flags & USTACK_CALLS_ONLY) && (sp || (is_interrupted && !first)))
-			return;
-		if (!consume(cookie, walk.frame.ip))
-			return;
-		if (sp ? !is_signal || !enter_interrupted_context(&walk, sp) : !ustack_step(&walk))
-			return;
-	}
+	report(&walk, consume, cookie, flags & USTACK_CALLS_ONLY);
+	return walk.budget;
 }
 
 /* Fetch the call that returns to @ret, if there is one. */
 bool ustack_call_before(unsigned long ret, u32 *insn)
 {
-	return user_peek(insn, ret - INSN_SIZE, sizeof(*insn), false) && is_call(*insn);
-}
-
-void arch_stack_walk_user(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs)
-{
-	ustack_walk(consume, cookie, regs, 0);
+	return ustack_copy(insn, ret - INSN_SIZE, sizeof(*insn), false) && is_call(*insn);
 }

@@ -33,11 +33,11 @@ static bool note_progress(struct ustack *walk)
 }
 
 /* Begin a walk at @walk->frame, in which the caller has set the address and every register. */
-void ustack_start(struct ustack *walk)
+void ustack_start(struct ustack *walk, int budget)
 {
 	unsigned long sp = frame_sp(&walk->frame);
 
-	walk->budget = WALK_BUDGET;
+	walk->budget = budget;
 	walk->window.addr = -sizeof(walk->window.insns);
 	walk->stacks.at[0] = (struct ustack_range){ sp, sp };
 	walk->stacks.nr = 1;
@@ -51,6 +51,7 @@ bool ustack_resume(struct ustack *walk)
 	walk->frame.known = ALL_REGS;
 	walk->frame.unread = 0;
 	walk->depth = 0;
+	walk->left_vdso = false;
 	walk->saved_r31 = 0;
 	walk->stores.nr = 0;
 	return !(walk->frame.ip % INSN_SIZE) && note_progress(walk);
@@ -108,7 +109,10 @@ static bool leave(struct ustack *walk)
 	     ustack_call_needs_no_frame(walk, frame->ip - INSN_SIZE)))
 		return leave_by_code(walk, false);
 	step = ustack_leave_frame(walk, frame);
-	return step == STEP_READ_ON ? leave_by_code(walk, true) : step == STEP_DONE;
+	if (step == STEP_DONE)
+		return true;
+	/* Go calls the vDSO on another stack, with no frame there. */
+	return (step == STEP_READ_ON || walk->left_vdso) && leave_by_code(walk, true);
 }
 
 /* The outermost callee that has used r31 has saved it at the end of its frame. */
@@ -122,8 +126,11 @@ static void note_saved_r31(struct ustack *walk)
 /* Move @walk->frame on to its caller. Returns false if there is none, or no telling. */
 bool ustack_step(struct ustack *walk)
 {
+	bool from_vdso = in_vdso(walk, walk->frame.ip);
+
 	if (!leave(walk))
 		return false;
+	walk->left_vdso = from_vdso;
 
 	/* Only a helper's stores are of use to the function that it returns to. */
 	if (walk->frame.kind != FRAME_RETURNED)

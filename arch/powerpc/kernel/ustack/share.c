@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Bound the time that the timer interrupt spends on user stacks.
+ *
+ * Any user may open many clock events. The user stack cannot change while their
+ * timers run, so it is walked once and each gets a copy. Each CPU also has an
+ * allowance for code that is dear to read, which time refills. Without it, a
+ * walk still has enough for most code.
+ */
+
+#include <linux/minmax.h>
+#include <linux/percpu.h>
+#include <linux/preempt.h>
+#include <linux/sched/clock.h>
+#include <linux/stacktrace.h>
+#include <asm/ustack.h>
+
+#include "internal.h"
+
+#define SHARED_DEPTH	128	/* more than perf takes by default */
+#define FREE_BUDGET	1024
+#define MAX_ALLOWANCE	(16 * WALK_BUDGET)
+#define NS_PER_UNIT	256
+
+/**
+ * struct shared_stack - the user stack during one tick
+ * @regs:	what it was walked from
+ * @nr:		the number of @ips
+ * @ips:	the stack, or its top if it fills them
+ */
+struct shared_stack {
+	const struct pt_regs *regs;
+	unsigned int nr;
+	unsigned long ips[SHARED_DEPTH];
+};
+
+/**
+ * struct sharing - a CPU's walks in its timer interrupt
+ * @allowance:	what they may spend beyond FREE_BUDGET each
+ * @refilled:	when that was last brought up to date
+ * @stacks:	with and without USTACK_CALLS_ONLY
+ */
+struct sharing {
+	long allowance;
+	u64 refilled;
+	struct shared_stack stacks[2];
+};
+
+static DEFINE_PER_CPU(struct sharing, sharing);
+DEFINE_PER_CPU(enum ustack_tick, ustack_tick);
+
+static void walk_on_allowance(stack_trace_consume_fn consume, void *cookie,
+			      const struct pt_regs *regs, unsigned int flags)
+{
+	struct sharing *cpu = this_cpu_ptr(&sharing);
+	u64 now = local_clock();
+	int budget;
+
+	cpu->allowance += min_t(u64, (now - cpu->refilled) / NS_PER_UNIT, MAX_ALLOWANCE);
+	cpu->allowance = min_t(long, cpu->allowance, MAX_ALLOWANCE);
+	cpu->refilled = now;
+
+	budget = min_t(long, FREE_BUDGET + cpu->allowance, WALK_BUDGET);
+	budget -= max(ustack_walk_task(consume, cookie, regs, flags, budget), 0);
+	cpu->allowance -= max(budget - FREE_BUDGET, 0);
+}
+
+static bool store(void *cookie, unsigned long ip)
+{
+	struct shared_stack *stack = cookie;
+
+	stack->ips[stack->nr++] = ip;
+	return stack->nr < SHARED_DEPTH;
+}
+
+struct deep_walk {
+	stack_trace_consume_fn consume;
+	void *cookie;
+	unsigned int skip;
+};
+
+static bool consume_deep(void *cookie, unsigned long ip)
+{
+	struct deep_walk *walk = cookie;
+
+	if (!walk->skip)
+		return walk->consume(walk->cookie, ip);
+	walk->skip--;
+	return true;
+}
+
+static void walk_shared(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs,
+			unsigned int flags)
+{
+	struct shared_stack *stack = this_cpu_ptr(&sharing.stacks[!!(flags & USTACK_CALLS_ONLY)]);
+	struct deep_walk deep = { consume, cookie, SHARED_DEPTH };
+
+	if (stack->regs != regs) {
+		stack->regs = regs;
+		stack->nr = 0;
+		walk_on_allowance(store, stack, regs, flags);
+	}
+	for (unsigned int i = 0; i < stack->nr; i++) {
+		if (!consume(cookie, stack->ips[i]))
+			return;
+	}
+	if (stack->nr == SHARED_DEPTH)
+		walk_on_allowance(consume_deep, &deep, regs, flags);
+}
+
+/**
+ * ustack_walk() - Report the current task's user stack
+ * @consume: is given the address that the task is at, and then each return
+ *	address, until it returns false. The signal trampoline is followed by
+ *	the address that the signal interrupted.
+ * @cookie: is passed to @consume
+ * @regs: the task's user registers
+ * @flags: USTACK_*
+ *
+ * Context: Any, unless @flags has USTACK_MAY_FAULT.
+ */
+void ustack_walk(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs,
+		 unsigned int flags)
+{
+	enum ustack_tick tick = in_hardirq() && !in_nmi() ? __this_cpu_read(ustack_tick) :
+							    USTACK_NO_TICK;
+
+	if (tick == USTACK_NO_TICK) {
+		ustack_walk_task(consume, cookie, regs, flags, WALK_BUDGET);
+		return;
+	}
+	/* A tracer that runs in the middle of this must not share. */
+	this_cpu_write(ustack_tick, USTACK_NO_TICK);
+	if (tick == USTACK_NEW_TICK) {
+		__this_cpu_write(sharing.stacks[0].regs, NULL);
+		__this_cpu_write(sharing.stacks[1].regs, NULL);
+	}
+	walk_shared(consume, cookie, regs, flags);
+	this_cpu_write(ustack_tick, USTACK_SAME_TICK);
+}
+
+void arch_stack_walk_user(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs)
+{
+	ustack_walk(consume, cookie, regs, 0);
+}
