@@ -19,12 +19,12 @@ endif
 always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= $(call ours,kernel/events/sw_branch.c) \
 					   $(call ours,arch/$(SRCARCH)/*/sw_branch*.c)
 always-$(CONFIG_USER_PEEK)		+= $(call ours,mm/user_peek.c)
-always-$(CONFIG_S390)			+= $(call ours,arch/s390/kernel/unwind_user.c)
-always-$(CONFIG_S390_UNWIND_USER_SCAN)	+= $(call ours,arch/s390/kernel/unwind_user_*.c)
+always-$(CONFIG_S390)			+= $(call ours,arch/s390/kernel/user_walk.c)
+always-$(CONFIG_S390_UNWIND_USER_SCAN)	+= $(call ours,arch/s390/kernel/uscan/*.c)
 always-$(CONFIG_S390_CPUM_SF_MODEL)	+= $(call ours,arch/s390/kernel/perf_cpum_sf_model.c)
 ifdef CONFIG_PPC64
 always-$(CONFIG_USER_STACKTRACE_SUPPORT) += $(call ours,arch/powerpc/kernel/ustack/*.c)
 endif
 
 # Their private headers that are not ours
-ccflags-$(CONFIG_S390)	+= -I$(srctree)/arch/s390/kernel
+ccflags-$(CONFIG_S390)	+= -I$(srctree)/arch/s390/kernel -I$(srctree)/arch/s390/kernel/uscan

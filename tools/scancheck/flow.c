@@ -48,10 +48,26 @@ static bool may_go_anywhere(const uint8_t *insn)
 	       (insn[0] == 0xc6 && insn[1] == 0x00);
 }
 
-/* %r11, or the pair of registers that ends with it */
-static bool names_r11(int field)
+/* Multiplications, divisions and a few others write the register after the one that they name. */
+static bool may_write_pairs(const uint8_t *insn)
 {
-	return field == 10 || field == 11;
+	switch (insn[0]) {
+	case 0x0e: case 0x0f: case 0x1c: case 0x1d: case 0x5c: case 0x5d: case 0x8c ... 0x8f:
+	case 0xa8: case 0xa9: case 0xb2: case 0xbb: case 0xc8:
+		return true;
+	case 0xb9:
+		return memchr("\x0d\x1d\x83\x86\x87\x96\x97\xec", insn[1], 8);
+	case 0xe3:
+		return memchr("\x0d\x1d\x5c\x84\x86\x87\x8f\x96\x97", insn[5], 9);
+	case 0xeb:
+		return memchr("\x31\x3e\x8e\x8f", insn[5], 4);
+	}
+	return false;
+}
+
+static bool names_r11(const uint8_t *insn, int field)
+{
+	return field == 11 || (field == 10 && may_write_pairs(insn));
 }
 
 /* Errs towards true: any field that could name the register counts. */
@@ -65,7 +81,8 @@ static bool may_write_r11(const uint8_t *insn)
 		return insn[3] >> 4 == 11;
 	switch (insn[0]) {
 	case 0xb2: case 0xb3: case 0xb9:
-		return names_r11(insn[3] >> 4) || names_r11(insn[3] & 15);
+		return names_r11(insn, insn[3] >> 4) ||
+		       (may_write_pairs(insn) && names_r11(insn, insn[3] & 15));
 	case 0xa5: case 0xa7: case 0xc0: case 0xc2: case 0xc4: case 0xcc:
 		return r1 == 11 && !(branch_distance(insn) && r3 == 4);
 	case 0xeb:
@@ -75,7 +92,11 @@ static bool may_write_r11(const uint8_t *insn)
 	case 0x98: case 0xef:							/* load multiple */
 		return ((11 - r1) & 15) <= ((r3 - r1) & 15);
 	}
-	return names_r11(r1) || names_r11(r3);
+	/* The second field is an index, a mask or a source, but for the moves of pairs. */
+	if (insn[0] == 0x07 || insn[0] == 0x47 || insn[0] >= 0xf0 || insn[0] >> 4 == 0xd ||
+	    insn[0] == 0xe5 || insn[0] == 0xed || (insn[0] >= 0x91 && insn[0] <= 0x97))
+		return false;
+	return names_r11(insn, r1) || (may_write_pairs(insn) && names_r11(insn, r3));
 }
 
 static bool raise_to(uint8_t *reach, size_t size, size_t at, enum reach how)
@@ -84,6 +105,19 @@ static bool raise_to(uint8_t *reach, size_t size, size_t at, enum reach how)
 		return false;
 	reach[at] = how;
 	return true;
+}
+
+static bool raise_everywhere(uint8_t *reach, const uint8_t *code, size_t size, enum reach how)
+{
+	bool raised = false, past_entry = false;
+
+	for (size_t at = 0; at + 6 <= size; at += insn_length(code + at)) {
+		if (past_entry)
+			raised |= raise_to(reach, size, at, how);
+		/* No label stands before the copy of %r11. */
+		past_entry |= never_falls_through(code + at) || branch_distance(code + at);
+	}
+	return raised;
 }
 
 /* One pass down the function. Returns true if another is needed. */
@@ -99,10 +133,8 @@ static bool spread(uint8_t *reach, const uint8_t *code, size_t size)
 			continue;
 		if (may_write_r11(insn))
 			after = R11_MAY_HAVE_CHANGED;
-		if (may_go_anywhere(insn)) {
-			memset(reach, UNREACHED, size);
-			return false;
-		}
+		if (may_go_anywhere(insn))
+			again |= raise_everywhere(reach, code, size, after);
 		if (!never_falls_through(insn))
 			raise_to(reach, size, at + insn_length(insn), after);
 		if (branch_distance(insn))

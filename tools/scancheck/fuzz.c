@@ -1,30 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * libFuzzer target: whatever the code, the scanner stays within its memory and
- * its budget, gives a rule that the walker can use, and gives it every time.
+ * libFuzzer target: whatever the code and the stack, the scanner stays within its
+ * memory and its budget, and takes the same steps every time.
  */
 #include <assert.h>
 #include <stdint.h>
 #include <string.h>
 
-#include "unwind_user_scan.h"
+#include "uscan.h"
 
-/* What one step can overspend: a look-back, a prologue, and a few faults. */
-#define OVERDRAFT	2048
 #define HEADER		4
+#define STACK		0x700000000000UL
+#define STACK_SIZE	0x100000
+#define STEPS		4
+#define BUDGET		4096
 
 static const uint8_t *code;
 static size_t code_size;
-static unsigned long code_addr;
+static unsigned long code_addr, pc;
+static enum user_text_kind kind;
 static bool endless;
-static unsigned int reads;
+static uint64_t key;
 
-bool uscan_read_text(struct uscan *scan, void *to, unsigned long addr, unsigned int size)
+void user_text_find(struct user_text *text, unsigned long addr)
+{
+	*text = (struct user_text){ addr & -0x100000UL, 0x100000, key, kind };
+	if (kind == USER_TEXT_UNKNOWN)
+		text->size = 0;
+}
+
+/* Every other word points to its own save area, and the rest into the code. */
+bool uscan_read_word(struct uscan *scan, unsigned long *word, unsigned long addr)
+{
+	(void)scan;
+	*word = addr & 8 ? addr - 120 : addr % 48 ? code_addr + addr * 5 % code_size : addr + 176;
+	return addr - STACK < STACK_SIZE;
+}
+
+bool uscan_read(struct uscan *scan, void *to, unsigned long addr, unsigned int size)
 {
 	unsigned long offset = addr - code_addr;
 
-	assert(to == scan->text && size <= USCAN_WINDOW && !(addr & 1));
-	reads++;
+	(void)scan;
+	assert(size <= USCAN_WINDOW);
 	if (!endless && (offset > code_size || size > ((code_size + 4095) & -4096UL) - offset))
 		return false;
 	for (unsigned int done = 0, part; done < size; done += part) {
@@ -36,29 +54,47 @@ bool uscan_read_text(struct uscan *scan, void *to, unsigned long addr, unsigned 
 	return true;
 }
 
-static bool scan_once(unsigned long pc, bool after_call, int junk, struct uscan_rule *rule)
+bool uscan_register(struct uscan *scan, unsigned int reg, unsigned long *value)
 {
+	(void)scan;
+	assert(reg < USCAN_FPR(16));
+	*value = reg == 11 || reg >= 15 ? STACK : code_addr + (pc + 6 * reg) % code_size;
+	return true;
+}
+
+bool uscan_is_trampoline(struct uscan *scan, unsigned long addr)
+{
+	(void)scan;
+	return !addr;
+}
+
+/* Returns a hash of the frames. */
+static unsigned long walk(bool interrupted, int junk)
+{
+	struct uscan_frame frame = { .ip = pc, .sp = STACK, .fp = STACK, .interrupted = interrupted };
+	struct uscan_mappings mappings = {};
+	unsigned long hash = 0;
 	struct uscan scan;
-	bool found;
 
 	memset(&scan, junk, sizeof(scan));
-	memset(rule, 0, sizeof(*rule));
-	reads = 0;
-	uscan_init(&scan, 4 * USCAN_FRAME_BUDGET);
-	if (after_call)
-		uscan_follows_call(&scan, pc);
-	found = uscan_frame(&scan, pc, after_call, rule);
-	assert(scan.budget >= 3 * USCAN_FRAME_BUDGET - OVERDRAFT);
-	assert(reads <= (USCAN_FRAME_BUDGET + OVERDRAFT) / 4);
-	return found;
+	key += 0x123456789abcd00;
+	uscan_init(&scan, &mappings, BUDGET);
+	for (int i = 0; i < STEPS; i++) {
+		if (!(frame.interrupted || uscan_arrive(&scan, &frame)) || !uscan_step(&scan, &frame))
+			break;
+		assert(!frame.interrupted && frame.sp % 8 == 0);
+		hash = hash * 31 + frame.ip * 7 + frame.sp;
+	}
+	assert(scan.budget >= -USCAN_OVERDRAFT);
+	return hash;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+	static const enum user_text_kind kinds[] = {
+		USER_TEXT_FILE, USER_TEXT_FILE, USER_TEXT_MUTABLE, USER_TEXT_UNKNOWN,
+	};
 	static const unsigned long places[] = { 0, 0x10000, 0x10f80, -4096UL };
-	struct uscan_rule rule, again;
-	bool after_call, found;
-	unsigned long pc;
 
 	if (size < HEADER + 2)
 		return 0;
@@ -66,19 +102,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	code_size = (size - HEADER) & ~1UL;
 	code_addr = places[data[0] & 3];
 	endless = data[0] & 4;
-	after_call = data[0] & 8;
+	kind = kinds[data[0] >> 4 & 3];
 	pc = code_addr + 2 * (data[1] << 8 | data[2]) % code_size;
 
-	found = scan_once(pc, after_call, 0, &rule);
-	assert(found == scan_once(pc, after_call, 0xff, &again));
-	assert(!memcmp(&rule, &again, sizeof(rule)));
-	for (int reg = 0; found && reg < USCAN_REGS; reg++) {
-		struct uscan_value value = rule.reg[reg];
-
-		assert(value.how != USCAN_LOST && value.base < USCAN_REGS);
-		assert(value.how != USCAN_FPR || (value.offset >= 0 && value.offset < 16));
-		/* A call has destroyed %r14 and the floating-point registers. */
-		assert(!after_call || (value.how != USCAN_FPR && value.base != USCAN_RA));
-	}
+	assert(walk(data[0] & 8, 0) == walk(data[0] & 8, 0xff));
 	return 0;
 }

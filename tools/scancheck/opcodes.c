@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
-#include "unwind_user_insn.h"
+#include "insn.h"
 
 #define ROUNDS		12
 #define DATA		0x10000000UL

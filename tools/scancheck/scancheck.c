@@ -15,101 +15,83 @@
 #include <unistd.h>
 
 #include "flow.h"
-#include "score.h"
-#include "truth.h"
-#include "unwind_user_scan.h"
-
-/* The executable segment of the file being checked. */
-static struct {
-	const char *name;
-	const uint8_t *bytes;
-	uint64_t start, size;
-} text;
+#include "model.h"
 
 static bool list;
 static unsigned long stride = 1;
-
-/* Like a mapping, the segment is readable up to page boundaries. */
-bool uscan_read_text(struct uscan *scan, void *to, unsigned long addr, unsigned int size)
-{
-	uint64_t offset = addr - text.start;
-
-	(void)scan;
-	if (offset >= text.size || addr + size > ((text.start + text.size + 4095) & -4096UL))
-		return false;
-	memset(to, 0, size);
-	memcpy(to, text.bytes + offset, size < text.size - offset ? size : text.size - offset);
-	return true;
-}
-
-static struct place place_of(struct uscan_value value)
-{
-	int gpr = value.base == USCAN_FP ? 11 : value.base == USCAN_RA ? 14 : 15;
-
-	switch (value.how) {
-	case USCAN_SUM:
-		return (struct place){ IN_GPR, gpr, value.offset };
-	case USCAN_LOAD:
-		return (struct place){ IN_MEMORY, gpr, value.offset };
-	case USCAN_FPR:
-		return (struct place){ IN_FPR, value.offset, 0 };
-	default:
-		return (struct place){ NOWHERE, 0, 0 };
-	}
-}
-
-static void print_place(struct place place)
-{
-	if (place.kind == IN_GPR)
-		printf("r%d%+ld", place.reg, place.offset);
-	else if (place.kind == IN_MEMORY)
-		printf("%ld(r%d)", place.offset, place.reg);
-	else if (place.kind == IN_FPR)
-		printf("f%d", place.reg);
-	else
-		printf("none");
-}
-
-static void judge(uint64_t pc, bool after_call, const struct truth *truth, struct tally *tally)
-{
-	static const int gprs[USCAN_REGS] = { [USCAN_FP] = 11, [USCAN_RA] = 14, [USCAN_SP] = 15 };
-	enum verdict verdict = truth->outermost ? RIGHT : DECLINED;
-	bool amended = false;
-	struct uscan_rule rule;
-	struct uscan scan;
-
-	uscan_init(&scan, USCAN_FRAME_BUDGET);
-	if (uscan_frame(&scan, pc, after_call, &rule)) {
-		verdict = RIGHT;
-		for (int reg = 0; reg < USCAN_REGS; reg++) {
-			struct place place = place_of(rule.reg[reg]);
-
-			if (!truth_allows(truth, gprs[reg], place))
-				verdict = WRONG;
-			amended |= !table_allows(truth, gprs[reg], place);
-		}
-	}
-	tally->count[verdict]++;
-	tally->amended += amended && verdict == RIGHT;
-	tally->work += USCAN_FRAME_BUDGET - scan.budget;
-	if (!list || verdict == RIGHT)
-		return;
-
-	printf("%s %#" PRIx64 " %s%s", text.name, pc, verdict == WRONG ? "wrong" : "declined",
-	       after_call ? " return" : "");
-	for (int reg = 0; verdict == WRONG && reg < USCAN_REGS; reg++) {
-		printf("  r%d: ", gprs[reg]);
-		print_place(place_of(rule.reg[reg]));
-		printf(", table ");
-		print_place(truth->table[gprs[reg]].at[0]);
-	}
-	putchar('\n');
-}
 
 static bool is_call(const uint8_t *insn)
 {
 	return (insn[0] == 0xc0 && insn[1] == 0xe5) ||
 	       (insn[0] == 0x0d && insn[1] > 0xe0 && insn[1] < 0xf0);
+}
+
+/* What a function that has saved %r14 can have in it */
+struct r14_values {
+	uint64_t stale;		/* follows one of its calls, or is 0 */
+	bool overwritten;	/* on the way here, for sure */
+};
+
+/* larl, brasl, basr, or a load or an addition from memory */
+static bool overwrites_r14(const uint8_t *insn)
+{
+	return insn[1] >> 4 == 14 &&
+	       (insn[0] == 0x0d || (insn[0] == 0xc0 && (insn[1] == 0xe0 || insn[1] == 0xe5)) ||
+		(insn[0] == 0xe3 && (insn[5] == 0x04 || insn[5] == 0x18)));
+}
+
+/* The worst of what happens with each of them */
+static struct trial try_each_r14(struct trial trial, struct r14_values r14)
+{
+	const uint64_t values[] = { R14_JUNK, r14.stale, r14.overwritten ? 0 : R14_UNTOUCHED };
+	struct trial worst = { .looked_at_r14 = true };
+
+	for (int i = 0; i < 3 && worst.looked_at_r14; i++) {
+		trial.r14 = values[i];
+		if (!trial.r14)
+			continue;
+		model_try(&trial);
+		if (!i || trial.verdict > worst.verdict)
+			worst = trial;
+	}
+	return worst;
+}
+
+static void judge(uint64_t pc, bool after_call, struct r14_values r14, const struct truth *truth,
+		  struct tally *tally)
+{
+	struct trial trial = {
+		.pc = pc, .after_call = after_call, .places = truth->gpr, .twins = truth->twins,
+		.outermost = truth->outermost,
+	};
+	struct trial result = try_each_r14(trial, r14);
+
+	if (truth->outermost)
+		result.verdict = result.verdict == DECLINED ? RIGHT : WRONG;
+	tally->count[result.verdict]++;
+	tally->work += result.work;
+	if (result.verdict == RIGHT && !truth->outermost && truth_is_amended(truth)) {
+		trial.places = truth->table;
+		trial.twins = (struct twins){};
+		tally->amended += try_each_r14(trial, r14).verdict != RIGHT;
+	}
+	if (list && result.verdict != RIGHT)
+		printf("%s %#" PRIx64 " %s%s%s%s\n", text.name, pc,
+		       result.verdict == WRONG ? "wrong" : "declined", after_call ? " return" : "",
+		       *result.fault ? "  " : "", result.fault);
+}
+
+/* The return address of a function's first call, or 0 */
+static uint64_t first_return(const struct function *function)
+{
+	for (uint64_t pc = function->start; pc + 6 <= function->end;) {
+		const uint8_t *insn = function->code + (pc - function->start);
+
+		pc += insn_length(insn);
+		if (is_call(insn))
+			return pc;
+	}
+	return 0;
 }
 
 static bool is_padding(const uint8_t *insn)
@@ -124,6 +106,7 @@ static void check_function(Dwarf_CFI *cfi, uint64_t start, uint64_t end, struct 
 		.code = text.bytes + (start - text.start), .start = start, .end = end,
 	};
 	struct recent recent = {};
+	struct r14_values r14 = { first_return(&function), false };
 	unsigned int length;
 
 	truth_survey(&function);
@@ -141,11 +124,14 @@ static void check_function(Dwarf_CFI *cfi, uint64_t start, uint64_t end, struct 
 			continue;
 		}
 		if (score->described++ % stride == 0) {
-			judge(pc, false, &truth, &score->anywhere);
+			judge(pc, false, r14, &truth, &score->anywhere);
 			if (is_call(insn))
-				judge(pc + length, true, &truth, &score->returns);
+				judge(pc + length, true, r14, &truth, &score->returns);
 		}
 		truth_pass(&recent, &truth, insn);
+		r14.stale = is_call(insn) ? pc + length : r14.stale;
+		r14.overwritten = overwrites_r14(insn) ||
+				  (r14.overwritten && !never_falls_through(insn));
 	}
 	free(function.reach);
 }
@@ -255,14 +241,14 @@ static const char usage[] =
 	"  -s  look at every Nth instruction only\n"
 	"Fail if in any one file, of the addresses or of the return addresses,\n"
 	"  -r  less than this is right (99)\n"
-	"  -w  more than this is wrong (0.01)\n"
+	"  -w  more than this is wrong (0.001)\n"
 	"  -a  more than this is right only by an amendment to the table (10)\n"
 	"  -u  more than this is left out, for want of a table (1)\n"
 	"  -k  more than N and M of them are wrong; for the file NAME, in place of -w\n";
 
 int main(int argc, char **argv)
 {
-	static struct limits limits = { .right = 99, .wrong = 0.01, .amended = 10, .left_out = 1 };
+	static struct limits limits = { .right = 99, .wrong = 0.001, .amended = 10, .left_out = 1 };
 	struct score all = {};
 	bool passed = true;
 	int option;

@@ -31,12 +31,20 @@ static bool is_among(const struct places *places, struct place place)
 	return false;
 }
 
-bool table_allows(const struct truth *truth, int gpr, struct place place)
+bool truth_is_amended(const struct truth *truth)
 {
-	return is_among(&truth->table[gpr], place);
+	static const int gprs[] = { 11, 14, 15 };
+
+	for (int i = 0; i < 3; i++) {
+		for (int at = 0; at < PLACES; at++) {
+			if (!same_place(truth->table[gprs[i]].at[at], truth->gpr[gprs[i]].at[at]))
+				return true;
+		}
+	}
+	return truth->twins.other;
 }
 
-bool truth_allows(const struct truth *truth, int gpr, struct place place)
+static bool truth_allows(const struct truth *truth, int gpr, struct place place)
 {
 	struct twins twins = truth->twins;
 	struct place twin = place;
@@ -112,6 +120,9 @@ static struct places amended_places(Dwarf_Frame *frame, int gpr, const struct fu
 		return (struct places){ { itself(gpr) } };
 
 	cfa.offset -= recent->cfa_reg_raised;
+	/* No stack pointer is above its caller's, but newer GNU linkers say so of the PLT. */
+	if (cfa.reg == 15 && cfa.offset < CFA_ABOVE_SP && !recent->cfa_reg_raised)
+		cfa.offset = CFA_ABOVE_SP;
 	places = read_places(frame, gpr, cfa);
 	if (gpr == 15) {
 		/* A frame pointer with no frame, as at -O0 */

@@ -60,7 +60,6 @@ bool truth_at(Dwarf_CFI *cfi, const struct function *function, uint64_t pc,
 	      struct recent *recent, struct truth *truth);
 void truth_pass(struct recent *recent, const struct truth *truth, const uint8_t *insn);
 
-bool table_allows(const struct truth *truth, int gpr, struct place place);
-bool truth_allows(const struct truth *truth, int gpr, struct place place);
+bool truth_is_amended(const struct truth *truth);
 
 #endif

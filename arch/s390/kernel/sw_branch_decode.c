@@ -6,8 +6,10 @@
 #include <linux/perf_event.h>
 #include <linux/uaccess.h>
 #include <linux/unaligned.h>
+#include <linux/user_peek.h>
 #include <asm/dis.h>
 #include <asm/sw_branch.h>
+#include "call_site.h"
 
 #define MAX_INSN_SIZE	6
 #define MASK_ALWAYS	15
@@ -136,35 +138,20 @@ unsigned int sw_branch_type(const struct pt_regs *regs, unsigned long addr)
 	return known ? classify(insn) : PERF_BR_UNKNOWN;
 }
 
-/*
- * Code cannot be decoded backwards for sure. Take only the forms that the ABI
- * uses, which link through %r14. Each can pass for the operands of what precedes
- * another, so exactly one must fit.
- */
 bool arch_sw_branch_call_site(unsigned long ret, struct perf_branch_entry *call)
 {
-	u8 code[MAX_INSN_SIZE];
-	bool brasl, bras, basr;
+	unsigned long addr = ret - CALL_SITE_SIZE;
+	u8 code[CALL_SITE_SIZE];
+	struct call_site site;
 
-	if (__copy_from_user_inatomic(code, (void __user *)ret - sizeof(code), sizeof(code)))
+	if (__copy_from_user_inatomic(code, (void __user *)addr, sizeof(code)) &&
+	    !user_peek(code, addr, sizeof(code), false))
+		return false;
+	if (!call_site_decode(&site, code, ret) || !site.from)
 		return false;
 
-	brasl = get_unaligned_be16(code) == 0xc0e5;
-	bras = get_unaligned_be16(code + 2) == 0xa7e5;
-	basr = code[4] == 0x0d && FIELD1(code + 4) == RETURN_REG && FIELD2(code + 4);
-	if (brasl + bras + basr != 1)
-		return false;
-
-	call->type = PERF_BR_CALL;
-	if (brasl) {
-		call->from = ret - 6;
-		call->to = long_target(code, call->from);
-	} else if (bras) {
-		call->from = ret - 4;
-		call->to = call->from + 2L * (s16)get_unaligned_be16(code + 4);
-	} else {
-		call->from = ret - 2;
-		call->type = PERF_BR_IND_CALL;
-	}
+	call->from = site.from;
+	call->to = site.to;
+	call->type = site.to ? PERF_BR_CALL : PERF_BR_IND_CALL;
 	return true;
 }

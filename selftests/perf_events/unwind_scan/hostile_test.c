@@ -10,16 +10,20 @@
 #include "kselftest_harness.h"
 
 #define SIZE		(4 * PAGE)
+#define PROLOGUE	0x0f6		/* of the function that has the call */
 #define RETURN		0x106		/* an offset in the code that follows a call */
 
 #define TOUCH		"\x95\x00\x20\x00"		/* cli 0(%r2),0 */
 #define CALL		"\xc0\xe5\x00\x00\x00\x00"	/* brasl %r14,. */
+#define CALL_R1		"\x0d\xe1"			/* basr %r14,%r1 */
 #define BR_R14		"\x07\xfe"
 #define NOP		"\x07\x07"
 #define ENTER_0		"\xeb\xef\xf0\x70\x00\x24"	/* stmg %r14,%r15,112(%r15) */
 #define LEAVE_0		"\xeb\xef\xf0\x70\x00\x04"	/* lmg %r14,%r15,112(%r15) */
 #define LEAVE_160	"\xeb\xef\xf1\x10\x00\x04"
 #define LEAVE_320	"\xeb\xef\xf1\xb0\x00\x04"
+#define GROW_160	"\xa7\xfb\xff\x60"		/* aghi %r15,-160 */
+#define GROW_320	"\xa7\xfb\xfe\xc0"
 #define ILLEGAL		"\x00\x00"
 
 #define PUT(offset, ...)	memcpy(self->code + (offset), __VA_ARGS__, sizeof(__VA_ARGS__) - 1)
@@ -67,7 +71,7 @@ FIXTURE_SETUP(hostile)
 
 	/* A leaf, called from a function with a frame of 160 bytes. */
 	PUT(0, TOUCH BR_R14);
-	PUT(RETURN - 6, CALL LEAVE_160);
+	PUT(PROLOGUE, ENTER_0 GROW_160 CALL LEAVE_160);
 	self->gprs[1] = (unsigned long)self->code;
 	self->gprs[14] = (unsigned long)self->code + RETURN;
 	self->gprs[15] = (unsigned long)self->stack;
@@ -137,8 +141,19 @@ TEST_F(hostile, last_instruction_before_a_hole)
 	PUT(SIZE - 6, TOUCH BR_R14);
 	self->gprs[1] += SIZE - 6;
 	EXPECT_EQ(sample(self).nr, 2);
+	/* With no way out, and no sign of where it was entered */
 	PUT(SIZE - 2, "\xeb\xef");
+	PUT(RETURN - 6, NOP NOP CALL_R1);
 	EXPECT_EQ(sample(self).nr, 1);
+}
+
+/* The way ahead may lead past a call that never returns, to another function's epilogue. */
+TEST_F(hostile, epilogue_that_skips_the_caller)
+{
+	save_area(self, 160, no_chain_return);
+	save_area(self, 320, call_shape_return);
+	PUT(RETURN, LEAVE_320);
+	EXPECT_EQ(sample(self).nr, 2);
 }
 
 TEST_F(hostile, rewritten_code_is_read_again)
@@ -149,7 +164,7 @@ TEST_F(hostile, rewritten_code_is_read_again)
 	save_area(self, 320, call_shape_return);
 	chain = sample(self);
 	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, no_chain_return));
-	PUT(RETURN, LEAVE_320);
+	PUT(PROLOGUE, ENTER_0 GROW_320 CALL LEAVE_320);
 	chain = sample(self);
 	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, call_shape_return));
 }
@@ -182,6 +197,7 @@ TEST_F(hostile, rules_are_not_shared_between_processes)
 	ASSERT_EQ(waitpid(child, &status, 0), child);
 	ASSERT_EQ(status, 0);
 
+	PUT(PROLOGUE, ENTER_0 GROW_320);
 	PUT(RETURN + beyond, LEAVE_320);
 	chain = sample(self);
 	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, call_shape_return));
@@ -245,7 +261,9 @@ TEST_F(hostile, back_chain_is_used_only_where_one_is_kept)
 {
 	unsigned long *unreadable = save_area(self, 160, self->code + 2 * RETURN);
 
-	PUT(2 * RETURN - 6, CALL ILLEGAL);
+	PUT(2 * RETURN - 8, BR_R14 CALL ILLEGAL);
+	/* The chain leads past another save area, so it may be a leftover. */
+	save_area(self, 328, self->code + 1);
 	unreadable[0] = (unsigned long)save_area(self, 480, no_chain_return);
 	EXPECT_EQ(sample(self).nr, 3);
 	self->stack[0] = (unsigned long)unreadable;

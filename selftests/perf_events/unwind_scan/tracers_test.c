@@ -235,23 +235,21 @@ TEST_F(uprobe, under_a_uretprobe)
 				 call_shape_caller));
 }
 
-/* The breakpoint hides the prologue of a function that never returns. No other will do. */
+/* The breakpoint hides part of the prologue of a function that never returns. No other will do. */
 TEST_F(uprobe, on_a_needed_prologue)
 {
 	struct sampler probe;
 	struct chain chain;
 
 	ASSERT_GE(open_uprobe(&probe, second_frame, false), 0);
-	call_shape(self->wire.page, two_frames);
-	chain = tripwire_chain(&self->wire);
-	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, second_frame_return));
-	EXPECT_EQ(chain.nr, 2);
-
-	sampler_close(&probe);
-	call_shape(self->wire.page, two_frames);
-	chain = tripwire_chain(&self->wire);
-	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, second_frame_return, two_frames_return,
-				 call_shape_return));
+	for (int probed = 1; probed >= 0; probed--) {
+		call_shape(self->wire.page, two_frames);
+		chain = tripwire_chain(&self->wire);
+		EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, second_frame_return, two_frames_return,
+					 call_shape_return));
+		if (probed)
+			sampler_close(&probe);
+	}
 }
 
 TEST_HARNESS_MAIN

@@ -134,7 +134,7 @@ int main(int argc, char **argv)
 	if (argc != 2)
 		errx(2, "usage: worst LIMIT");
 	limit = atol(argv[1]);
-	if (mprotect(code, CODE_SIZE, PROT_READ | PROT_WRITE))
+	if (mprotect(code, CODE_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC))
 		err(2, "mprotect");
 	for (int i = 0; i + 1 < FRAMES; i++) {
 		unsigned long *frame = stack.calls + i * FRAME_WORDS;

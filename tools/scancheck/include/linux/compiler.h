@@ -2,6 +2,9 @@
 #include <sys/cdefs.h>
 
 #define likely(x)	__builtin_expect(!!(x), 1)
+#define unlikely(x)	__builtin_expect(!!(x), 0)
 #define noinline	__attribute_noinline__
 #define fallthrough	__attribute__((__fallthrough__))
-#define __maybe_unused	__attribute__((__unused__))
+#define __uninitialized
+#define READ_ONCE(x)	(x)
+#define WRITE_ONCE(x, value)	((x) = (value))

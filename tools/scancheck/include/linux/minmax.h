@@ -3,4 +3,4 @@
 
 #define min(a, b)		MIN(a, b)
 #define max(a, b)		MAX(a, b)
-#define min_t(type, a, b)	MIN((type)(a), (type)(b))
+#define min3(a, b, c)		MIN(MIN(a, b), c)

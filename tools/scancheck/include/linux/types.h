@@ -14,5 +14,6 @@ typedef __u64 u64;
 typedef __s8 s8;
 typedef __s16 s16;
 typedef __s32 s32;
+typedef __s64 s64;
 
 #endif

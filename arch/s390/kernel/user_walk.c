@@ -11,7 +11,7 @@
 #include <asm/asm-offsets.h>
 #include <asm/unistd.h>
 #include "entry.h"
-#include "unwind_user.h"
+#include "user_walk.h"
 
 #define SVC_INSN(nr)	(0x0a00 | (nr))
 #define SVC_SIZE	2
@@ -204,7 +204,7 @@ static _sigregs __user *walk_interrupted(struct user_walk *walk, unsigned long r
 }
 
 /**
- * unwind_user_backchain() - walk the current task's user stack
+ * user_walk_backchain() - walk the current task's user stack
  * @consume:	gets each address, innermost first, until it returns false
  * @cookie:	passed to @consume
  * @regs:	the user registers
@@ -214,8 +214,8 @@ static _sigregs __user *walk_interrupted(struct user_walk *walk, unsigned long r
  *
  * Context: Any. The task must have an mm. Neither sleeps nor faults pages in.
  */
-void unwind_user_backchain(stack_trace_consume_fn consume, void *cookie,
-			   const struct pt_regs *regs)
+void user_walk_backchain(stack_trace_consume_fn consume, void *cookie,
+			 const struct pt_regs *regs)
 {
 	unsigned long r14 = regs->gprs[14];
 	_sigregs __user *sregs;

@@ -7,7 +7,7 @@
  * cause a false one.
  */
 
-#include "unwind_user_insn.h"
+#include "insn.h"
 
 /* The register field starts at @bit; @writes is 0, 1, or 3 for an even-odd pair. */
 #define OP(kind, bit, writes)	(UINSN_##kind << UINSN_KIND_SHIFT | (60 - (bit)) | (writes))
@@ -184,7 +184,8 @@ static const u16 ops_b9[256] = {
 	[0x1d]		= PAIR24,		/* dsgfr */
 	[0x1e]		= KIND(PAIRS_RRE),	/* kmac */
 	[0x1f]		= R24,			/* lrvr */
-	[0x20 ... 0x21]	= NONE,			/* cgr clgr */
+	[0x20]		= NONE,			/* cgr */
+	[0x21]		= KIND(CLGR),		/* clgr */
 	[0x26 ... 0x27]	= R24,			/* lbr lhr */
 	[0x29]		= KIND(PAIRS_RRF),	/* kma */
 	[0x2a ... 0x2b]	= KIND(PAIRS_RRE),	/* kmf kmo */

@@ -2,8 +2,8 @@
 /*
  * What an instruction does to the general registers and to the flow of control.
  */
-#ifndef _S390_UNWIND_USER_INSN_H
-#define _S390_UNWIND_USER_INSN_H
+#ifndef _S390_USCAN_INSN_H
+#define _S390_USCAN_INSN_H
 
 #include <linux/types.h>
 #include <linux/unaligned.h>
@@ -27,6 +27,8 @@ enum uinsn_kind {
 	UINSN_LDGR,
 	UINSN_LAST_MOVE = UINSN_LDGR,
 
+	UINSN_CLGR,		/* may end a loop that moves the stack pointer */
+
 	/* These touch several registers: see uinsn_writes_many(). */
 	UINSN_LMG,
 	UINSN_STMG,
@@ -36,7 +38,8 @@ enum uinsn_kind {
 	UINSN_PAIRS_RRE,
 	UINSN_PAIRS_RRF,
 
-	UINSN_BRC,
+	UINSN_FIRST_BRANCH,
+	UINSN_BRC = UINSN_FIRST_BRANCH,
 	UINSN_BRCL,
 	UINSN_COND_REL,		/* compare or count, and branch relative */
 	UINSN_BRCTH,
@@ -116,6 +119,17 @@ static inline unsigned int uinsn_writes(unsigned int op, u64 bits)
 unsigned int uinsn_range(u64 bits);
 unsigned int uinsn_writes_many(unsigned int op, u64 bits);
 
+static inline bool uinsn_is_move(unsigned int op)
+{
+	return uinsn_kind(op) >= UINSN_LA && uinsn_kind(op) <= UINSN_LAST_MOVE;
+}
+
+/* May anything but the next instruction follow? */
+static inline bool uinsn_diverts(unsigned int op)
+{
+	return uinsn_kind(op) == UINSN_UNKNOWN || uinsn_kind(op) >= UINSN_FIRST_BRANCH;
+}
+
 static inline long uinsn_imm16(u64 bits)
 {
 	return (s16)(bits >> 32);
@@ -136,4 +150,29 @@ static inline long uinsn_disp20(u64 bits)
 	return (s8)(bits >> 24) * 4096L + uinsn_disp12(bits);
 }
 
-#endif /* _S390_UNWIND_USER_INSN_H */
+enum uinsn_flow {
+	UINSN_NEXT,		/* to the next instruction */
+	UINSN_DIRECT,		/* to @distance from this one */
+	UINSN_INDIRECT,		/* to an address in registers or memory */
+	UINSN_CALL,		/* and back to the next instruction, by %r14 */
+	UINSN_EXECUTE,		/* as the instruction at @distance does */
+	UINSN_NOWHERE,		/* that is known */
+};
+
+/**
+ * struct uinsn_branch - where control goes after an instruction
+ * @distance:	in bytes
+ * @flow:	the kind of transfer
+ * @gpr:	for UINSN_INDIRECT, the register, if it alone is the target; or 0
+ * @always:	the next instruction is not another possibility
+ */
+struct uinsn_branch {
+	long distance;
+	enum uinsn_flow flow;
+	u8 gpr;
+	bool always;
+};
+
+void uinsn_branch(struct uinsn_branch *branch, unsigned int op, u64 bits);
+
+#endif /* _S390_USCAN_INSN_H */

@@ -3,8 +3,8 @@
  * Building blocks for walking the user stack of the current task. Page faults
  * must be disabled around all of them.
  */
-#ifndef _S390_KERNEL_UNWIND_USER_H
-#define _S390_KERNEL_UNWIND_USER_H
+#ifndef _S390_KERNEL_USER_WALK_H
+#define _S390_KERNEL_USER_WALK_H
 
 #include <linux/minmax.h>
 #include <linux/sched.h>
@@ -71,7 +71,7 @@ static inline bool user_walk_sp_ok(const struct user_walk *walk, unsigned long s
 
 _sigregs __user *user_walk_find_sigregs(const struct user_walk *walk, unsigned long ip);
 bool user_walk_cross_signal(struct user_walk *walk, _sigregs __user *sregs);
-void unwind_user_backchain(stack_trace_consume_fn consume, void *cookie,
-			   const struct pt_regs *regs);
+void user_walk_backchain(stack_trace_consume_fn consume, void *cookie,
+			 const struct pt_regs *regs);
 
-#endif /* _S390_KERNEL_UNWIND_USER_H */
+#endif /* _S390_KERNEL_USER_WALK_H */

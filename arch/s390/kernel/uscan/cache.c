@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The rules at return addresses, by file and offset.
+ *
+ * Most of a stack is the same from one sample to the next, and its outermost
+ * functions, main() and interpreter loops, are the longest to read. They are
+ * also the first whose code is reclaimed, after which only this knows them.
+ *
+ * All processes and CPUs share the cache, with no lock, so that it works in any
+ * context. An entry's key is stored mixed with its rule: one that is read while
+ * it is being written then matches no key. Nothing is ever invalidated, since a
+ * file that changes gets new keys.
+ */
+
+#include <linux/string.h>
+
+#include "internal.h"
+
+#define SET_BITS	11
+#define WAYS		4
+#define GOLDEN_RATIO	0x9e3779b97f4a7c15ULL
+
+union packed_rule {
+	struct uscan_rule rule;
+	u64 words[2];
+};
+
+static struct set {
+	struct entry {
+		u64 check;
+		u64 words[2];
+	} entries[WAYS];
+	bool used[WAYS];
+	u8 hand;
+} sets[1 << SET_BITS];
+
+static bool is_cacheable(const struct user_text *text)
+{
+	return text->kind == USER_TEXT_FILE || text->kind == USER_TEXT_PATCHED;
+}
+
+/* Or one process could change its mapping during a scan, and plant a rule for all. */
+static bool is_still_mapped(const struct user_text *text)
+{
+	struct user_text now;
+
+	user_text_find(&now, text->start);
+	return now.kind == text->kind && now.key == text->key && now.start == text->start &&
+	       now.size == text->size;
+}
+
+/* Returns WAYS if there is no such entry. */
+static __always_inline unsigned int find_way(struct set *set, u64 hash, union packed_rule *packed)
+{
+	unsigned int way;
+
+	for (way = 0; way < WAYS; way++) {
+		struct entry *entry = &set->entries[way];
+
+		packed->words[0] = READ_ONCE(entry->words[0]);
+		packed->words[1] = READ_ONCE(entry->words[1]);
+		if ((READ_ONCE(entry->check) ^ packed->words[0] ^ packed->words[1]) == hash)
+			break;
+	}
+	return way;
+}
+
+/* An entry that has been used since the hand last passed it gets a second chance. */
+static unsigned int choose_victim(struct set *set)
+{
+	unsigned int way = READ_ONCE(set->hand) % WAYS, tries;
+
+	for (tries = 0; tries < WAYS && READ_ONCE(set->used[way]); tries++) {
+		WRITE_ONCE(set->used[way], false);
+		way = (way + 1) % WAYS;
+	}
+	WRITE_ONCE(set->hand, way + 1);
+	return way;
+}
+
+/* Here and below, @addr is in the code that the scanner has entered. */
+bool uscan_recall(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
+{
+	u64 hash = (scan->text->key + addr) * GOLDEN_RATIO;
+	struct set *set = &sets[hash >> (64 - SET_BITS)];
+	union packed_rule packed;
+	unsigned int way;
+
+	way = is_cacheable(scan->text) ? find_way(set, hash, &packed) : WAYS;
+	if (way == WAYS)
+		return false;
+	if (!READ_ONCE(set->used[way]))
+		WRITE_ONCE(set->used[way], true);
+	*rule = packed.rule;
+	return true;
+}
+
+void uscan_remember(struct uscan *scan, unsigned long addr, const struct uscan_rule *rule)
+{
+	u64 hash = (scan->text->key + addr) * GOLDEN_RATIO;
+	struct set *set = &sets[hash >> (64 - SET_BITS)];
+	union packed_rule packed = { .rule = *rule }, old;
+	struct entry *entry;
+	unsigned int way;
+
+	scan->budget -= COST_MAPPING;
+	if (!is_cacheable(scan->text) || !is_still_mapped(scan->text))
+		return;
+
+	way = find_way(set, hash, &old);
+	entry = &set->entries[way < WAYS ? way : choose_victim(set)];
+	WRITE_ONCE(entry->words[0], packed.words[0]);
+	WRITE_ONCE(entry->words[1], packed.words[1]);
+	WRITE_ONCE(entry->check, hash ^ packed.words[0] ^ packed.words[1]);
+}

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Read the code that leads straight to an instruction. Before an indirect
+ * branch, that often shows where the branch can go.
+ */
+
+#include <linux/minmax.h>
+#include <linux/string.h>
+
+#include "internal.h"
+
+#define LEAD_IN_SIZE		96
+#define LEAD_IN_SETTLE		16
+
+static bool is_larl(u64 bits)
+{
+	return (bits >> 48 & 0xff0f) == 0xc000;
+}
+
+/* "agf %rN,0(%rN,%rM)", in either order: LLVM adds an entry to its table's address. */
+static bool adds_entry(u64 bits)
+{
+	unsigned int gpr = uinsn_field(bits, 8);
+
+	return (bits >> 16 & 0xff000fffffffULL) == 0xe30000000018ULL &&
+	       (uinsn_field(bits, 12) == gpr || uinsn_field(bits, 16) == gpr);
+}
+
+static void note_table(struct uscan_lead_in *lead, unsigned long pc, unsigned int writes, u64 bits)
+{
+	unsigned int operands = GPR(uinsn_field(bits, 12)) | GPR(uinsn_field(bits, 16));
+	bool from_label = lead->is_label & operands;
+
+	lead->is_case &= ~writes;
+	if (is_larl(bits) && !lead->is_case) {
+		lead->label = pc + 2 * uinsn_imm32(bits);
+		lead->is_label = writes;
+		return;
+	}
+	if (from_label && adds_entry(bits) && lead->is_label & writes) {
+		lead->is_case = writes;
+		lead->entry_size = sizeof(s32);
+	} else if (from_label && (bits >> 16 & 0xff000fffffffULL) == 0xe30000000004ULL) {
+		lead->is_case = writes;
+		lead->entry_size = sizeof(s64);
+	}
+	lead->is_label &= ~writes;
+}
+
+static void note_insn(struct uscan_lead_in *lead, unsigned long pc, unsigned int op, u64 bits)
+{
+	unsigned int writes = uinsn_writes_many(op, bits), base = uinsn_field(bits, 16);
+	bool restores = uinsn_kind(op) == UINSN_LMG || uinsn_kind(op) == UINSN_LGDR;
+	struct uinsn_branch branch;
+
+	if (uinsn_diverts(op)) {
+		uinsn_branch(&branch, op, bits);
+		/* What follows a call may be another function. */
+		if (branch.always || branch.flow == UINSN_CALL) {
+			*lead = (struct uscan_lead_in){};
+			return;
+		}
+	}
+	if (uinsn_kind(op) == UINSN_LG) {
+		restores = base == GPR_SP && !uinsn_field(bits, 12) &&
+			   (uinsn_disp20(bits) < SAVE_AREA_SIZE || writes == GPR(GPR_SP));
+		lead->read |= GPR(base) | GPR(uinsn_field(bits, 12));
+	}
+	lead->computed = restores ? lead->computed & ~writes : lead->computed | writes;
+	lead->restored = restores ? lead->restored | writes : lead->restored & ~writes;
+	lead->read &= restores ? ~writes : ~0U;
+	note_table(lead, pc, writes, bits);
+}
+
+/*
+ * Code cannot be decoded backwards. But decoding that starts inside an
+ * instruction soon falls into step, and has if it arrives exactly at @pc.
+ * @lead is empty if the code cannot be read.
+ */
+void uscan_read_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_in *lead)
+{
+	unsigned int size = LEAD_IN_SIZE, start, at;
+
+	if (!uscan_load_window(scan, pc - size, size)) {
+		size = pc % TEXT_PAGE;
+		if (size >= LEAD_IN_SIZE || !uscan_load_window(scan, pc - size, size))
+			size = 0;
+	}
+	for (start = 0; start < UINSN_MAX_LENGTH; start += 2) {
+		*lead = (struct uscan_lead_in){};
+		for (at = start; at < size; at += uinsn_length(scan->window + at)) {
+			scan->budget -= 2 * COST_INSN;
+			if (at >= LEAD_IN_SETTLE || size < LEAD_IN_SIZE)
+				note_insn(lead, pc - size + at, uinsn_op(scan->window + at),
+					  uinsn_bits(scan->window + at));
+		}
+		if (at == size)
+			return;
+	}
+	*lead = (struct uscan_lead_in){};
+}
+
+/*
+ * If the indirect branch @bits is a switch whose table holds offsets, return its
+ * first case, or else 0. A table of addresses may as well be one of functions.
+ */
+unsigned long uscan_first_case(struct uscan *scan, const struct uscan_lead_in *lead,
+			       unsigned int gpr, u64 bits)
+{
+	unsigned int operands = GPR(uinsn_field(bits, 12)) | GPR(uinsn_field(bits, 16));
+	bool is_switch;
+
+	if (lead->entry_size == sizeof(s32))
+		is_switch = gpr && lead->is_case & GPR(gpr);
+	else	/* GCC's "b 0(%rN,%rM)" */
+		is_switch = (bits >> 32 & 0xfff00fff) == 0x47f00000 && lead->is_case & operands &&
+			    lead->is_label & operands;
+	if (!is_switch || !uscan_load_window(scan, lead->label, lead->entry_size))
+		return 0;
+	return lead->label + ((s64)uinsn_bits(scan->window) >> (64 - 8 * lead->entry_size));
+}
+
+/* Does the lead-in of @pc seem to have an instruction of which @mask leaves @bits? */
+static bool has_before(struct uscan *scan, unsigned long pc, u64 mask, u64 bits)
+{
+	unsigned int size = min(pc - scan->text->start, (unsigned long)LEAD_IN_SIZE);
+	const u8 *at = scan->window, *end = at + size;
+
+	if (!uscan_load_window(scan, pc - size, size))
+		return false;
+	for (; at < end && (at = memchr(at, bits >> 56, end - at)); at++) {
+		scan->budget--;
+		if ((uinsn_bits(at) & mask) == bits)
+			return true;
+	}
+	return false;
+}
+
+/* Much quicker than to read the lead-in, and false only if that has no load or sum into %r14 */
+bool uscan_may_load_r14(struct uscan *scan, unsigned long pc)
+{
+	return has_before(scan, pc, 0xfff0ULL << 48, 0xe3e0ULL << 48);
+}
+
+/* "xc 0(8,%r15),0(%r15)" is how the first function of a thread ends the back chain. */
+bool uscan_clears_chain(struct uscan *scan, unsigned long pc)
+{
+	return has_before(scan, pc, -1ULL << 16, 0xd707f000f000ULL << 16);
+}
+
+/* Is @pc the branch in "larl %r1,...; lg %r1,0(%r1); br %r1; basr %r1,0"? */
+bool uscan_is_plt_branch(struct uscan *scan, unsigned long pc)
+{
+	return uscan_load_window(scan, pc - 12, 16) && uinsn_bits(scan->window) >> 48 == 0xc010 &&
+	       uinsn_bits(scan->window + 6) == 0xe3101000000407f1ULL &&
+	       uinsn_bits(scan->window + 14) >> 48 == 0x0d10;
+}
+
+/* Is @pc the branch in "lgr %r1,%r0; br %r1", by which __fentry__ goes back? */
+bool uscan_is_hook_branch(struct uscan *scan, unsigned long pc)
+{
+	return uscan_load_window(scan, pc - 4, 6) && uinsn_bits(scan->window) >> 16 == 0xb904001007f1ULL;
+}
+
+/* Does @addr follow "brasl %r0"? */
+bool uscan_follows_hook_call(struct uscan *scan, unsigned long addr)
+{
+	return uscan_enter_text(scan, addr) && uscan_load_window(scan, addr - 6, 6) &&
+	       uinsn_bits(scan->window) >> 48 == 0xc005;
+}

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The rule at a return address, from the code alone.
+ *
+ * Neither witness can be trusted by itself. The way ahead may run past a call
+ * that never returns into another function's cold part, and the prologue behind
+ * may be another function's. A rule that has only one of them behind it is left
+ * for the stack to confirm.
+ */
+
+#include "internal.h"
+
+/* A function with a frame pointer also has its stack pointer there, until it calls alloca(). */
+static bool agree(const struct uscan_rule *ahead, const struct uscan_rule *behind)
+{
+	return behind->sp.how == USCAN_LOAD && ahead->sp.offset == behind->sp.offset;
+}
+
+static void scan_return(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
+{
+	struct uscan_clues clues;
+	struct uscan_rule behind;
+	unsigned long prologue;
+	bool found;
+
+	found = uscan_search(scan, addr, false, rule, &clues);
+	/* Only C compilers make cold parts, and their functions reload %r15. */
+	if (found && rule->sp.how != USCAN_LOAD)
+		return;
+	if (!found && uscan_clears_chain(scan, addr)) {
+		*rule = (struct uscan_rule){ .trust = USCAN_NO_RULE, .exit = USCAN_IS_ROOT };
+		return;
+	}
+
+	prologue = uscan_find_prologue(scan, addr, 0);
+	if (!uscan_read_prologue(scan, prologue, addr, &behind) || behind.ra.how != USCAN_LOAD)
+		behind.trust = USCAN_NO_RULE;
+	if (found) {
+		if (behind.trust == USCAN_NO_RULE || !agree(rule, &behind))
+			rule->trust = USCAN_LIKELY;
+		if (uscan_is_throwing(scan, addr, rule))
+			rule->exit = USCAN_THROWS;
+		return;
+	}
+
+	/* Go calls for more stack before it has a frame, and then starts over. */
+	if (behind.trust == USCAN_NO_RULE ||
+	    (behind.sp.how != USCAN_LOAD && clues.prologue == prologue)) {
+		*rule = (struct uscan_rule){ .trust = USCAN_NO_RULE };
+		return;
+	}
+	*rule = behind;
+	if (rule->trust == USCAN_LIKELY && (!clues.switches_stack || rule->sp.base == GPR_FP) &&
+	    uscan_is_one_function(scan, prologue, addr))
+		rule->trust = USCAN_SURE;
+}
+
+/* Does the function reload %r14 and %r15 from the usual places, and %r11 if it has changed it? */
+static bool is_usual(const struct uscan_rule *rule)
+{
+	struct uscan_value slot = { .how = USCAN_LOAD, .base = GPR_SP, .offset = rule->sp.offset };
+	struct uscan_value ra = slot, fp = slot;
+
+	ra.offset -= SAVE_SLOT(GPR_SP - GPR_RA);
+	fp.offset -= SAVE_SLOT(GPR_SP - GPR_FP);
+	return rule->trust == USCAN_SURE && rule->exit == USCAN_RETURNS &&
+	       slot.offset >= SAVE_AREA_SIZE + SAVE_SLOT(GPR_SP) && slot.offset % 8 == 0 &&
+	       uscan_same_value(rule->sp, slot) && uscan_same_value(rule->ra, ra) &&
+	       (uscan_same_value(rule->fp, fp) || uscan_same_value(rule->fp, uscan_gpr_itself(GPR_FP)));
+}
+
+/* Work out how to get from the return address @addr to the next, and remember that. */
+void uscan_learn_rule(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
+{
+	struct call_site call;
+
+	*rule = (struct uscan_rule){ .trust = uscan_call_before(scan, addr, &call) };
+	if (rule->trust != USCAN_NO_RULE || scan->budget <= 0)
+		return;
+
+	scan->missed = false;
+	scan_return(scan, addr, rule);
+	if (is_usual(rule))
+		rule->exit = USCAN_AS_USUAL;
+	/* A later scan may get further, also once a breakpoint has gone. */
+	if (rule->trust != USCAN_NO_RULE || rule->exit == USCAN_IS_ROOT ||
+	    (!scan->missed && scan->text->kind == USER_TEXT_FILE))
+		uscan_remember(scan, addr, rule);
+}
+
+/* The stack has shown which function @addr is in, and its prologue agrees with @rule. */
+void uscan_confirm_rule(struct uscan *scan, unsigned long addr, struct uscan_rule rule)
+{
+	rule.trust = USCAN_SURE;
+	if (is_usual(&rule))
+		rule.exit = USCAN_AS_USUAL;
+	if (uscan_enter_text(scan, addr - 2))
+		uscan_remember(scan, addr, &rule);
+}

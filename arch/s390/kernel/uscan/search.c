@@ -1,0 +1,389 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Find a function's frame from the instructions that take it down.
+ *
+ * Every way from an instruction to its function's return must put %r11, %r14
+ * and %r15 back as the caller left them. So any one way, whether or not the
+ * program would take it, tells where those values are now. This searches for
+ * one, depth first.
+ */
+
+#include <linux/string.h>
+
+#include "internal.h"
+
+#define SEARCH_LIMIT		4096
+#define NR_FORKS		12
+#define SEEN_BITS		1024
+#define SHORT_SKIP		128
+
+/**
+ * struct search - the state of one search
+ * @scan:	the scanner
+ * @rule:	the result
+ * @clues:	the result, if there is no @rule
+ * @interrupted: the search starts anywhere, rather than at a return address
+ * @straight:	the path has taken no branch, and so is what the program will do
+ * @limit:	the budget at which to give up
+ * @nr_forks:	how many ways not taken are kept in @forks
+ * @top:	the newest of them
+ * @seen:	a hash of the branches that have been followed
+ * @forks:	a ring, which loses the oldest
+ */
+struct search {
+	struct uscan *scan;
+	struct uscan_rule *rule;
+	struct uscan_clues *clues;
+	bool interrupted;
+	bool straight;
+	int limit;
+	unsigned int nr_forks, top;
+	u8 seen[SEEN_BITS / 8];
+	struct uscan_path forks[NR_FORKS];
+};
+
+enum outcome {
+	GO_ON,
+	DEAD_END,
+	FOUND,
+};
+
+/* Each branch is followed once. A collision in the hash only loses a path. */
+static bool seen_before(struct search *s, unsigned long pc)
+{
+	unsigned int hash = (pc / 4 + pc / TEXT_PAGE * 37) % SEEN_BITS;
+	u8 *byte = &s->seen[hash / 8], bit = 1U << (hash % 8);
+
+	if (*byte & bit)
+		return true;
+	*byte |= bit;
+	return false;
+}
+
+static void push_fork(struct search *s, const struct uscan_path *path, unsigned long pc)
+{
+	s->top = s->top == NR_FORKS - 1 ? 0 : s->top + 1;
+	s->forks[s->top] = *path;
+	s->forks[s->top].pc = pc;
+	if (s->nr_forks < NR_FORKS)
+		s->nr_forks++;
+}
+
+static bool pop_fork(struct search *s, struct uscan_path *path)
+{
+	if (!s->nr_forks)
+		return false;
+	*path = s->forks[s->top];
+	s->top = (s->top ?: NR_FORKS) - 1;
+	s->nr_forks--;
+	s->straight = false;
+	return true;
+}
+
+static enum outcome leave(struct search *s, const struct uscan_path *path)
+{
+	return uscan_path_leave(path, s->rule) ? FOUND : DEAD_END;
+}
+
+/* Here and below, @pc is the instruction's address, and path->pc is already past it. */
+static enum outcome branch_direct(struct search *s, struct uscan_path *path, unsigned long pc,
+				  const struct uinsn_branch *branch)
+{
+	unsigned long target = pc + branch->distance;
+
+	if (seen_before(s, pc))
+		return DEAD_END;
+	if (branch->always) {
+		path->pc = target;
+	} else if (branch->distance > 0 && branch->distance < SHORT_SKIP) {
+		/* Skip a few instructions, but do not loop or leave for cold code. */
+		push_fork(s, path, path->pc);
+		path->pc = target;
+		s->straight = false;
+	} else {
+		push_fork(s, path, target);
+	}
+	return GO_ON;
+}
+
+/* The value that @gpr really has, if the path has not changed it */
+static unsigned long real_value(struct search *s, const struct uscan_path *path, unsigned int gpr)
+{
+	struct uscan_value value = uscan_path_gpr(path, gpr);
+	unsigned long real;
+
+	if (!gpr || !s->interrupted || value.how != USCAN_SUM || value.offset ||
+	    !uscan_register(s->scan, value.base, &real))
+		return 0;
+	return real;
+}
+
+/* A function that has saved %r14 may use it for a switch, and may have loaded it already. */
+static bool jumps_by_r14(struct search *s, const struct uscan_path *path, unsigned long pc)
+{
+	struct uscan_lead_in lead;
+
+	if (!s->straight || !uscan_is_near(real_value(s, path, GPR_RA), pc) ||
+	    !uscan_may_load_r14(s->scan, pc))
+		return false;
+	uscan_read_lead_in(s->scan, pc, &lead);
+	return lead.computed & GPR(GPR_RA);
+}
+
+/* Has the path restored %r15 as only an epilogue does, or %r14 as after a profiling hook? */
+static bool has_left_frame(const struct uscan_path *path)
+{
+	struct uscan_value ra = uscan_path_gpr(path, GPR_RA), sp = uscan_path_gpr(path, GPR_SP);
+
+	if (ra.how == USCAN_LOAD)
+		return sp.how == USCAN_SUM && ra.offset == sp.offset + 8;
+	return sp.how == USCAN_LOAD || (sp.how == USCAN_SUM && (sp.base > GPR_SP || sp.offset > 0));
+}
+
+/* A hook leaves %r14 as its caller got it, and goes back to that caller by %r1. */
+static enum outcome leave_hook(struct search *s, const struct uscan_path *path)
+{
+	if (leave(s, path) != FOUND)
+		return DEAD_END;
+	s->rule->fp = s->rule->ra;
+	s->rule->ra = uscan_path_gpr(path, 1);
+	s->rule->exit = USCAN_RESUMES;
+	return FOUND;
+}
+
+/* The real target leads on whether it is a label or a function, unless longjmp() returns to it. */
+static enum outcome follow_real_target(struct search *s, struct uscan_path *path,
+				       unsigned long target)
+{
+	struct call_site call;
+
+	s->clues->last = target;
+	if (uscan_call_before(s->scan, target, &call) != USCAN_NO_CALL)
+		return DEAD_END;
+	path->pc = target;
+	return uscan_enter_text(s->scan, target) ? GO_ON : DEAD_END;
+}
+
+/*
+ * An indirect branch proves nothing about the frame: it may be a tail call, or
+ * go to a label. So the path ends, unless it shows which, or a target is known.
+ */
+static enum outcome branch_indirect(struct search *s, struct uscan_path *path, unsigned long pc,
+				    const struct uinsn_branch *branch, u64 bits)
+{
+	struct uscan_lead_in lead;
+	unsigned long target;
+
+	if (branch->gpr == GPR_RA && !jumps_by_r14(s, path, pc) && leave(s, path) == FOUND)
+		return FOUND;
+	if (!branch->always)
+		return GO_ON;
+	if (branch->gpr == 1 && uscan_is_hook_branch(s->scan, pc) &&
+	    uscan_path_gpr(path, 1).how != USCAN_LOST && leave_hook(s, path) == FOUND)
+		return FOUND;
+	if (has_left_frame(path) || (branch->gpr == 1 && uscan_is_plt_branch(s->scan, pc)))
+		return leave(s, path);
+	if (seen_before(s, pc))
+		return DEAD_END;
+
+	target = s->straight ? real_value(s, path, branch->gpr) : 0;
+	if (target)
+		return follow_real_target(s, path, target);
+	uscan_read_lead_in(s->scan, pc, &lead);
+	path->pc = uscan_first_case(s->scan, &lead, branch->gpr, bits);
+	if (!path->pc) {
+		s->clues->returns_oddly |= branch->gpr == GPR_RA;
+		return DEAD_END;
+	}
+	/* The switch has changed %r14 for good, even if it did so before the search began. */
+	path->dirty |= lead.computed & GPR(GPR_RA);
+	s->straight = false;
+	return GO_ON;
+}
+
+/* The rule at a return address is worth having anyway, and is likely to be in the cache. */
+static enum outcome call(struct search *s, struct uscan_path *path)
+{
+	struct uscan_rule rest;
+
+	uscan_path_call(path);
+	if (!s->interrupted)
+		return GO_ON;
+
+	uscan_rule_at_return(s->scan, path->pc, &rest);
+	if (rest.exit == USCAN_RESUMES)
+		return GO_ON;
+	if (rest.trust < USCAN_LIKELY || rest.exit == USCAN_THROWS)
+		return DEAD_END;
+	uscan_path_apply(path, &rest);
+	if (!uscan_path_leave(path, s->rule))
+		return DEAD_END;
+	/* Another way may yet do better. */
+	s->rule->trust = rest.trust;
+	return rest.trust == USCAN_SURE ? FOUND : DEAD_END;
+}
+
+static enum outcome divert(struct search *s, struct uscan_path *path, unsigned long pc,
+			   unsigned int op, u64 bits)
+{
+	struct uinsn_branch branch;
+
+	if (uinsn_kind(op) != UINSN_BRC)
+		uscan_path_execute(path, op, bits);
+	uscan_decode_branch(s->scan, &branch, pc, op, bits);
+	switch (branch.flow) {
+	case UINSN_NEXT:
+		return GO_ON;
+	case UINSN_DIRECT:
+		return branch_direct(s, path, pc, &branch);
+	case UINSN_INDIRECT:
+		return branch_indirect(s, path, pc, &branch, bits);
+	case UINSN_CALL:
+		return call(s, path);
+	default:
+		return DEAD_END;
+	}
+}
+
+/* "lmg %rN,%r15", with %r14 among them */
+static bool is_epilogue(unsigned int op, u64 bits)
+{
+	return uinsn_kind(op) == UINSN_LMG && uinsn_field(bits, 12) == GPR_SP &&
+	       uinsn_field(bits, 8) <= GPR_RA;
+}
+
+static enum outcome execute(struct search *s, struct uscan_path *path, unsigned long pc,
+			    unsigned int op, u64 bits)
+{
+	bool epilogue = is_epilogue(op, bits);
+
+	if (uscan_is_prologue(op, bits)) {
+		s->clues->prologue = pc;
+		return leave(s, path);
+	}
+	/* To load all registers is to leave for another context, from a function with no frame. */
+	if (epilogue && uinsn_field(bits, 8) < 2)
+		return DEAD_END;
+	/* V8's entry from C has its registers within its frame, and pops that afterwards. */
+	if (epilogue && uinsn_field(bits, 16) == GPR_SP && !uinsn_disp20(bits)) {
+		bits -= 1ULL << 48;
+		epilogue = false;
+	}
+	if (uinsn_kind(op) == UINSN_LA && uscan_is_v8_link(s->scan, pc, bits))
+		return leave(s, path);
+
+	uscan_path_execute(path, op, bits);
+	if (epilogue)
+		return leave(s, path);
+	if (uinsn_kind(op) == UINSN_LG && uscan_is_v8_unlinked(path)) {
+		*s->rule = uscan_v8_rule;
+		return FOUND;
+	}
+	return GO_ON;
+}
+
+/*
+ * Pass over the instructions that only overwrite registers, which is most of
+ * them, as far as the window goes. Returns the first that is left to look at.
+ */
+static __always_inline const u8 *skim(struct uscan *scan, struct uscan_path *path, const u8 *insn)
+{
+	const u8 *last = scan->window + scan->window_size - UINSN_MAX_LENGTH;
+	unsigned int dirty = 0;
+
+	for (;;) {
+		unsigned int op = uinsn_op(insn), gpr = uinsn_reg(op, uinsn_bits(insn));
+		const u8 *next = insn + uinsn_length(insn);
+
+		if (uinsn_kind(op) != UINSN_PLAIN) {
+			bool transfers = uinsn_kind(op) >= UINSN_LG;
+
+			if (!uinsn_is_move(op) || (transfers ? LINKAGE_GPRS : TRACKED_GPRS) >> gpr & 1)
+				break;
+		}
+		if (next > last)
+			break;
+		dirty |= (op & UINSN_WRITES_MASK) << gpr;
+		insn = next;
+	}
+	path->dirty |= dirty;
+	return insn;
+}
+
+static enum outcome follow(struct search *s, struct uscan_path *path)
+{
+	struct uscan *scan = s->scan;
+	enum outcome outcome;
+
+	do {
+		const u8 *start, *insn;
+		unsigned long pc;
+		unsigned int op;
+
+		start = scan->budget > s->limit ? uscan_fetch(scan, path->pc) : NULL;
+		if (!start) {
+			s->clues->gave_up = true;
+			return DEAD_END;
+		}
+		insn = skim(scan, path, start);
+		op = uinsn_op(insn);
+		scan->budget -= (insn - start) / 2 + uscan_cost_of(op);
+		pc = path->pc + (insn - start);
+		path->pc = pc + uinsn_length(insn);
+		outcome = uinsn_diverts(op) ? divert(s, path, pc, op, uinsn_bits(insn)) :
+					      execute(s, path, pc, op, uinsn_bits(insn));
+	} while (outcome == GO_ON);
+	return outcome;
+}
+
+static void note_dead_end(struct uscan_clues *clues, const struct uscan_path *path)
+{
+	struct uscan_value sp = uscan_path_gpr(path, GPR_SP);
+
+	clues->uses_saved |= path->dirty & SAVED_BY_PROLOGUE &&
+			     uscan_path_saved(path, GPR_SP).how == USCAN_LOST;
+	clues->uses_r14 |= path->dirty & GPR(GPR_RA);
+	clues->moves_stack |= sp.how == USCAN_SUM && (sp.base != GPR_SP || sp.offset);
+	clues->switches_stack |= sp.how != USCAN_SUM;
+}
+
+/**
+ * uscan_search() - look for a way from an instruction to its function's return
+ * @scan:	the scanner, which has entered the code at @pc
+ * @pc:		the next instruction that the function will execute
+ * @interrupted: @pc is not a return address, and all registers are known
+ * @rule:	the result
+ * @clues:	what was seen on the way
+ *
+ * Return: true if there is a @rule. From a return address it may be another
+ * function's, since the way may lead past a call that never returns.
+ */
+bool uscan_search(struct uscan *scan, unsigned long pc, bool interrupted, struct uscan_rule *rule,
+		  struct uscan_clues *clues)
+{
+	struct search s __uninitialized;
+	struct uscan_path path;
+
+	s.scan = scan;
+	s.rule = rule;
+	s.clues = clues;
+	s.interrupted = interrupted;
+	s.straight = true;
+	s.limit = scan->budget - SEARCH_LIMIT;
+	s.nr_forks = 0;
+	s.top = 0;
+	memset(s.seen, 0, sizeof(s.seen));
+	*clues = (struct uscan_clues){ .last = pc };
+
+	rule->trust = USCAN_NO_RULE;
+	uscan_path_start(&path, pc);
+	if (!interrupted)
+		uscan_path_call(&path);
+	do {
+		if (follow(&s, &path) == FOUND)
+			return true;
+		note_dead_end(clues, &path);
+	} while (scan->budget > s.limit && pop_fork(&s, &path));
+	clues->gave_up |= s.nr_forks;
+	return rule->trust == USCAN_LIKELY;
+}

@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Move from a frame to its caller's, by the best evidence that there is.
+ */
+
+#include "internal.h"
+
+#define COST_FRAME	12
+
+/* Beyond the budget, for frames that are cached or have a back chain */
+#define RESERVE		4096
+
+static bool step_by_rule(struct uscan *scan, struct uscan_frame *frame,
+			 const struct uscan_rule *rule, struct uscan_frame *caller)
+{
+	return rule->trust >= USCAN_LIKELY && uscan_follow_rule(scan, frame, rule, caller) &&
+	       (rule->trust == USCAN_SURE || uscan_is_borne_out(scan, frame, caller, rule));
+}
+
+/*
+ * A rule that returns by %r14 is wrong if the code has just come from the call
+ * that set it. The search has then run on into the next function.
+ */
+static bool returns_to_itself(struct uscan *scan, const struct uscan_frame *frame,
+			      const struct uscan_frame *caller)
+{
+	struct call_site call;
+
+	return frame->ip - caller->ip < USCAN_WINDOW && caller->sp == frame->sp &&
+	       uscan_call_before(scan, caller->ip, &call) == USCAN_NO_RULE &&
+	       (call.to < caller->ip || call.to > frame->ip) &&
+	       uscan_is_one_function(scan, caller->ip, frame->ip);
+}
+
+static bool step_interrupted(struct uscan *scan, struct uscan_frame *frame,
+				      struct uscan_frame *caller)
+{
+	struct uscan_clues clues;
+	struct uscan_rule rule;
+
+	if (!uscan_enter_text(scan, frame->ip))
+		return false;
+	if (uscan_search(scan, frame->ip, true, &rule, &clues))
+		return step_by_rule(scan, frame, &rule, caller) &&
+		       !returns_to_itself(scan, frame, caller);
+	return uscan_step_undecided(scan, frame, &clues, caller);
+}
+
+/* If the frame pointer has been lost, it equals the stack pointer unless alloca() was used. */
+static bool step_without_fp(struct uscan *scan, struct uscan_frame *frame,
+			    struct uscan_frame *caller)
+{
+	struct uscan_rule rule = frame->rule;
+
+	if (frame->fp || rule.trust < USCAN_LIKELY || rule.sp.base != GPR_FP)
+		return false;
+	frame->fp = frame->sp;
+	rule.trust = USCAN_LIKELY;
+	return step_by_rule(scan, frame, &rule, caller);
+}
+
+/* Try the ways that read less, or need less, than a rule. */
+static bool step_otherwise(struct uscan *scan, struct uscan_frame *frame,
+				    struct uscan_frame *caller)
+{
+	if (step_without_fp(scan, frame, caller))
+		return true;
+	if (uscan_is_generated(scan, frame->ip) && uscan_follow_hotspot(scan, frame, caller))
+		return true;
+	if (frame->link == USCAN_HOTSPOT)
+		return false;
+	if (uscan_follow_chain(scan, frame, caller) && uscan_keeps_chain(scan, frame, caller))
+		return true;
+	return scan->budget > 0 && uscan_follow_cold_part(scan, frame, caller);
+}
+
+static bool step_called(struct uscan *scan, struct uscan_frame *frame, struct uscan_frame *caller)
+{
+	if (frame->hooked_ra) {
+		*caller = *frame;
+		caller->ip = frame->hooked_ra;
+		caller->hooked_ra = 0;
+		return true;
+	}
+	if (frame->rule.exit == USCAN_IS_ROOT)
+		return false;
+	if (frame->rule.exit == USCAN_THROWS)
+		return uscan_follow_thrower(scan, frame, caller);
+	return step_by_rule(scan, frame, &frame->rule, caller) ||
+	       step_otherwise(scan, frame, caller);
+}
+
+static noinline bool step_slowly(struct uscan *scan, struct uscan_frame *frame)
+{
+	struct uscan_frame caller __uninitialized;
+
+	if (frame->interrupted ? scan->budget <= 0 || !step_interrupted(scan, frame, &caller) :
+				 !step_called(scan, frame, &caller))
+		return false;
+	*frame = caller;
+	return true;
+}
+
+/* What step_called() would do with most frames, in a fraction of the time */
+static bool step_as_usual(struct uscan *scan, struct uscan_frame *frame)
+{
+	unsigned long sp = frame->sp + frame->rule.sp.offset - SAVE_SLOT(GPR_SP);
+	u8 saved[2 * sizeof(u64)] __uninitialized;
+
+	if (!uscan_read(scan, saved, sp + SAVE_SLOT(GPR_RA), sizeof(saved)) ||
+	    get_unaligned_be64(saved + sizeof(u64)) != sp)
+		return false;
+	if (frame->rule.fp.how == USCAN_LOAD) {
+		frame->fp = sp + SAVE_SLOT(GPR_FP);
+		frame->fp_saved = true;
+	}
+	frame->ip = get_unaligned_be64(saved);
+	frame->callee_sp = frame->sp;
+	frame->sp = sp;
+	frame->link = USCAN_UNLINKED;
+	frame->unbacked = false;
+	return true;
+}
+
+/**
+ * uscan_step() - move to the caller's frame
+ * @scan:	the scanner
+ * @frame:	one that was interrupted, or that uscan_arrive() has accepted
+ *
+ * Return: false if the caller is not known. Otherwise frame->ip is yet to be
+ * checked, with uscan_arrive().
+ */
+bool uscan_step(struct uscan *scan, struct uscan_frame *frame)
+{
+	scan->budget -= COST_FRAME;
+	if (scan->budget <= -RESERVE)
+		return false;
+	if (likely(frame->rule.exit == USCAN_AS_USUAL) && step_as_usual(scan, frame))
+		return true;
+	return step_slowly(scan, frame);
+}
+
+/* As uscan_step(), for a frame that is trusted to have a back chain */
+bool uscan_step_by_chain(struct uscan *scan, struct uscan_frame *frame)
+{
+	scan->budget -= COST_FRAME;
+	return scan->budget > -RESERVE && uscan_follow_chain(scan, frame, frame);
+}
+
+/* As uscan_arrive(), if no rule is wanted. Code that is not in memory may hold a call. */
+bool uscan_follows_call(struct uscan *scan, unsigned long addr)
+{
+	struct call_site call;
+
+	return uscan_call_before(scan, addr, &call) != USCAN_NO_CALL;
+}
+
+/* A goroutine starts as if called from the "nopr; brasl %r14" of runtime.goexit. */
+static bool is_go_root(struct uscan *scan, unsigned long addr)
+{
+	return uscan_enter_text(scan, addr) && uscan_load_window(scan, addr - 2, 10) &&
+	       uinsn_bits(scan->window) >> 32 == 0x0700c0e5 &&
+	       uinsn_bits(scan->window + 8) >> 48 == 0x0700;
+}
+
+/* The caller of a hook has no rule, and a runtime's generated caller has the runtime's. */
+static noinline bool arrive_by_convention(struct uscan *scan, struct uscan_frame *frame)
+{
+	struct uscan_frame caller;
+
+	frame->rule = (struct uscan_rule){ .trust = USCAN_NO_RULE };
+	if (frame->hooked_ra)
+		return uscan_follows_hook_call(scan, frame->ip);
+	if (!uscan_is_generated(scan, frame->ip))
+		return false;
+	if (frame->link != USCAN_V8)
+		return uscan_follow_hotspot(scan, frame, &caller);
+	frame->rule = uscan_v8_rule;
+	return uscan_follows_call(scan, frame->ip);
+}
+
+/**
+ * uscan_arrive() - check the address that a step has led to, and find its rule
+ * @scan:	the scanner
+ * @frame:	from uscan_step()
+ *
+ * Return: true if frame->ip is a return address, and so should be reported.
+ */
+bool uscan_arrive(struct uscan *scan, struct uscan_frame *frame)
+{
+	if (unlikely(frame->hooked_ra))
+		return arrive_by_convention(scan, frame);
+	if (unlikely(frame->link) && arrive_by_convention(scan, frame))
+		return true;
+
+	uscan_rule_at_return(scan, frame->ip, &frame->rule);
+	if (likely(frame->rule.trust != USCAN_NO_CALL))
+		return true;
+	/* Go makes up a root, and HotSpot's interpreter sets %r14 by itself. */
+	if (frame->unbacked && is_go_root(scan, frame->ip)) {
+		frame->rule.exit = USCAN_IS_ROOT;
+		return true;
+	}
+	return frame->unbacked && !frame->link && arrive_by_convention(scan, frame);
+}

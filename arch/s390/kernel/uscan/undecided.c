@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Find the caller of interrupted code from which no way leads to a call or a
+ * return: an interpreter's handler, an endless loop, a switch of context, or
+ * code that is not in memory.
+ *
+ * Such code is either in the body of the function whose prologue precedes it, or
+ * has no frame. The code is the same for both, but %r14 differs. With no frame,
+ * it is the return address. With one, it is a copy of the saved return address,
+ * or left over from a call that this function made, or no return address at all.
+ */
+
+#include "internal.h"
+
+enum origin {
+	FROM_NO_CALL,
+	FROM_ENTRY,		/* from the call that entered this code, after any prologue */
+	FROM_NEARBY,		/* from a call that follows the same prologue */
+	FROM_ELSEWHERE,
+	FROM_UNKNOWN,
+};
+
+/* @prologue is the nearest before @pc, or 0 if that is not known. */
+static enum origin origin_of(struct uscan *scan, unsigned long r14, unsigned long pc,
+			     unsigned long prologue)
+{
+	unsigned long between;
+	struct call_site call;
+
+	if (uscan_is_trampoline(scan, r14))
+		return FROM_ELSEWHERE;
+	if (uscan_call_before(scan, r14, &call) == USCAN_NO_CALL)
+		return FROM_NO_CALL;
+	if (call.to == pc || (prologue && call.to > prologue && call.to < pc))
+		return FROM_ENTRY;
+	if (!uscan_is_near(r14, pc))
+		return FROM_ELSEWHERE;
+	if (r14 == pc)
+		return FROM_NEARBY;
+	if (!prologue)
+		return FROM_UNKNOWN;
+	if (r14 < pc)
+		return r14 > prologue ? FROM_NEARBY : FROM_ELSEWHERE;
+	between = uscan_find_prologue(scan, r14, pc);
+	return !between ? FROM_UNKNOWN : between == USCAN_NO_PROLOGUE ? FROM_NEARBY : FROM_ELSEWHERE;
+}
+
+/*
+ * A nearby call may also be the last function's, which has called this code
+ * through a pointer, or through some function that ends with a tail call.
+ */
+static bool call_has_returned(struct uscan *scan, unsigned long r14, unsigned long pc)
+{
+	struct call_site call;
+
+	if (r14 >= pc)
+		return true;
+	if (uscan_call_before(scan, r14, &call) == USCAN_NO_RULE && call.to &&
+	    !uscan_may_jump_away(scan, call.to))
+		return true;
+	return uscan_is_one_function(scan, r14, pc);
+}
+
+/* A leaf may have put %r11 in a floating-point register. */
+static bool step_frameless(struct uscan *scan, struct uscan_frame *frame,
+			   struct uscan_frame *caller)
+{
+	const struct uscan_rule rule = {
+		.ra = uscan_gpr_itself(GPR_RA),
+		.sp = uscan_gpr_itself(GPR_SP),
+	};
+
+	return uscan_follow_rule(scan, frame, &rule, caller);
+}
+
+/* Does the stack have the frame that the code at @pc would have? @rule says how sure that is. */
+static bool step_framed(struct uscan *scan, struct uscan_frame *frame, unsigned long prologue,
+			const struct uscan_clues *clues, struct uscan_rule *rule,
+			struct uscan_frame *caller)
+{
+	if (prologue <= USCAN_NO_PROLOGUE) {
+		rule->trust = USCAN_SURE;
+		return uscan_follow_chain(scan, frame, caller) &&
+		       uscan_keeps_chain(scan, frame, caller);
+	}
+	if (!uscan_read_prologue(scan, prologue, clues->last, rule) ||
+	    !uscan_follow_rule(scan, frame, rule, caller))
+		return false;
+	/* A leaf's copy of %r15 in a register has been checked, but its %r14 proves nothing. */
+	if (rule->ra.how == USCAN_SUM && rule->sp.how == USCAN_SUM)
+		rule->trust = USCAN_SURE;
+	else if ((!clues->switches_stack || rule->sp.base == GPR_FP) &&
+		 uscan_is_one_function(scan, prologue, clues->last))
+		rule->trust = USCAN_SURE;
+	return rule->ra.how == USCAN_LOAD || rule->trust == USCAN_SURE;
+}
+
+/* Has a prologue that was not found already saved @r14? */
+static bool may_be_saved(struct uscan *scan, const struct uscan_frame *frame, unsigned long r14)
+{
+	unsigned long saved;
+
+	return !uscan_next_save_area(scan, frame->sp, &saved) || saved == r14;
+}
+
+/* V8 has no registers that a prologue saves, and its frames are always on the stack. */
+static bool step_v8(struct uscan *scan, struct uscan_frame *frame, enum origin origin,
+		    struct uscan_frame *caller)
+{
+	if (origin == FROM_NEARBY)
+		return uscan_follow_rule(scan, frame, &uscan_v8_rule, caller);
+	if ((origin != FROM_ENTRY && origin != FROM_ELSEWHERE) || !step_frameless(scan, frame, caller))
+		return false;
+	caller->fp = frame->fp;
+	caller->link = USCAN_V8;
+	return true;
+}
+
+/* HotSpot's interpreter uses %r14 for anything, but only while it has a frame. */
+static bool has_hotspot_frame(const struct uscan_clues *clues, const struct uscan_lead_in *lead)
+{
+	return (clues->uses_r14 || lead->computed & GPR(GPR_RA)) && !clues->moves_stack &&
+	       !((lead->computed | lead->restored) & GPR(GPR_SP));
+}
+
+bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
+			  const struct uscan_clues *clues, struct uscan_frame *caller)
+{
+	unsigned long pc = clues->last, prologue, r14;
+	struct uscan_lead_in lead;
+	bool framed, uses_saved;
+	struct uscan_rule rule;
+	enum origin origin;
+
+	if (!uscan_register(scan, GPR_RA, &r14) || !uscan_enter_text(scan, pc))
+		return false;
+	uscan_read_lead_in(scan, pc, &lead);
+	if (uscan_is_generated(scan, pc) && has_hotspot_frame(clues, &lead) &&
+	    uscan_follow_hotspot(scan, frame, caller))
+		return true;
+	uscan_enter_text(scan, pc);
+	prologue = uscan_find_prologue(scan, pc, 0);
+	if (uscan_read_prologue(scan, prologue, pc, &rule) && uscan_link_of(&rule) == USCAN_V8)
+		return !clues->gave_up &&
+		       step_v8(scan, frame, origin_of(scan, r14, pc, prologue), caller);
+	if (clues->returns_oddly)
+		return false;
+	if (lead.restored & GPR(GPR_SP) && !clues->uses_saved && !clues->switches_stack &&
+	    !(lead.computed & SAVED_BY_PROLOGUE))
+		return step_frameless(scan, frame, caller);
+	uses_saved = clues->uses_saved || (lead.computed | lead.read) & SAVED_BY_PROLOGUE;
+
+	framed = step_framed(scan, frame, prologue, clues, &rule, caller);
+	origin = origin_of(scan, r14, pc, prologue);
+
+	if (origin == FROM_ENTRY)
+		return step_frameless(scan, frame, caller);
+	if (framed && (origin == FROM_NO_CALL || r14 == caller->ip ||
+		       (origin == FROM_NEARBY && (uses_saved || call_has_returned(scan, r14, pc)))))
+		return rule.trust == USCAN_SURE || uscan_is_borne_out(scan, frame, caller, &rule);
+	return origin == FROM_ELSEWHERE && !uses_saved && !may_be_saved(scan, frame, r14) &&
+	       step_frameless(scan, frame, caller);
+}
