@@ -22,7 +22,7 @@
 
 #define RING_SIZE	(16 << 20)
 #define MAX_EVENTS	4
-#define TIMEOUT_MS	30000
+#define TIMEOUT_MS	60000
 /* About perf's default rate. It is prime, so that no loop keeps step with it. */
 #define CLOCK_PERIOD_NS	250007
 
@@ -257,8 +257,11 @@ void profile(const struct request *request, void (*on_stack)(const struct user_s
 		die("sched_setscheduler: %m");
 
 	kill(pid, SIGCONT);
-	if (read(output, line, sizeof(line)) <= 0)
-		die("%s ended before it was ready", request->command[0]);
+	if (poll(&(struct pollfd){ .fd = output, .events = POLLIN }, 1, TIMEOUT_MS) != 1 ||
+	    read(output, line, sizeof(line)) <= 0) {
+		kill(-pid, SIGKILL);
+		die("%s did not get ready", request->command[0]);
+	}
 	control(fds, count, PERF_EVENT_IOC_ENABLE);
 	poll(&ring_fd, 1, TIMEOUT_MS);
 	control(fds, count, PERF_EVENT_IOC_DISABLE);
