@@ -5,6 +5,7 @@
 # configuration. Add W=1 or C=2 to check them.
 
 obj-m				+= scripts/suites/tools/lab/module/
+obj-m				+= scripts/suites/stacks/user-peek/module/
 ifdef CONFIG_PPC64
 obj-m				+= scripts/suites/probes/entry-kprobes/module/
 endif
