@@ -11,7 +11,7 @@ ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I$(O)/include -I$(STACKCHECK) -I$(WALKER
 
 # kernel.h stands in for all of these.
 stubs := $(patsubst %,$(O)/include/%.h,linux/bitops linux/bits linux/kernel linux/minmax \
-	   linux/string asm/disassemble asm/ppc-opcode)
+	   linux/sizes linux/string asm/disassemble asm/ppc-opcode)
 walker := $(filter-out share.o task.o,$(notdir $(patsubst %.c,%.o,$(wildcard $(WALKER)/*.c))))
 shared := $(notdir $(patsubst %.c,%.o,$(wildcard $(STACKCHECK)/*.c)))
 

@@ -8,6 +8,8 @@
 #include "util.h"
 
 #define BIT_ULL(nr)	(1ULL << (nr))
+#define SZ_1M		0x100000
+#define SZ_2M		0x200000
 #define noinline	__attribute__((__noinline__))
 #define min(a, b)	((a) < (b) ? (a) : (b))
 #define max(a, b)	((a) > (b) ? (a) : (b))

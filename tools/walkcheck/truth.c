@@ -36,17 +36,17 @@ static bool has_frame(const struct state *state)
 	return state->regs[SP].n;
 }
 
-static struct value plus(struct value value, int n)
+static struct value plus(struct value v, int n)
 {
-	if (value.kind != VALUE_STACK && value.kind != VALUE_NUMBER)
+	if (v.kind != VALUE_STACK && v.kind != VALUE_NUMBER)
 		return (struct value){};
-	value.n += n;
-	return value;
+	v.n += n;
+	return v;
 }
 
-static bool is_stack(struct value value, int n)
+static bool is_stack(struct value v, int n)
 {
-	return value.kind == VALUE_STACK && value.n == n;
+	return v.kind == VALUE_STACK && v.n == n;
 }
 
 static struct value loaded(const struct state *state, struct value addr)
@@ -178,15 +178,16 @@ static void return_from_call(struct flow *flow, u64 addr)
 	if (!has_frame(&state) && word_at(flow->image, addr) >> 26 == 18) {
 		u64 at = addr + sign_extend(word_at(flow->image, addr) & ~3, 26);
 
-		while (word_at(flow->image, at) >> 26 >= 54)
-			apply(&state, word_at(flow->image, at)), at += 4;
+		for (; word_at(flow->image, at) >> 26 >= 54; at += 4)
+			apply(&state, word_at(flow->image, at));
 	} else {
 		for (int i = 3; i <= 12; i++)
-			state.regs[i] = state.regs[0] = (struct value){};
-		if (has_frame(&state) && state.saved)
-			flow->at_call = state;
+			state.regs[i] = (struct value){};
+		state.regs[0] = (struct value){};
 	}
-	state.regs[REG_LINK] = flow->at_call.regs[REG_LINK] = (struct value){ VALUE_CODE, addr + 4 };
+	state.regs[REG_LINK] = (struct value){ VALUE_CODE, addr + 4 };
+	if (has_frame(&state) && state.saved)
+		flow->at_call = state;
 	if (!runs_into_other_code(flow, addr))
 		reach(flow, addr + 4, &state);
 }
@@ -298,7 +299,8 @@ struct state *truth_of(struct image *image, const struct function *function)
 		.regs[REG_LINK] = { VALUE_RETURN, 0 },
 	};
 
-	if (rules && !cfi_has_frame(image->arch, rules) && rules->regs[REG_LINK].kind == RULE_SAME) {
+	if (rules && !cfi_has_frame(image->arch, rules) &&
+	    rules->regs[REG_LINK].kind == RULE_SAME) {
 		reach(&flow, function->start, &entry);
 		spread(&flow);
 		seed_unreached(&flow);

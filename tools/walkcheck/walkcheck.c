@@ -37,17 +37,17 @@ static struct image *image;
 static const struct state *state;
 static u32 true_call;
 
-static u64 value_of(struct value value)
+static u64 value_of(struct value v)
 {
-	switch (value.kind) {
+	switch (v.kind) {
 	case VALUE_RETURN:
 		return TRUE_RETURN;
 	case VALUE_CODE:
-		return LOAD_BIAS + value.n;
+		return LOAD_BIAS + v.n;
 	case VALUE_STACK:
-		return ENTRY_SP + value.n;
+		return ENTRY_SP + v.n;
 	case VALUE_NUMBER:
-		return value.n;
+		return v.n;
 	default:
 		return STALE_RETURN;
 	}
@@ -161,8 +161,8 @@ static bool check_file(const char *path, bool list, double max_short)
 			outcome = judge(addr, &work);
 			counts[outcome]++;
 			if (list && outcome != RIGHT)
-				printf("%s %llx in %llx\n", outcome == WRONG ? "wrong" : "short", addr,
-				       function->start);
+				printf("%s %llx in %llx\n", outcome == WRONG ? "wrong" : "short",
+				       addr, function->start);
 		}
 		free(states);
 	}

@@ -86,7 +86,8 @@ static bool note(struct ustack *walk, struct history *h, unsigned long addr, u32
 	if (is_call(insn) && !ustack_call_needs_no_frame(walk, addr)) {
 		/* The call may be one that never returns. */
 		h->after_call |= !h->crossed;
-		h->frames = h->crossed = true;
+		h->frames = true;
+		h->crossed = true;
 	} else if (is_call(insn) || is_scv(insn)) {
 		h->lost_lr = true;
 	} else if (is_branch(insn) || always_traps(insn)) {
@@ -97,7 +98,9 @@ static bool note(struct ustack *walk, struct history *h, unsigned long addr, u32
 	} else if (is_mtlr(insn)) {
 		h->sets_lr = true;
 	} else if (is_push(insn)) {
-		h->frames = h->pushed = h->sure = true;
+		h->frames = true;
+		h->pushed = true;
+		h->sure = true;
 	} else if (writes_sp(insn)) {
 		/* In this very block, that was an epilogue, or something stranger. */
 		if (!h->crossed && !h->frames) {

@@ -19,7 +19,7 @@
 #define X_MFVSRLD	307
 
 /* Stores further than this from r1 are not to the frame or its caller's. */
-#define STACK_REACH	(1UL << 20)
+#define STACK_REACH	SZ_1M
 
 /* Opcode 31 is laid out in columns, by the low five bits of the extended opcode. */
 static u32 x_form_writes(u32 insn)

@@ -32,6 +32,9 @@ static enum step follow_back_chain(struct ustack *walk, struct ustack_frame *fra
 {
 	unsigned long ret;
 
+	/* Go's return addresses are mostly in the mapping that was last looked up. */
+	if (walk->text.kind >= USER_TEXT_PATCHED && chain - walk->text.start < walk->text.size)
+		return STEP_UNKNOWN;
 	if (chain % STACK_ALIGN || chain == frame_sp(frame) ||
 	    !ustack_word(walk, chain + LR_SAVE, &ret))
 		return STEP_UNKNOWN;

@@ -70,7 +70,8 @@ static unsigned long prologue_of_callee(struct ustack *walk, unsigned long ret)
 		if (is_prologue(walk, addr, insn))
 			return addr;
 		/* After growing the stack, the function starts again. */
-		if (ends_block(insn) && (get_op(insn) != OP_B || direct_target(insn, addr) != entry))
+		if (ends_block(insn) &&
+		    (get_op(insn) != OP_B || direct_target(insn, addr) != entry))
 			break;
 	}
 	return 0;

@@ -8,6 +8,7 @@
 #define _POWERPC_USTACK_INTERNAL_H
 
 #include <linux/bits.h>
+#include <linux/sizes.h>
 #include <linux/types.h>
 #include <linux/user_peek.h>
 

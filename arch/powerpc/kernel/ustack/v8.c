@@ -26,7 +26,7 @@
 #define MAX_EXIT_WORDS	24
 
 /* V8's default limit on a whole stack is a little below this. */
-#define MAX_FRAME_SIZE	(1UL << 20)
+#define MAX_FRAME_SIZE	SZ_1M
 
 static bool is_above(unsigned long fp, unsigned long sp)
 {

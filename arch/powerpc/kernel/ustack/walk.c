@@ -7,7 +7,7 @@
 #include "internal.h"
 
 /* A step that is longer than this is taken to be to another stack. */
-#define MAX_FRAME_SIZE	(1UL << 20)
+#define MAX_FRAME_SIZE	SZ_1M
 
 /* libgcc replaces a return address from two calls down, through a PLT stub or memcpy(). */
 #define MAX_THROW_DEPTH	2

@@ -10,4 +10,5 @@ prepare() {
 	# shellcheck source=scripts/suites/stacks/ppc-callchain/build.sh
 	source "$TOP/scripts/suites/stacks/ppc-callchain/build.sh"
 	build_workload "$1/workload"
+	"$CC" -O2 -o "$1/traced" "$SUITE/traced.c"
 }
