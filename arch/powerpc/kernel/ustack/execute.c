@@ -223,7 +223,7 @@ static bool push_indexed(struct ustack *walk, struct ustack_path *path, u32 insn
 	unsigned long offset, addr;
 	bool known = operand(walk, path, get_rb(insn), NO_REG, &offset);
 
-	addr = frame_sp(&path->now) + (known ? offset : -STACK_REACH / 2);
+	addr = known ? frame_sp(&path->now) + offset : frame_sp(&path->now) - STACK_REACH / 2;
 	if (!note_store(walk, path, get_rs(insn), addr))
 		return false;
 	path_set(path, _R1, addr);

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""age.py FILE: turn the chains in a perf.data into those of a kernel that leaves the stale entry in.
+"""age.py FILE: turn a perf.data's chains into those of a kernel that leaves the stale entry in.
 
 Such a kernel has one marker, and the link register after the address. The recording must have that
 register, and no other. A chain that starts with the link register's value stays as it is."""
