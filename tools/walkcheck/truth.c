@@ -11,6 +11,9 @@
 #include "truth.h"
 
 #define SP		1
+#define MAX_RUN		256
+#define RT_FIELD	(31 << 21)
+#define MFLR		0x7c0802a6
 #define MTLR		0x7c0803a6
 #define ALLOCA_SIZE	512
 
@@ -155,19 +158,22 @@ static bool runs_into_other_code(const struct flow *flow, u64 addr)
 	bool padding = true;
 	struct insn insn;
 
-	for (addr += 4; (addr - flow->start) / 4 < flow->count; addr += 4) {
-		const struct state *state = &flow->states[(addr - flow->start) / 4];
-		u32 w = word_at(flow->image, addr);
+	for (int i = 0; i < MAX_RUN; i++) {
+		u64 index = ((addr += 4) - flow->start) / 4;
+		u32 w = word_at(flow->image, addr) & ~RT_FIELD;
 
-		if (!w || !image_decode(flow->image, addr, &insn))
-			break;
-		if (state->reached)
-			return padding || !state->saved;
-		if (insn_is_branch(&insn) || (w & ~(31 << 21)) == MTLR)
-			return false;
+		if (index >= flow->count || !word_at(flow->image, addr) || w == MFLR ||
+		    !image_decode(flow->image, addr, &insn))
+			return true;
+		if (flow->states[index].reached)
+			return padding || !flow->states[index].saved;
 		padding &= insn.kind == INSN_FILLER;
+		if (insn.kind == INSN_JUMP && insn.always && !insn.indirect)
+			addr = insn.target - 4;
+		else if (w == MTLR || insn.always || insn.kind == INSN_CALL)
+			break;
 	}
-	return true;
+	return false;
 }
 
 static void return_from_call(struct flow *flow, u64 addr)
@@ -188,7 +194,7 @@ static void return_from_call(struct flow *flow, u64 addr)
 	state.regs[REG_LINK] = (struct value){ VALUE_CODE, addr + 4 };
 	if (has_frame(&state) && state.saved)
 		flow->at_call = state;
-	if (!runs_into_other_code(flow, addr))
+	if (!has_frame(&state) || !runs_into_other_code(flow, addr))
 		reach(flow, addr + 4, &state);
 }
 
@@ -250,6 +256,7 @@ static void seed_unreached(struct flow *flow)
 		u64 addr = flow->start + 4 * i;
 		u32 w = word_at(flow->image, addr);
 		const struct frame_rules *rules;
+		const struct state *seed;
 		struct insn insn;
 
 		if (!w)
@@ -260,11 +267,13 @@ static void seed_unreached(struct flow *flow)
 		if (!rules || is_offset(w) || !image_decode(flow->image, addr, &insn) ||
 		    insn.kind == INSN_FILLER || word_at(flow->image, addr - 4) >> 26 == 1)
 			continue;
-		if (fits_rules(&flow->at_jump, rules) &&
-		    (flow->at_jump.saved || rules->regs[REG_LINK].kind != RULE_SAVED))
-			reach(flow, addr, &flow->at_jump);
-		else if (fits_rules(&flow->at_call, rules) && !runs_into_other_code(flow, addr - 4))
-			reach(flow, addr, &flow->at_call);
+		seed = &flow->at_jump;
+		if (!fits_rules(seed, rules) ||
+		    (!seed->saved && rules->regs[REG_LINK].kind == RULE_SAVED))
+			seed = &flow->at_call;
+		if (fits_rules(seed, rules) &&
+		    !(seed->saved && runs_into_other_code(flow, addr - 4)))
+			reach(flow, addr, seed);
 		spread(flow);
 	}
 }
