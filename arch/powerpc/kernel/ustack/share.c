@@ -8,6 +8,7 @@
  * walk still has enough for most code.
  */
 
+#include <linux/irqflags.h>
 #include <linux/minmax.h>
 #include <linux/percpu.h>
 #include <linux/preempt.h>
