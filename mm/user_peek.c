@@ -234,6 +234,33 @@ static bool ctime_is_fresh(struct timespec64 ctime)
 	return ktime_get_real_fast_ns() - timespec64_to_ns(&ctime) < NSEC_PER_SEC / 10;
 }
 
+/*
+ * Hashing is much of the cost of a look-up, so recent results are kept. CPUs
+ * share them with no lock: each word is mixed with the secret key, so words
+ * from two different writers match nothing.
+ */
+static struct known_key {
+	u64 key;
+	u64 id_check;
+	u64 version_check;
+} known_keys[128];
+
+static u64 key_for(u64 id, u64 version)
+{
+	struct known_key *known = &known_keys[id % ARRAY_SIZE(known_keys)];
+	u64 key = READ_ONCE(known->key);
+
+	if (likely(READ_ONCE(known->id_check) == (id ^ key) &&
+		   READ_ONCE(known->version_check) == (version ^ key)))
+		return key;
+
+	key = siphash_2u64(id, version, &key_secret);
+	WRITE_ONCE(known->key, key);
+	WRITE_ONCE(known->id_check, id ^ key);
+	WRITE_ONCE(known->version_check, version ^ key);
+	return key;
+}
+
 /* Return: false if the file's bytes could change without changing the key. */
 static bool file_key(const struct mapping *map, u64 *key)
 {
@@ -250,7 +277,7 @@ static bool file_key(const struct mapping *map, u64 *key)
 	    ctime_is_fresh(ctime))
 		return false;
 
-	*key = siphash_2u64(inode_id(inode), version, &key_secret);
+	*key = key_for(inode_id(inode), version);
 	return true;
 }
 
