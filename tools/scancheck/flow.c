@@ -121,7 +121,7 @@ static bool raise_everywhere(uint8_t *reach, const uint8_t *code, size_t size, e
 }
 
 /* One pass down the function. Returns true if another is needed. */
-static bool spread(uint8_t *reach, const uint8_t *code, size_t size)
+static bool spread(uint8_t *reach, const uint8_t *code, size_t size, int copy)
 {
 	bool again = false;
 
@@ -131,7 +131,9 @@ static bool spread(uint8_t *reach, const uint8_t *code, size_t size)
 
 		if (after == UNREACHED)
 			continue;
-		if (may_write_r11(insn))
+		if (insn[0] == 0xb3 && insn[1] == 0xcd && insn[3] == (11 << 4 | copy))	/* lgdr */
+			after = R11_UNCHANGED;
+		else if (may_write_r11(insn))
 			after = R11_MAY_HAVE_CHANGED;
 		if (may_go_anywhere(insn))
 			again |= raise_everywhere(reach, code, size, after);
@@ -143,14 +145,14 @@ static bool spread(uint8_t *reach, const uint8_t *code, size_t size)
 	return again;
 }
 
-uint8_t *flow_follow_r11(const uint8_t *code, size_t size)
+uint8_t *flow_follow_r11(const uint8_t *code, size_t size, int copy)
 {
 	uint8_t *reach = calloc(size, 1);
 
 	if (!reach)
 		err(2, "cannot follow a function of %zu bytes", size);
 	reach[0] = R11_UNCHANGED;
-	while (spread(reach, code, size))
+	while (spread(reach, code, size, copy))
 		;
 	return reach;
 }

@@ -28,7 +28,7 @@ bool never_falls_through(const uint8_t *insn);
 /* How an instruction is reached from the function's entry. Each overrides those before it. */
 enum reach { UNREACHED, R11_UNCHANGED, R11_MAY_HAVE_CHANGED };
 
-/* Returns an enum reach for each byte of @code, to be freed. */
-uint8_t *flow_follow_r11(const uint8_t *code, size_t size);
+/* Returns an enum reach for each byte of @code, to be freed. %r11 is saved in the FPR @copy. */
+uint8_t *flow_follow_r11(const uint8_t *code, size_t size, int copy);
 
 #endif

@@ -220,31 +220,15 @@ static double parse_option(const char *arg, double low, double high)
 	return value;
 }
 
-static void parse_known(const char *arg, struct limits *limits)
-{
-	struct known_wrong *known;
-	char *name, rest;
-
-	limits->known = reallocarray(limits->known, limits->nr_known + 1, sizeof(*known));
-	if (!limits->known)
-		err(2, "-k");
-	known = &limits->known[limits->nr_known++];
-	if (sscanf(arg, "%m[^:]:%9ld:%9ld%c", &name, &known->addresses, &known->returns,
-		   &rest) != 3 || known->addresses < 0 || known->returns < 0)
-		errx(2, "-k needs NAME:ADDRESSES:RETURNS, not '%s'", arg);
-	known->name = name;
-}
-
 static const char usage[] =
-	"usage: scancheck [-l] [-s N] [-r|-w|-a|-u PERCENT]... [-k NAME:N:M]... ELF-FILE...\n"
+	"usage: scancheck [-l] [-s N] [-r|-w|-a|-u PERCENT]... ELF-FILE...\n"
 	"  -l  list each address that is declined or wrong\n"
 	"  -s  look at every Nth instruction only\n"
 	"Fail if in any one file, of the addresses or of the return addresses,\n"
 	"  -r  less than this is right (99)\n"
 	"  -w  more than this is wrong (0.001)\n"
 	"  -a  more than this is right only by an amendment to the table (10)\n"
-	"  -u  more than this is left out, for want of a table (1)\n"
-	"  -k  more than N and M of them are wrong; for the file NAME, in place of -w\n";
+	"  -u  more than this is left out, for want of a table (1)\n";
 
 int main(int argc, char **argv)
 {
@@ -253,7 +237,7 @@ int main(int argc, char **argv)
 	bool passed = true;
 	int option;
 
-	while ((option = getopt(argc, argv, "ls:r:w:a:u:k:")) != -1) {
+	while ((option = getopt(argc, argv, "ls:r:w:a:u:")) != -1) {
 		if (option == 'l')
 			list = true;
 		else if (option == 's')
@@ -266,8 +250,6 @@ int main(int argc, char **argv)
 			limits.amended = parse_option(optarg, 0, 100);
 		else if (option == 'u')
 			limits.left_out = parse_option(optarg, 0, 100);
-		else if (option == 'k')
-			parse_known(optarg, &limits);
 		else
 			break;
 	}

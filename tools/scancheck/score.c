@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <err.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "score.h"
 
@@ -71,9 +70,8 @@ static unsigned long part_of(unsigned long whole, double percentage)
 	return whole * percentage / 100;
 }
 
-/* @known is negative if the general limit applies. */
 static bool tally_is_within(const char *name, const char *things, const struct tally *tally,
-			    const struct limits *limits, long known)
+			    const struct limits *limits)
 {
 	unsigned long all = total(tally);
 	bool within;
@@ -81,7 +79,7 @@ static bool tally_is_within(const char *name, const char *things, const struct t
 	within = at_most(name, all - tally->count[RIGHT], all, things, "declined or wrong",
 			 part_of(all, 100 - limits->right));
 	within &= at_most(name, tally->count[WRONG], all, things, "wrong",
-			  known < 0 ? part_of(all, limits->wrong) : (unsigned long)known);
+			  part_of(all, limits->wrong));
 	within &= at_most(name, tally->amended, all, things, "amended",
 			  part_of(all, limits->amended));
 	return within;
@@ -90,15 +88,10 @@ static bool tally_is_within(const char *name, const char *things, const struct t
 bool score_is_within(const char *name, const struct score *score, const struct limits *limits)
 {
 	unsigned long instructions = score->described + score->left_out;
-	struct known_wrong known = { name, -1, -1 };
 	bool within;
 
-	for (size_t i = 0; i < limits->nr_known; i++) {
-		if (!strcmp(limits->known[i].name, name))
-			known = limits->known[i];
-	}
-	within = tally_is_within(name, "addresses", &score->anywhere, limits, known.addresses);
-	within &= tally_is_within(name, "return addresses", &score->returns, limits, known.returns);
+	within = tally_is_within(name, "addresses", &score->anywhere, limits);
+	within &= tally_is_within(name, "return addresses", &score->returns, limits);
 	within &= at_most(name, score->left_out, instructions, "instructions", "left out",
 			  part_of(instructions, limits->left_out));
 	return within;

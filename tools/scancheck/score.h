@@ -4,7 +4,6 @@
 #define SCANCHECK_SCORE_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
 enum verdict { RIGHT, DECLINED, WRONG, VERDICTS };
 
@@ -19,15 +18,8 @@ struct score {
 	unsigned long described, left_out;	/* instructions, whatever the stride */
 };
 
-struct known_wrong {
-	const char *name;
-	long addresses, returns;
-};
-
 struct limits {
 	double right, wrong, amended, left_out;		/* in percent */
-	struct known_wrong *known;
-	size_t nr_known;
 };
 
 void score_add(struct score *sum, const struct score *score);

@@ -158,6 +158,9 @@ static bool read_truth(Dwarf_Frame *frame, const struct function *function, uint
 	if (dwarf_frame_cfa(frame, &ops, &count) || count != 1 || ops->atom != DW_OP_bregx)
 		return false;
 	cfa = (struct place){ IN_GPR, ops->number, ops->number2 };
+	/* The table then does not say what %r15 is, as in libffi, where it never changes. */
+	if (cfa.reg >= 6 && cfa.reg < 14 && cfa.reg != 11)
+		return false;
 	/* The table has kept up. */
 	if (!same_place(cfa, recent->cfa)) {
 		recent->popped = false;
@@ -262,13 +265,16 @@ static void note_template(struct function *function, uint64_t pc, const uint8_t 
 
 	while (halfwords > 0 && run + 6 <= function->end && exrl[run - pc] >> 4 == 0xd)
 		run += 6;
-	if (run > target && run + 16 > function->end && target < function->templates)
+	/* The next function may have no table, and then only padding shows where this one ends. */
+	if (run > target && target < function->templates &&
+	    (run + 16 > function->end || !memcmp(exrl + (run - pc), "\x07\x07", 2)))
 		function->templates = target;
 }
 
 void truth_survey(struct function *function)
 {
-	bool returns = false, reloads_r11 = false, copies_r11 = false;
+	bool returns = false, reloads_r11 = false;
+	int copy = -1;
 	const uint8_t *code = function->code;
 	uint64_t pc = function->start;
 
@@ -287,12 +293,13 @@ void truth_survey(struct function *function)
 		} else if (code[0] == 0xe3 && code[5] == 0x04) {		/* lg */
 			reloads_r11 |= code[1] >> 4 == 11;
 		} else if (code[0] == 0xb3 && code[1] == 0xc1) {		/* ldgr */
-			copies_r11 |= (code[3] & 15) == 11;
+			copy = copy < 0 && (code[3] & 15) == 11 ? code[3] >> 4 : copy;
 		}
 		pc += insn_length(code);
 		code += insn_length(code);
 	}
-	function->keeps_r11 = returns && !reloads_r11 && !copies_r11;
-	if (copies_r11)
-		function->reach = flow_follow_r11(function->code, function->end - function->start);
+	function->keeps_r11 = returns && !reloads_r11 && copy < 0;
+	if (copy >= 0)
+		function->reach = flow_follow_r11(function->code, function->end - function->start,
+						  copy);
 }

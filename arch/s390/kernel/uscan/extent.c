@@ -76,16 +76,34 @@ bool uscan_is_one_function(struct uscan *scan, unsigned long start, unsigned lon
 	return true;
 }
 
-/* Could the function at @entry, unless it is another file's, make a tail call by a pointer? */
-bool uscan_may_jump_away(struct uscan *scan, unsigned long entry)
+/* As uscan_is_one_function(), even if no call returns but the one that @addr follows */
+bool uscan_leads_to_call(struct uscan *scan, unsigned long start, unsigned long addr)
+{
+	struct sweep sweep = start_sweep(scan, start);
+
+	while (sweep.next < addr && sweep.reach < addr) {
+		if (sweep.branch.flow == UINSN_CALL && sweep.reach < sweep.next)
+			return false;
+		if (!sweep_on(scan, &sweep) || sweep.ended)
+			return false;
+	}
+	return true;
+}
+
+/* Could a call to @entry arrive between @low and @high, if need be by a tail call? */
+bool uscan_may_lead_into(struct uscan *scan, unsigned long entry, unsigned long low,
+			 unsigned long high)
 {
 	struct sweep sweep = start_sweep(scan, entry);
 
+	if (entry - low <= high - low)
+		return true;
 	if (uscan_is_plt_branch(scan, entry + PLT_BRANCH))
 		return false;
 	while (!sweep.ended) {
 		if (!sweep_on(scan, &sweep) ||
-		    (sweep.branch.flow == UINSN_INDIRECT && sweep.branch.gpr != GPR_RA))
+		    (sweep.branch.flow == UINSN_INDIRECT && sweep.branch.gpr != GPR_RA) ||
+		    sweep.last + sweep.branch.distance - low <= high - low)
 			return true;
 	}
 	return false;

@@ -91,7 +91,7 @@ struct uscan_lead_in {
 void uscan_read_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_in *lead);
 unsigned long uscan_first_case(struct uscan *scan, const struct uscan_lead_in *lead,
 			       unsigned int gpr, u64 bits);
-bool uscan_may_load_r14(struct uscan *scan, unsigned long pc);
+bool uscan_has_computed_r14(struct uscan *scan, unsigned long pc);
 bool uscan_clears_chain(struct uscan *scan, unsigned long pc);
 bool uscan_is_plt_branch(struct uscan *scan, unsigned long pc);
 bool uscan_is_hook_branch(struct uscan *scan, unsigned long pc);
@@ -150,7 +150,7 @@ static inline int uscan_cost_of(unsigned int op)
 {
 	bool multiple = uinsn_kind(op) == UINSN_LMG || uinsn_kind(op) == UINSN_STMG;
 
-	return (multiple ? 6 : 2) * COST_INSN;
+	return (multiple ? 5 : uinsn_kind(op) == UINSN_PLAIN ? 1 : 2) * COST_INSN;
 }
 
 void uscan_path_start(struct uscan_path *path, unsigned long pc);
@@ -184,7 +184,9 @@ bool uscan_read_prologue(struct uscan *scan, unsigned long start, unsigned long 
 /* extent.c: how far a function goes */
 
 bool uscan_is_one_function(struct uscan *scan, unsigned long start, unsigned long pc);
-bool uscan_may_jump_away(struct uscan *scan, unsigned long entry);
+bool uscan_leads_to_call(struct uscan *scan, unsigned long start, unsigned long addr);
+bool uscan_may_lead_into(struct uscan *scan, unsigned long entry, unsigned long low,
+			 unsigned long high);
 bool uscan_has_cold_part(struct uscan *scan, unsigned long entry, unsigned long pc);
 
 /* search.c: the second witness, which looks ahead */
@@ -195,7 +197,8 @@ bool uscan_has_cold_part(struct uscan *scan, unsigned long entry, unsigned long 
  * @prologue:	one that it ran into, or 0
  * @uses_r14:	the code makes a call, or otherwise overwrites %r14
  * @uses_saved:	the code uses registers that only a prologue makes available
- * @returns_oddly: it returns by a %r14 that it got from an unknown place
+ * @returns_oddly: it seems to restore %r14, but not as any convention has it
+ * @is_root:	it leads to a call that is the first of its thread
  * @gave_up:	the budget ran out, or some code was not in memory
  * @moves_stack: it changes %r15
  * @switches_stack: it sets %r15 to something that it did not derive from it
@@ -206,6 +209,7 @@ struct uscan_clues {
 	bool uses_r14;
 	bool uses_saved;
 	bool returns_oddly;
+	bool is_root;
 	bool gave_up;
 	bool moves_stack;
 	bool switches_stack;

@@ -10,6 +10,7 @@
 #include "internal.h"
 
 #define LEAD_IN_SIZE		96
+#define LONG_LEAD_IN_SIZE	240
 #define LEAD_IN_SETTLE		16
 
 static bool is_larl(u64 bits)
@@ -77,20 +78,21 @@ static void note_insn(struct uscan_lead_in *lead, unsigned long pc, unsigned int
  * instruction soon falls into step, and has if it arrives exactly at @pc.
  * @lead is empty if the code cannot be read.
  */
-void uscan_read_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_in *lead)
+static void read_lead_in(struct uscan *scan, unsigned long pc, unsigned int most,
+			 struct uscan_lead_in *lead)
 {
-	unsigned int size = LEAD_IN_SIZE, start, at;
+	unsigned int size = most, start, at;
 
 	if (!uscan_load_window(scan, pc - size, size)) {
 		size = pc % TEXT_PAGE;
-		if (size >= LEAD_IN_SIZE || !uscan_load_window(scan, pc - size, size))
+		if (size >= most || !uscan_load_window(scan, pc - size, size))
 			size = 0;
 	}
 	for (start = 0; start < UINSN_MAX_LENGTH; start += 2) {
 		*lead = (struct uscan_lead_in){};
 		for (at = start; at < size; at += uinsn_length(scan->window + at)) {
 			scan->budget -= 2 * COST_INSN;
-			if (at >= LEAD_IN_SETTLE || size < LEAD_IN_SIZE)
+			if (at >= LEAD_IN_SETTLE || size < most)
 				note_insn(lead, pc - size + at, uinsn_op(scan->window + at),
 					  uinsn_bits(scan->window + at));
 		}
@@ -98,6 +100,11 @@ void uscan_read_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_
 			return;
 	}
 	*lead = (struct uscan_lead_in){};
+}
+
+void uscan_read_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_in *lead)
+{
+	read_lead_in(scan, pc, LEAD_IN_SIZE, lead);
 }
 
 /*
@@ -121,9 +128,9 @@ unsigned long uscan_first_case(struct uscan *scan, const struct uscan_lead_in *l
 }
 
 /* Does the lead-in of @pc seem to have an instruction of which @mask leaves @bits? */
-static bool has_before(struct uscan *scan, unsigned long pc, u64 mask, u64 bits)
+static bool has_before(struct uscan *scan, unsigned long pc, unsigned long most, u64 mask, u64 bits)
 {
-	unsigned int size = min(pc - scan->text->start, (unsigned long)LEAD_IN_SIZE);
+	unsigned int size = min(pc - scan->text->start, most);
 	const u8 *at = scan->window, *end = at + size;
 
 	if (!uscan_load_window(scan, pc - size, size))
@@ -136,16 +143,22 @@ static bool has_before(struct uscan *scan, unsigned long pc, u64 mask, u64 bits)
 	return false;
 }
 
-/* Much quicker than to read the lead-in, and false only if that has no load or sum into %r14 */
-bool uscan_may_load_r14(struct uscan *scan, unsigned long pc)
+/* Has the code before @pc computed %r14? Any number of spills may lie between. */
+bool uscan_has_computed_r14(struct uscan *scan, unsigned long pc)
 {
-	return has_before(scan, pc, 0xfff0ULL << 48, 0xe3e0ULL << 48);
+	struct uscan_lead_in lead;
+
+	/* This is asked at most returns, so look quickly for a load or a sum first. */
+	if (!has_before(scan, pc, LONG_LEAD_IN_SIZE, 0xfff0ULL << 48, 0xe3e0ULL << 48))
+		return false;
+	read_lead_in(scan, pc, LONG_LEAD_IN_SIZE, &lead);
+	return lead.computed & GPR(GPR_RA);
 }
 
 /* "xc 0(8,%r15),0(%r15)" is how the first function of a thread ends the back chain. */
 bool uscan_clears_chain(struct uscan *scan, unsigned long pc)
 {
-	return has_before(scan, pc, -1ULL << 16, 0xd707f000f000ULL << 16);
+	return has_before(scan, pc, LEAD_IN_SIZE, -1ULL << 16, 0xd707f000f000ULL << 16);
 }
 
 /* Is @pc the branch in "larl %r1,...; lg %r1,0(%r1); br %r1; basr %r1,0"? */

@@ -92,10 +92,16 @@ static void save(struct uscan_path *path, unsigned int gpr, struct uscan_value p
 
 static void restore(struct uscan_path *path, unsigned int gpr, struct uscan_value place)
 {
-	if (!(SAVED_GPRS & GPR(gpr)) || (place.base > GPR_SP && path->called))
+	struct uscan_value *saved = &path->saved[uscan_slot(gpr)];
+
+	if (!(SAVED_GPRS & GPR(gpr)) || (place.base > GPR_SP && path->called)) {
 		place = lost;
-	else if (place.how != USCAN_LOST && uscan_same_value(place, path->saved[uscan_slot(gpr)]))
+	} else if (place.how != USCAN_LOST && uscan_same_value(place, *saved)) {
 		place = path->spoilt & GPR(gpr) ? lost : uscan_gpr_itself(gpr);
+		/* After a tail call, the next function saves it anew. */
+		if (place.how != USCAN_LOST && saved->base > GPR_SP)
+			*saved = lost;
+	}
 	set_gpr(path, gpr, place);
 }
 

@@ -32,10 +32,10 @@ static bool saves_below_stack(u64 bits)
 	return (bits >> 16 & 0xfffff00080ffULL) == 0xe3e0f0008024ULL;
 }
 
-/* "ldgr %fN,%r15": GCC's leaf functions save registers this way. */
+/* "ldgr %fN,%r15": GCC's leaf functions save registers in those that a call would clobber. */
 static bool saves_in_fpr(u64 bits)
 {
-	return (bits >> 32 & 0xffffff0f) == 0xb3c1000f;
+	return (bits >> 32 & 0xffffff8f) == 0xb3c1000f;
 }
 
 /* "stg %r15,D(%r15)" does so where they use all of those. */
@@ -211,10 +211,14 @@ bool uscan_read_prologue(struct uscan *scan, unsigned long start, unsigned long 
 	unsigned long copy, now;
 	struct uscan_path path;
 	unsigned int base;
+	const u8 *insn;
 
-	if (start <= USCAN_NO_PROLOGUE || !uscan_load_window(scan, start, sizeof(u64)))
+	insn = start > USCAN_NO_PROLOGUE ? uscan_fetch(scan, start) : NULL;
+	if (!insn)
 		return false;
-	if (uscan_is_v8_prologue(uinsn_bits(scan->window))) {
+	/* The pattern is longer than the instruction, and so may be longer than the window. */
+	if (uinsn_bits(insn) >> 48 == 0xe3e0 && uscan_load_window(scan, start, sizeof(u64)) &&
+	    uscan_is_v8_prologue(uinsn_bits(scan->window))) {
 		*rule = uscan_v8_rule;
 		return true;
 	}

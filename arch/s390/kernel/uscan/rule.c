@@ -10,42 +10,58 @@
 
 #include "internal.h"
 
+#define NEARBY	192
+
 /* A function with a frame pointer also has its stack pointer there, until it calls alloca(). */
 static bool agree(const struct uscan_rule *ahead, const struct uscan_rule *behind)
 {
 	return behind->sp.how == USCAN_LOAD && ahead->sp.offset == behind->sp.offset;
 }
 
-static void scan_return(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
+static bool has_save_area(const struct uscan_rule *rule)
+{
+	return rule->ra.how == USCAN_LOAD && rule->sp.how == USCAN_LOAD;
+}
+
+/* Many calls come so soon after the prologue that nothing else can lie between. */
+static bool scan_nearby(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
+{
+	unsigned long prologue = uscan_find_prologue(scan, addr, addr - NEARBY);
+
+	if (!uscan_read_prologue(scan, prologue, addr, rule) || !has_save_area(rule) ||
+	    !uscan_leads_to_call(scan, prologue, addr))
+		return false;
+	rule->trust = USCAN_SURE;
+	return true;
+}
+
+static void scan_both_ways(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
 {
 	struct uscan_clues clues;
 	struct uscan_rule behind;
 	unsigned long prologue;
-	bool found;
+	bool ahead, has_prologue;
 
-	found = uscan_search(scan, addr, false, rule, &clues);
+	ahead = uscan_search(scan, addr, false, rule, &clues);
 	/* Only C compilers make cold parts, and their functions reload %r15. */
-	if (found && rule->sp.how != USCAN_LOAD)
+	if (ahead && rule->sp.how != USCAN_LOAD)
 		return;
-	if (!found && uscan_clears_chain(scan, addr)) {
+	if (!ahead && uscan_clears_chain(scan, addr)) {
 		*rule = (struct uscan_rule){ .trust = USCAN_NO_RULE, .exit = USCAN_IS_ROOT };
 		return;
 	}
 
 	prologue = uscan_find_prologue(scan, addr, 0);
-	if (!uscan_read_prologue(scan, prologue, addr, &behind) || behind.ra.how != USCAN_LOAD)
-		behind.trust = USCAN_NO_RULE;
-	if (found) {
-		if (behind.trust == USCAN_NO_RULE || !agree(rule, &behind))
+	has_prologue = uscan_read_prologue(scan, prologue, addr, &behind) &&
+		       behind.ra.how == USCAN_LOAD;
+	if (ahead) {
+		if (!has_prologue || !agree(rule, &behind))
 			rule->trust = USCAN_LIKELY;
-		if (uscan_is_throwing(scan, addr, rule))
-			rule->exit = USCAN_THROWS;
 		return;
 	}
 
 	/* Go calls for more stack before it has a frame, and then starts over. */
-	if (behind.trust == USCAN_NO_RULE ||
-	    (behind.sp.how != USCAN_LOAD && clues.prologue == prologue)) {
+	if (!has_prologue || (!has_save_area(&behind) && clues.prologue == prologue)) {
 		*rule = (struct uscan_rule){ .trust = USCAN_NO_RULE };
 		return;
 	}
@@ -79,7 +95,10 @@ void uscan_learn_rule(struct uscan *scan, unsigned long addr, struct uscan_rule 
 		return;
 
 	scan->missed = false;
-	scan_return(scan, addr, rule);
+	if (!scan_nearby(scan, addr, rule))
+		scan_both_ways(scan, addr, rule);
+	if (has_save_area(rule) && uscan_is_throwing(scan, addr, rule))
+		rule->exit = USCAN_THROWS;
 	if (is_usual(rule))
 		rule->exit = USCAN_AS_USUAL;
 	/* A later scan may get further, also once a breakpoint has gone. */

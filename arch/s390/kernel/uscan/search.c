@@ -121,13 +121,8 @@ static unsigned long real_value(struct search *s, const struct uscan_path *path,
 /* A function that has saved %r14 may use it for a switch, and may have loaded it already. */
 static bool jumps_by_r14(struct search *s, const struct uscan_path *path, unsigned long pc)
 {
-	struct uscan_lead_in lead;
-
-	if (!s->straight || !uscan_is_near(real_value(s, path, GPR_RA), pc) ||
-	    !uscan_may_load_r14(s->scan, pc))
-		return false;
-	uscan_read_lead_in(s->scan, pc, &lead);
-	return lead.computed & GPR(GPR_RA);
+	return s->straight && uscan_is_near(real_value(s, path, GPR_RA), pc) &&
+	       uscan_has_computed_r14(s->scan, pc);
 }
 
 /* Has the path restored %r15 as only an epilogue does, or %r14 as after a profiling hook? */
@@ -138,6 +133,13 @@ static bool has_left_frame(const struct uscan_path *path)
 	if (ra.how == USCAN_LOAD)
 		return sp.how == USCAN_SUM && ra.offset == sp.offset + 8;
 	return sp.how == USCAN_LOAD || (sp.how == USCAN_SUM && (sp.base > GPR_SP || sp.offset > 0));
+}
+
+static bool has_reloaded_r14(const struct uscan_path *path)
+{
+	struct uscan_value ra = uscan_path_gpr(path, GPR_RA);
+
+	return ra.how == USCAN_LOAD && ra.base == GPR_SP && ra.offset < SAVE_AREA_SIZE;
 }
 
 /* A hook leaves %r14 as its caller got it, and goes back to that caller by %r1. */
@@ -174,6 +176,7 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 	struct uscan_lead_in lead;
 	unsigned long target;
 
+	s->scan->budget -= COST_INSN;
 	if (branch->gpr == GPR_RA && !jumps_by_r14(s, path, pc) && leave(s, path) == FOUND)
 		return FOUND;
 	if (!branch->always)
@@ -192,7 +195,7 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 	uscan_read_lead_in(s->scan, pc, &lead);
 	path->pc = uscan_first_case(s->scan, &lead, branch->gpr, bits);
 	if (!path->pc) {
-		s->clues->returns_oddly |= branch->gpr == GPR_RA;
+		s->clues->returns_oddly |= branch->gpr == GPR_RA || has_reloaded_r14(path);
 		return DEAD_END;
 	}
 	/* The switch has changed %r14 for good, even if it did so before the search began. */
@@ -211,6 +214,7 @@ static enum outcome call(struct search *s, struct uscan_path *path)
 		return GO_ON;
 
 	uscan_rule_at_return(s->scan, path->pc, &rest);
+	s->clues->is_root |= rest.exit == USCAN_IS_ROOT;
 	if (rest.exit == USCAN_RESUMES)
 		return GO_ON;
 	if (rest.trust < USCAN_LIKELY || rest.exit == USCAN_THROWS)

@@ -36,7 +36,8 @@ bool uscan_is_throwing(struct uscan *scan, unsigned long pc, const struct uscan_
 		    uinsn_disp20(bits) == rule->ra.offset)
 			return true;
 		uinsn_branch(&branch, uinsn_op(insn), bits);
-		if (branch.always && branch.flow != UINSN_DIRECT)
+		if (branch.flow != UINSN_NEXT && branch.flow != UINSN_CALL &&
+		    (branch.flow != UINSN_DIRECT || !branch.always))
 			break;
 		pc += branch.always ? branch.distance : uinsn_length(insn);
 	}

@@ -46,17 +46,20 @@ static enum origin origin_of(struct uscan *scan, unsigned long r14, unsigned lon
 }
 
 /*
- * A nearby call may also be the last function's, which has called this code
- * through a pointer, or through some function that ends with a tail call.
+ * Is %r14 no longer the return address? A call shortly before @pc may also be the
+ * previous function's, which has led here through a pointer or a tail call.
  */
-static bool call_has_returned(struct uscan *scan, unsigned long r14, unsigned long pc)
+static bool is_stale(struct uscan *scan, unsigned long r14, enum origin origin, unsigned long pc,
+		     bool uses_saved)
 {
 	struct call_site call;
 
-	if (r14 >= pc)
+	if (origin == FROM_NO_CALL || (origin == FROM_NEARBY && (uses_saved || r14 >= pc)))
 		return true;
+	if ((origin != FROM_NEARBY && origin != FROM_UNKNOWN) || r14 > pc)
+		return false;
 	if (uscan_call_before(scan, r14, &call) == USCAN_NO_RULE && call.to &&
-	    !uscan_may_jump_away(scan, call.to))
+	    !uscan_may_lead_into(scan, call.to, r14, pc))
 		return true;
 	return uscan_is_one_function(scan, r14, pc);
 }
@@ -132,7 +135,8 @@ bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 	struct uscan_rule rule;
 	enum origin origin;
 
-	if (!uscan_register(scan, GPR_RA, &r14) || !uscan_enter_text(scan, pc))
+	if (clues->is_root || !uscan_register(scan, GPR_RA, &r14) ||
+	    !uscan_enter_text(scan, pc))
 		return false;
 	uscan_read_lead_in(scan, pc, &lead);
 	if (uscan_is_generated(scan, pc) && has_hotspot_frame(clues, &lead) &&
@@ -155,8 +159,7 @@ bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 
 	if (origin == FROM_ENTRY)
 		return step_frameless(scan, frame, caller);
-	if (framed && (origin == FROM_NO_CALL || r14 == caller->ip ||
-		       (origin == FROM_NEARBY && (uses_saved || call_has_returned(scan, r14, pc)))))
+	if (framed && (r14 == caller->ip || is_stale(scan, r14, origin, pc, uses_saved)))
 		return rule.trust == USCAN_SURE || uscan_is_borne_out(scan, frame, caller, &rule);
 	return origin == FROM_ELSEWHERE && !uses_saved && !may_be_saved(scan, frame, r14) &&
 	       step_frameless(scan, frame, caller);

@@ -1,11 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck source=/dev/null disable=SC2154 # known-wrong.sh sets it
+# shellcheck source=/dev/null
 source "$KTAP_HELPERS"
-source known-wrong.sh
 
 # Only clang's tables, which leave out every epilogue, need more amendments than this.
-for_gcc=(-a 2 "${known_wrong[@]}")
+for_gcc=(-a 2)
 
 ktap_print_header
 check "each of Debian's binaries is within its limits" ./scancheck "${for_gcc[@]}" \

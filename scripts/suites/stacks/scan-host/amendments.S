@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Code that resembles what scancheck amends a table for. At each label wrong_*, the scanner's
- * answer is not where the caller's value is. At each label right_*, it is. Never run.
+ * Code that resembles what scancheck amends a table for. At each label wrong_*, the code
+ * does not return with the caller's values. At each label right_*, it does. Never run.
  */
 #define F0	16
 
@@ -60,6 +60,19 @@ right_with_equal_registers:
 	lgr	%r11,%r2
 wrong_with_unequal_registers:
 1:	lmg	%r11,%r15,248(%r11)
+	br	%r14
+	.cfi_endproc
+
+/* The table has the frame's size wrong. */
+	.cfi_startproc
+	stmg	%r14,%r15,112(%r15)
+	.cfi_offset 14,-48
+	.cfi_offset 15,-40
+	aghi	%r15,-320
+	.cfi_def_cfa_offset 320
+	basr	%r14,%r1
+wrong_after_a_call:
+	lmg	%r14,%r15,432(%r15)
 	br	%r14
 	.cfi_endproc
 

@@ -1,8 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck source=/dev/null disable=SC2154,SC2317 # check calls the functions
+# shellcheck source=/dev/null disable=SC2317 # check calls the functions
 source "$KTAP_HELPERS"
-source known-wrong.sh
 
 lib=debian/usr/lib/s390x-linux-gnu
 
@@ -13,13 +12,14 @@ fails() {
 	(($? == $1)) && grep -E "$2" <<<"$said"
 }
 
-# One return lands two bytes further down the stack than .eh_frame says.
+# Frames of 160 bytes become twice as large as .eh_frame says.
 notices_one_small_file() {
-	LC_ALL=C sed '0,/\xeb\xef\xf1\x10\x00\x04/s//\xeb\xef\xf1\x12\x00\x04/' \
+	LC_ALL=C sed 's/\xe3\xf0\xff\x60\xff\x71/\xe3\xf0\xfe\xc0\xff\x71/g
+		s/\xeb\xef\xf1\x10\x00\x04/\xeb\xef\xf1\xb0\x00\x04/g' \
 		debian/usr/bin/xz >damaged
-	fails 1 '^all |damaged: .* addresses are wrong' "$lib/libsqlite3.so.0" damaged \
+	fails 1 '^all |damaged: .* addresses are wrong' -w 0.1 "$lib/libsqlite3.so.0" damaged \
 		debian/usr/bin/bash | tee said &&
-		grep -q damaged: said && awk '$1 == "all" { exit !($4 + 0 < 0.01) }' said
+		grep -q damaged: said && awk '$1 == "all" { exit !($4 + 0 < 0.1) }' said
 }
 
 amends_only_on_evidence() {
@@ -32,7 +32,7 @@ amends_only_on_evidence() {
 			END {
 				verdict = verdict ? verdict : "right"
 				print label, "is", verdict
-				exit label !~ "^" verdict
+				exit (label ~ /^right/) != (verdict == "right")
 			}' listed || return
 	done <labels
 }
@@ -48,18 +48,15 @@ fuzz() {
 }
 
 ktap_print_header
-check "each of six Debian binaries is within its limits" ./scancheck -a 2 "${known_wrong[@]}" \
+check "each of six Debian binaries is within its limits" ./scancheck -a 2 \
 	"$lib"/{libc.so.6,libstdc++.so.6,libsqlite3.so.0,liblzma.so.5} debian/usr/bin/{bash,python3.11}
 check "xz, whose main() runs on into _start: 99.5% right" ./scancheck -r 99.5 debian/usr/bin/xz
 check "one small bad file fails among large good ones" notices_one_small_file
 check "a table is amended only where the code shows the need" amends_only_on_evidence
-check "a named file is held to its number, whatever the general limit" \
-	fails 1 ' addresses are wrong, and at most 1 may' -w 100 -k amendments:1:0 amendments
-check "wrong return addresses have a limit too" \
-	fails 1 'return addresses are wrong' -k libc.so.6:1000:0 "$lib/libc.so.6"
+check "wrong addresses have a limit" fails 1 ' addresses are wrong, and at most 0 may' amendments
+check "wrong return addresses have a limit too" fails 1 'return addresses are wrong' amendments
 check "amendments have a limit" fails 1 'are amended' -a 0.1 debian/usr/bin/xz
 check "code with no table has a limit" fails 1 '20 of .* are left out' amendments
-check "a bad -k is refused" fails 2 'needs NAME:ADDRESSES:RETURNS' -k libc.so.6:-1:0 amendments
 check "a foreign file is refused" fails 2 "not an s390x ELF file" /bin/sh
 head -c 100000 debian/usr/bin/bash >short
 check "a truncated file is refused" fails 2 truncated short

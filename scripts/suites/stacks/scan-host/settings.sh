@@ -10,6 +10,5 @@ prepare() {
 		/usr/lib/llvm-14/lib/clang/14.0.6/lib/linux:libclang-rt-14-dev
 	make -s -C "$TOP/tools/scancheck" CC=gcc O="$1" "$1"/{scancheck,fuzz}
 	s390x-linux-gnu-gcc -shared -nostdlib -o "$1/amendments" "$SUITE/amendments.S"
-	cp "$SUITE/../scan-corpus/known-wrong.sh" "$1"
 	ln -s "$(arch=s390x && load_arch && sysroot)" "$1/debian"
 }
