@@ -71,9 +71,18 @@ void uscan_remember(struct uscan *scan, unsigned long addr, const struct uscan_r
 
 /* jump.c: the code before an indirect branch */
 
+/* How far some code is in making or moving a frame with a back chain */
+enum uscan_stage {
+	USCAN_SETTLED,
+	USCAN_ENTERING,		/* %r14 is stored in the caller's frame, and %r15 has not moved */
+	USCAN_MOVED,		/* %r15 has moved, and has no back chain yet */
+	USCAN_POPPED,
+};
+
 /**
  * struct uscan_lead_in - what some straight-line code has done to the registers
  * @label:	the address that its last larl loaded
+ * @stage:	of the frame
  * @entry_size:	of the table that lies there
  * @is_label:	registers that hold @label
  * @is_case:	registers that hold an entry of the table, or that plus @label
@@ -83,6 +92,7 @@ void uscan_remember(struct uscan *scan, unsigned long addr, const struct uscan_r
  */
 struct uscan_lead_in {
 	unsigned long label;
+	enum uscan_stage stage;
 	u8 entry_size;
 	u16 is_label, is_case;
 	u16 restored, computed, read;
@@ -166,7 +176,7 @@ extern const struct uscan_rule uscan_v8_rule;
 
 bool uscan_is_v8_prologue(u64 bits);
 bool uscan_is_v8_link(struct uscan *scan, unsigned long pc, u64 bits);
-bool uscan_is_v8_unlinked(const struct uscan_path *path);
+bool uscan_is_v8_unlink(struct uscan *scan, unsigned long pc, u64 bits);
 bool uscan_is_generated(struct uscan *scan, unsigned long addr);
 enum uscan_link uscan_link_of(const struct uscan_rule *rule);
 bool uscan_follow_hotspot(struct uscan *scan, const struct uscan_frame *frame,
@@ -200,7 +210,7 @@ bool uscan_has_cold_part(struct uscan *scan, unsigned long entry, unsigned long 
  * @returns_oddly: it seems to restore %r14, but not as any convention has it
  * @is_root:	it leads to a call that is the first of its thread
  * @gave_up:	the budget ran out, or some code was not in memory
- * @moves_stack: it changes %r15
+ * @saves_r14:	it stores %r14 as it found it
  * @switches_stack: it sets %r15 to something that it did not derive from it
  */
 struct uscan_clues {
@@ -211,7 +221,7 @@ struct uscan_clues {
 	bool returns_oddly;
 	bool is_root;
 	bool gave_up;
-	bool moves_stack;
+	bool saves_r14;
 	bool switches_stack;
 };
 

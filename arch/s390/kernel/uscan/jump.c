@@ -48,6 +48,16 @@ static void note_table(struct uscan_lead_in *lead, unsigned long pc, unsigned in
 	lead->is_label &= ~writes;
 }
 
+static void note_stage(struct uscan_lead_in *lead, unsigned int op, unsigned int writes, u64 bits)
+{
+	if (writes & GPR(GPR_SP))
+		lead->stage = uinsn_kind(op) == UINSN_LG ? USCAN_POPPED : USCAN_MOVED;
+	else if (bits >> 16 == 0xe3e0f0080024ULL)		/* stg %r14,8(%r15) */
+		lead->stage = USCAN_ENTERING;
+	else if (lead->stage == USCAN_MOVED && uinsn_kind(op) == UINSN_STG && !uinsn_disp20(bits))
+		lead->stage = USCAN_SETTLED;
+}
+
 static void note_insn(struct uscan_lead_in *lead, unsigned long pc, unsigned int op, u64 bits)
 {
 	unsigned int writes = uinsn_writes_many(op, bits), base = uinsn_field(bits, 16);
@@ -65,12 +75,15 @@ static void note_insn(struct uscan_lead_in *lead, unsigned long pc, unsigned int
 	if (uinsn_kind(op) == UINSN_LG) {
 		restores = base == GPR_SP && !uinsn_field(bits, 12) &&
 			   (uinsn_disp20(bits) < SAVE_AREA_SIZE || writes == GPR(GPR_SP));
+		/* "lg %r14,8(%r11)", as V8 has it */
+		restores |= bits >> 16 == 0xe3e0b0080004ULL;
 		lead->read |= GPR(base) | GPR(uinsn_field(bits, 12));
 	}
 	lead->computed = restores ? lead->computed & ~writes : lead->computed | writes;
 	lead->restored = restores ? lead->restored | writes : lead->restored & ~writes;
 	lead->read &= restores ? ~writes : ~0U;
 	note_table(lead, pc, writes, bits);
+	note_stage(lead, op, writes, bits);
 }
 
 /*

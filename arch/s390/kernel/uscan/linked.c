@@ -41,11 +41,15 @@ bool uscan_is_v8_link(struct uscan *scan, unsigned long pc, u64 bits)
 	       uscan_is_v8_prologue(uinsn_bits(scan->window));
 }
 
-/* Has @path loaded both words of a link? The rest of the epilogue drops any number of arguments. */
-bool uscan_is_v8_unlinked(const struct uscan_path *path)
+/*
+ * Is @bits the end of "lg %r14,8(%r11); lay %r1,D(%r11); lg %r11,0(%r11)" at @pc?
+ * The rest of that epilogue drops any number of arguments.
+ */
+bool uscan_is_v8_unlink(struct uscan *scan, unsigned long pc, u64 bits)
 {
-	return uscan_same_value(uscan_path_gpr(path, GPR_FP), uscan_v8_rule.fp) &&
-	       uscan_same_value(uscan_path_gpr(path, GPR_RA), uscan_v8_rule.ra);
+	return bits >> 16 == 0xe3b0b0000004ULL && uscan_load_window(scan, pc - 12, 12) &&
+	       uinsn_bits(scan->window) == 0xe3e0b0080004e310ULL &&
+	       (uinsn_bits(scan->window + 4) & 0xf00000ff) == 0xb0000071;
 }
 
 bool uscan_is_generated(struct uscan *scan, unsigned long addr)

@@ -17,13 +17,13 @@
 #define STORE_LAST_BYTE		0x24	/* of stg and stmg */
 #define LDGR_SECOND_BYTE	0xc1
 
-/* "stmg %rN,%r15,D(%r15)", with %r14 among them, into the caller's save area */
+/* "stmg %rN,%r15,D(%r15)", with %r14 among them, into the upper part of the save area */
 static bool saves_linkage(u64 bits)
 {
-	unsigned int first = uinsn_field(bits, 8);
+	unsigned int first = uinsn_field(bits, 8), end = uinsn_disp12(bits) + 8 * (16 - first);
 
 	return (bits >> 16 & 0xff0ff000ffffULL) == 0xeb0ff0000024ULL && first <= GPR_RA &&
-	       uinsn_disp12(bits) + 8 * (16 - first) <= SAVE_AREA_SIZE;
+	       end >= SAVE_SLOT(GPR_RA) && end <= SAVE_AREA_SIZE;
 }
 
 /* "stg %r14,-D(%r15)": Go keeps the return address at the bottom of the new frame. */

@@ -276,14 +276,14 @@ static enum outcome execute(struct search *s, struct uscan_path *path, unsigned 
 	if (uinsn_kind(op) == UINSN_LA && uscan_is_v8_link(s->scan, pc, bits))
 		return leave(s, path);
 
-	uscan_path_execute(path, op, bits);
-	if (epilogue)
-		return leave(s, path);
-	if (uinsn_kind(op) == UINSN_LG && uscan_is_v8_unlinked(path)) {
+	if (uscan_is_v8_unlink(s->scan, pc, bits) &&
+	    uscan_same_value(uscan_path_gpr(path, GPR_FP), uscan_gpr_itself(GPR_FP))) {
 		*s->rule = uscan_v8_rule;
 		return FOUND;
 	}
-	return GO_ON;
+
+	uscan_path_execute(path, op, bits);
+	return epilogue ? leave(s, path) : GO_ON;
 }
 
 /*
@@ -347,7 +347,7 @@ static void note_dead_end(struct uscan_clues *clues, const struct uscan_path *pa
 	clues->uses_saved |= path->dirty & SAVED_BY_PROLOGUE &&
 			     uscan_path_saved(path, GPR_SP).how == USCAN_LOST;
 	clues->uses_r14 |= path->dirty & GPR(GPR_RA);
-	clues->moves_stack |= sp.how == USCAN_SUM && (sp.base != GPR_SP || sp.offset);
+	clues->saves_r14 |= uscan_path_saved(path, GPR_RA).how == USCAN_LOAD;
 	clues->switches_stack |= sp.how != USCAN_SUM;
 }
 

@@ -119,11 +119,19 @@ static bool step_v8(struct uscan *scan, struct uscan_frame *frame, enum origin o
 	return true;
 }
 
-/* HotSpot's interpreter uses %r14 for anything, but only while it has a frame. */
-static bool has_hotspot_frame(const struct uscan_clues *clues, const struct uscan_lead_in *lead)
+/* HotSpot stores %r14 before it makes a frame, and uses it for anything only while it has one. */
+static bool step_hotspot(struct uscan *scan, struct uscan_frame *frame,
+			 const struct uscan_clues *clues, const struct uscan_lead_in *lead,
+			 struct uscan_frame *caller)
 {
-	return (clues->uses_r14 || lead->computed & GPR(GPR_RA)) && !clues->moves_stack &&
-	       !((lead->computed | lead->restored) & GPR(GPR_SP));
+	if (lead->stage > USCAN_ENTERING || !uscan_follow_hotspot(scan, frame, caller))
+		return false;
+	if (lead->stage != USCAN_ENTERING && !clues->saves_r14)
+		return clues->uses_r14 || lead->computed & GPR(GPR_RA);
+	if (lead->computed & GPR(GPR_RA) || !step_frameless(scan, frame, caller))
+		return false;
+	caller->link = USCAN_HOTSPOT;
+	return true;
 }
 
 bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
@@ -139,8 +147,7 @@ bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 	    !uscan_enter_text(scan, pc))
 		return false;
 	uscan_read_lead_in(scan, pc, &lead);
-	if (uscan_is_generated(scan, pc) && has_hotspot_frame(clues, &lead) &&
-	    uscan_follow_hotspot(scan, frame, caller))
+	if (uscan_is_generated(scan, pc) && step_hotspot(scan, frame, clues, &lead, caller))
 		return true;
 	uscan_enter_text(scan, pc);
 	prologue = uscan_find_prologue(scan, pc, 0);
