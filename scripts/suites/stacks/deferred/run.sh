@@ -7,15 +7,16 @@ record() {
 	"$PERF" record -q -N --no-bpf-event -e task-clock -c 1000003 --call-graph fp,defer \
 		-o perf.data ./calls &&
 		"$PERF" script -i perf.data --no-inline -F ip,sym |
-		awk '!NF { print line; line = "" } NF { sub(/@.*/, "", $2); line = line " " $2 }' >stacks
+		awk '!NF && line { print line; line = "" }
+		     NF { sub(/@.*/, "", $2); line = line " " $2 }' >stacks
 }
 
 most_are_deferred() {
 	local records samples
 	records=$("$PERF" script -i perf.data --no-merge-callchains | grep -c 'DEFERRED CALLCHAIN')
-	samples=$(wc -l <stacks)
+	samples=$("$PERF" script -i perf.data -G -F tid | grep -c .)
 	echo "$records deferred records for $samples samples"
-	((2 * records > samples))
+	((10 * records > 9 * samples && samples == $(wc -l <stacks)))
 }
 
 # callers FIRST CALLERS: at least 20 stacks match FIRST, and CALLERS follow it in each.
