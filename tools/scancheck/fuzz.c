@@ -71,7 +71,9 @@ bool uscan_is_trampoline(struct uscan *scan, unsigned long addr)
 /* Returns a hash of the frames. */
 static unsigned long walk(bool interrupted, int junk)
 {
-	struct uscan_frame frame = { .ip = pc, .sp = STACK, .fp = STACK, .interrupted = interrupted };
+	struct uscan_frame frame = {
+		.ip = pc, .sp = STACK, .fp = STACK, .interrupted = interrupted,
+	};
 	struct uscan_mappings mappings = {};
 	unsigned long hash = 0;
 	struct uscan scan;
@@ -80,7 +82,8 @@ static unsigned long walk(bool interrupted, int junk)
 	key += 0x123456789abcd00;
 	uscan_init(&scan, &mappings, BUDGET);
 	for (int i = 0; i < STEPS; i++) {
-		if (!(frame.interrupted || uscan_arrive(&scan, &frame)) || !uscan_step(&scan, &frame))
+		if (!(frame.interrupted || uscan_arrive(&scan, &frame)) ||
+		    !uscan_step(&scan, &frame))
 			break;
 		assert(!frame.interrupted && frame.sp % 8 == 0);
 		hash = hash * 31 + frame.ip * 7 + frame.sp;

@@ -11,6 +11,7 @@
  */
 #include <endian.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "model.h"
 #include "uscan.h"
@@ -88,12 +89,15 @@ bool uscan_read(struct uscan *scan, void *to, unsigned long address, unsigned in
 	(void)scan;
 	memset(to, 0, size);
 	if (offset < text.size) {
-		memcpy(to, text.bytes + offset, size < text.size - offset ? size : text.size - offset);
+		memcpy(to, text.bytes + offset, MIN(size, text.size - offset));
 	} else if (address >= FAR_CODE && size == sizeof(call)) {
 		memcpy(to, call, size);
 	} else if (is_stack(address)) {
-		for (unsigned int at = 0; at + 8 <= size; at += 8)
-			memcpy((uint8_t *)to + at, &(uint64_t){ htobe64(word_at(address + at)) }, 8);
+		for (unsigned int at = 0; at + 8 <= size; at += 8) {
+			uint64_t word = htobe64(word_at(address + at));
+
+			memcpy((uint8_t *)to + at, &word, sizeof(word));
+		}
 	}
 	return true;
 }
@@ -144,9 +148,10 @@ static void set_up(const struct trial *trial)
 	task.looked_at_r14 = false;
 
 	put_in_registers(&trial->places[15], CALLER_SP);
-	if (twins.other)
-		registers[twins.one] = registers[twins.other] = registers[twins.other] ?:
-								 registers[twins.one];
+	if (twins.other) {
+		registers[twins.other] = registers[twins.other] ?: registers[twins.one];
+		registers[twins.one] = registers[twins.other];
+	}
 	put_in_registers(&trial->places[14], RETURN_ADDRESS);
 	put_in_registers(&trial->places[11], CALLER_FP);
 	registers[15] = registers[15] ?: registers[trial->places[15].at[1].reg] - ALLOCATED;

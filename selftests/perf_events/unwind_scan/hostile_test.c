@@ -150,9 +150,16 @@ TEST_F(hostile, last_instruction_before_a_hole)
 /* The way ahead may lead past a call that never returns, to another function's epilogue. */
 TEST_F(hostile, epilogue_that_skips_the_caller)
 {
+	struct chain chain;
+
 	save_area(self, 160, no_chain_return);
 	save_area(self, 320, call_shape_return);
 	PUT(RETURN, LEAVE_320);
+	chain = sample(self);
+	EXPECT_TRUE(CHAIN_STARTS(&chain, self->code, self->code + RETURN, no_chain_return));
+
+	/* With no prologue to go by, the save area that it would skip refutes it. */
+	PUT(PROLOGUE, NOP NOP NOP);
 	EXPECT_EQ(sample(self).nr, 2);
 }
 

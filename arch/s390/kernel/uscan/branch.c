@@ -7,27 +7,15 @@
 
 #include "insn.h"
 
-#define MASK_ALWAYS		15
-
 #define NR_EXIT			1
 #define NR_SIGRETURN		119
 #define NR_RT_SIGRETURN		173
 #define NR_EXIT_GROUP		248
 
-static struct uinsn_branch direct(long halfwords, unsigned int mask)
-{
-	/* "j .+2" goes into the middle of itself, and is how compilers trap. */
-	if (halfwords == 1)
-		return (struct uinsn_branch){ .flow = mask == MASK_ALWAYS ? UINSN_NOWHERE : UINSN_NEXT,
-					      .always = mask == MASK_ALWAYS };
-	return (struct uinsn_branch){ .flow = mask ? UINSN_DIRECT : UINSN_NEXT,
-				      .distance = 2 * halfwords, .always = mask == MASK_ALWAYS };
-}
-
 static struct uinsn_branch indirect(unsigned int gpr, unsigned int mask)
 {
 	return (struct uinsn_branch){ .flow = mask ? UINSN_INDIRECT : UINSN_NEXT, .gpr = gpr,
-				      .always = mask == MASK_ALWAYS };
+				      .always = mask == UINSN_ALWAYS };
 }
 
 /* The register that makes up an RX operand by itself, or 0 */
@@ -54,24 +42,25 @@ void uinsn_branch(struct uinsn_branch *branch, unsigned int op, u64 bits)
 
 	switch (uinsn_kind(op)) {
 	case UINSN_BRC:
-		*branch = direct(uinsn_imm16(bits), r1);
+		*branch = uinsn_direct(uinsn_imm16(bits), r1);
 		break;
 	case UINSN_BRCL:
-		*branch = direct(uinsn_imm32(bits), r1);
+		*branch = uinsn_direct(uinsn_imm32(bits), r1);
 		break;
 	case UINSN_COND_REL:
-		*branch = direct(uinsn_imm16(bits), sometimes);
+		*branch = uinsn_direct(uinsn_imm16(bits), sometimes);
 		break;
 	case UINSN_BRCTH:
-		*branch = direct(uinsn_imm32(bits), sometimes);
+		*branch = uinsn_direct(uinsn_imm32(bits), sometimes);
 		break;
 	case UINSN_BRAS:
 		/* With another register, it jumps over a literal pool. */
-		*branch = r1 == 14 ? call : direct(uinsn_imm16(bits), MASK_ALWAYS);
+		*branch = r1 == 14 ? call : uinsn_direct(uinsn_imm16(bits), UINSN_ALWAYS);
 		break;
 	case UINSN_BRASL:
 		/* With %r0, it enters a hook such as __fentry__, which changes nothing. */
-		*branch = r1 == 14 ? call : r1 ? direct(uinsn_imm32(bits), MASK_ALWAYS) : next;
+		*branch = r1 == 14 ? call :
+			  r1 ? uinsn_direct(uinsn_imm32(bits), UINSN_ALWAYS) : next;
 		break;
 	case UINSN_BASR:
 		*branch = !r2 ? next : r1 == 14 ? call : nowhere;

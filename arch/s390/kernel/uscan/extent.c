@@ -103,7 +103,8 @@ bool uscan_may_lead_into(struct uscan *scan, unsigned long entry, unsigned long 
 	while (!sweep.ended) {
 		if (!sweep_on(scan, &sweep) ||
 		    (sweep.branch.flow == UINSN_INDIRECT && sweep.branch.gpr != GPR_RA) ||
-		    sweep.last + sweep.branch.distance - low <= high - low)
+		    (sweep.branch.flow == UINSN_DIRECT &&
+		     sweep.last + sweep.branch.distance - low <= high - low))
 			return true;
 	}
 	return false;

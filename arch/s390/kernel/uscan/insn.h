@@ -173,6 +173,19 @@ struct uinsn_branch {
 	bool always;
 };
 
+/* The mask of a branch that is taken whatever the condition code */
+#define UINSN_ALWAYS	15
+
+static inline struct uinsn_branch uinsn_direct(long halfwords, unsigned int mask)
+{
+	struct uinsn_branch branch = { 2 * halfwords, UINSN_DIRECT, 0, mask == UINSN_ALWAYS };
+
+	/* "j .+2" goes into the middle of itself, and is how compilers trap. */
+	if (!mask || halfwords == 1)
+		branch.flow = branch.always ? UINSN_NOWHERE : UINSN_NEXT;
+	return branch;
+}
+
 void uinsn_branch(struct uinsn_branch *branch, unsigned int op, u64 bits);
 
 #endif /* _S390_USCAN_INSN_H */

@@ -156,11 +156,21 @@ static __always_inline struct uscan_value uscan_path_gpr(const struct uscan_path
 	return TRACKED_GPRS & GPR(gpr) ? path->now[uscan_slot(gpr)] : uscan_gpr_itself(gpr);
 }
 
+/*
+ * Does this lmg or stmg of %r15 use the function's own frame? Profiling hooks and
+ * V8's entry from C do that, and then pop the frame by an addition.
+ */
+static inline bool uscan_is_within_frame(u64 bits)
+{
+	return uinsn_field(bits, 16) == GPR_SP &&
+	       (uinsn_field(bits, 12) != GPR_SP || !uinsn_disp20(bits));
+}
+
 static inline int uscan_cost_of(unsigned int op)
 {
-	bool multiple = uinsn_kind(op) == UINSN_LMG || uinsn_kind(op) == UINSN_STMG;
-
-	return (multiple ? 5 : uinsn_kind(op) == UINSN_PLAIN ? 1 : 2) * COST_INSN;
+	if (uinsn_kind(op) == UINSN_LMG || uinsn_kind(op) == UINSN_STMG)
+		return 5 * COST_INSN;
+	return uinsn_kind(op) == UINSN_PLAIN ? COST_INSN + 1 : 2 * COST_INSN;
 }
 
 void uscan_path_start(struct uscan_path *path, unsigned long pc);
@@ -244,7 +254,7 @@ void uscan_confirm_rule(struct uscan *scan, unsigned long addr, struct uscan_rul
 static __always_inline void uscan_rule_at_return(struct uscan *scan, unsigned long addr,
 						 struct uscan_rule *rule)
 {
-	if (!uscan_enter_text(scan, addr - 2) || !uscan_recall(scan, addr, rule))
+	if (addr & 1 || !uscan_enter_text(scan, addr - 2) || !uscan_recall(scan, addr, rule))
 		uscan_learn_rule(scan, addr, rule);
 }
 

@@ -185,7 +185,8 @@ bool uscan_is_plt_branch(struct uscan *scan, unsigned long pc)
 /* Is @pc the branch in "lgr %r1,%r0; br %r1", by which __fentry__ goes back? */
 bool uscan_is_hook_branch(struct uscan *scan, unsigned long pc)
 {
-	return uscan_load_window(scan, pc - 4, 6) && uinsn_bits(scan->window) >> 16 == 0xb904001007f1ULL;
+	return uscan_load_window(scan, pc - 4, 6) &&
+	       uinsn_bits(scan->window) >> 16 == 0xb904001007f1ULL;
 }
 
 /* Does @addr follow "brasl %r0"? */

@@ -73,17 +73,18 @@ enum uscan_link uscan_link_of(const struct uscan_rule *rule)
  */
 static unsigned int hotspot_return_slot(struct uscan *scan, unsigned long pc)
 {
-	unsigned int at;
+	unsigned int at = 0;
 
 	if (!uscan_enter_text(scan, pc) || !uscan_load_window(scan, pc, ENTRY_STUB_TAIL))
 		return RETURN_SLOT;
-	for (at = 0; at + UINSN_MAX_LENGTH <= ENTRY_STUB_TAIL; at += uinsn_length(scan->window + at)) {
+	while (at + UINSN_MAX_LENGTH <= ENTRY_STUB_TAIL) {
 		u64 bits = uinsn_bits(scan->window + at);
 
 		scan->budget--;
 		/* lmg %r6,%r14,D(%r15) */
 		if ((bits >> 16 & 0xfffff000ffffULL) == 0xeb6ef0000004ULL)
 			return uinsn_disp12(bits) + SAVE_SLOT(GPR_RA - 6);
+		at += uinsn_length(scan->window + at);
 	}
 	return RETURN_SLOT;
 }

@@ -112,8 +112,7 @@ static void transfer_multiple(struct uscan_path *path, u64 bits, bool load)
 	struct uscan_value start = base ? stack_slot(sum(path, base, uinsn_disp20(bits))) : lost;
 	unsigned int gprs = uinsn_range(bits), i;
 
-	/* "lmg %r14,%r5" in a hook gets back what it stored, from within its frame. */
-	if (base == GPR_SP && uinsn_field(bits, 12) != GPR_SP)
+	if (uscan_is_within_frame(bits))
 		gprs &= ~GPR(GPR_SP);
 	if (load)
 		path->dirty |= gprs;

@@ -68,7 +68,7 @@ static int last_prologue(struct uscan *scan, u8 byte, unsigned int position, uns
 		int offset = at++ - position - scan->window;
 		u64 bits = uinsn_bits(scan->window + offset);
 
-		scan->budget -= 2;
+		scan->budget -= 3;
 		if (!(offset & 1) && (saves_linkage(bits) || saves_below_stack(bits) ||
 				      saves_in_fpr(bits) || saves_stack_pointer(bits) ||
 				      uscan_is_v8_prologue(bits) || is_probed_store(bits)))

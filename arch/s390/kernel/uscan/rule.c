@@ -82,7 +82,8 @@ static bool is_usual(const struct uscan_rule *rule)
 	return rule->trust == USCAN_SURE && rule->exit == USCAN_RETURNS &&
 	       slot.offset >= SAVE_AREA_SIZE + SAVE_SLOT(GPR_SP) && slot.offset % 8 == 0 &&
 	       uscan_same_value(rule->sp, slot) && uscan_same_value(rule->ra, ra) &&
-	       (uscan_same_value(rule->fp, fp) || uscan_same_value(rule->fp, uscan_gpr_itself(GPR_FP)));
+	       (uscan_same_value(rule->fp, fp) ||
+		uscan_same_value(rule->fp, uscan_gpr_itself(GPR_FP)));
 }
 
 /* Work out how to get from the return address @addr to the next, and remember that. */

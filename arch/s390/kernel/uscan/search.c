@@ -23,7 +23,7 @@
  * @rule:	the result
  * @clues:	the result, if there is no @rule
  * @interrupted: the search starts anywhere, rather than at a return address
- * @straight:	the path has taken no branch, and so is what the program will do
+ * @straight:	the path has taken no conditional branch
  * @limit:	the budget at which to give up
  * @nr_forks:	how many ways not taken are kept in @forks
  * @top:	the newest of them
@@ -232,9 +232,13 @@ static enum outcome divert(struct search *s, struct uscan_path *path, unsigned l
 {
 	struct uinsn_branch branch;
 
-	if (uinsn_kind(op) != UINSN_BRC)
+	/* Most are these, which change no register. */
+	if (likely(uinsn_kind(op) == UINSN_BRC)) {
+		branch = uinsn_direct(uinsn_imm16(bits), uinsn_field(bits, 8));
+	} else {
 		uscan_path_execute(path, op, bits);
-	uscan_decode_branch(s->scan, &branch, pc, op, bits);
+		uscan_decode_branch(s->scan, &branch, pc, op, bits);
+	}
 	switch (branch.flow) {
 	case UINSN_NEXT:
 		return GO_ON;
@@ -249,11 +253,11 @@ static enum outcome divert(struct search *s, struct uscan_path *path, unsigned l
 	}
 }
 
-/* "lmg %rN,%r15", with %r14 among them */
+/* "lmg %rN,%r15", with %r14 among them, from the caller's save area */
 static bool is_epilogue(unsigned int op, u64 bits)
 {
 	return uinsn_kind(op) == UINSN_LMG && uinsn_field(bits, 12) == GPR_SP &&
-	       uinsn_field(bits, 8) <= GPR_RA;
+	       uinsn_field(bits, 8) <= GPR_RA && !uscan_is_within_frame(bits);
 }
 
 static enum outcome execute(struct search *s, struct uscan_path *path, unsigned long pc,
@@ -268,14 +272,8 @@ static enum outcome execute(struct search *s, struct uscan_path *path, unsigned 
 	/* To load all registers is to leave for another context, from a function with no frame. */
 	if (epilogue && uinsn_field(bits, 8) < 2)
 		return DEAD_END;
-	/* V8's entry from C has its registers within its frame, and pops that afterwards. */
-	if (epilogue && uinsn_field(bits, 16) == GPR_SP && !uinsn_disp20(bits)) {
-		bits -= 1ULL << 48;
-		epilogue = false;
-	}
 	if (uinsn_kind(op) == UINSN_LA && uscan_is_v8_link(s->scan, pc, bits))
 		return leave(s, path);
-
 	if (uscan_is_v8_unlink(s->scan, pc, bits) &&
 	    uscan_same_value(uscan_path_gpr(path, GPR_FP), uscan_gpr_itself(GPR_FP))) {
 		*s->rule = uscan_v8_rule;
@@ -284,6 +282,13 @@ static enum outcome execute(struct search *s, struct uscan_path *path, unsigned 
 
 	uscan_path_execute(path, op, bits);
 	return epilogue ? leave(s, path) : GO_ON;
+}
+
+/* Loads and stores only matter for the registers that a function saves. */
+static __always_inline bool matters(unsigned int op, unsigned int gpr)
+{
+	return !uinsn_is_move(op) ||
+	       (uinsn_kind(op) >= UINSN_LG ? LINKAGE_GPRS : TRACKED_GPRS) & GPR(gpr);
 }
 
 /*
@@ -299,13 +304,7 @@ static __always_inline const u8 *skim(struct uscan *scan, struct uscan_path *pat
 		unsigned int op = uinsn_op(insn), gpr = uinsn_reg(op, uinsn_bits(insn));
 		const u8 *next = insn + uinsn_length(insn);
 
-		if (uinsn_kind(op) != UINSN_PLAIN) {
-			bool transfers = uinsn_kind(op) >= UINSN_LG;
-
-			if (!uinsn_is_move(op) || (transfers ? LINKAGE_GPRS : TRACKED_GPRS) >> gpr & 1)
-				break;
-		}
-		if (next > last)
+		if ((uinsn_kind(op) != UINSN_PLAIN && matters(op, gpr)) || next > last)
 			break;
 		dirty |= (op & UINSN_WRITES_MASK) << gpr;
 		insn = next;

@@ -84,9 +84,9 @@ static void walk_on_allowance(struct shared_stack *stack, stack_trace_consume_fn
 			      void *cookie, const struct pt_regs *regs)
 {
 	int budget = clamp_t(long, FREE_BUDGET + stack->allowance, FREE_BUDGET, USCAN_WALK_BUDGET);
-	int spent = budget - uscan_walk(consume, cookie, regs, &stack->code.mappings, budget, false);
+	int left = uscan_walk(consume, cookie, regs, &stack->code.mappings, budget, false);
 
-	stack->allowance -= max(spent - FREE_BUDGET, 0);
+	stack->allowance -= max(budget - left - FREE_BUDGET, 0);
 	stack->allowance = max_t(long, stack->allowance, -MAX_ALLOWANCE);
 }
 

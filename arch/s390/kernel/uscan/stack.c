@@ -71,7 +71,8 @@ bool uscan_follow_rule(struct uscan *scan, struct uscan_frame *frame, const stru
 	    (sp < frame->sp && (rule->sp.base != GPR_FP || rule->sp.how != USCAN_LOAD)))
 		return false;
 	/* A profiling hook's caller has no frame yet, but two in a row would go nowhere. */
-	if (sp == frame->sp && !frame->interrupted && (rule->sp.how == USCAN_LOAD || !frame->callee_sp))
+	if (sp == frame->sp && !frame->interrupted &&
+	    (rule->sp.how == USCAN_LOAD || !frame->callee_sp))
 		return false;
 	if (rule->ra.how == USCAN_LOAD && !uscan_read_word(scan, &ip, ip))
 		return false;

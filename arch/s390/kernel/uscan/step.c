@@ -8,7 +8,7 @@
 #define COST_FRAME	12
 
 /* Beyond the budget, for frames that are cached or have a back chain */
-#define RESERVE		4096
+#define RESERVE		3072
 
 static bool step_by_rule(struct uscan *scan, struct uscan_frame *frame,
 			 const struct uscan_rule *rule, struct uscan_frame *caller)
@@ -33,7 +33,7 @@ static bool returns_to_itself(struct uscan *scan, const struct uscan_frame *fram
 }
 
 static bool step_interrupted(struct uscan *scan, struct uscan_frame *frame,
-				      struct uscan_frame *caller)
+			     struct uscan_frame *caller)
 {
 	struct uscan_clues clues;
 	struct uscan_rule rule;
@@ -61,7 +61,7 @@ static bool step_without_fp(struct uscan *scan, struct uscan_frame *frame,
 
 /* Try the ways that read less, or need less, than a rule. */
 static bool step_otherwise(struct uscan *scan, struct uscan_frame *frame,
-				    struct uscan_frame *caller)
+			   struct uscan_frame *caller)
 {
 	if (step_without_fp(scan, frame, caller))
 		return true;
@@ -90,38 +90,6 @@ static bool step_called(struct uscan *scan, struct uscan_frame *frame, struct us
 	       step_otherwise(scan, frame, caller);
 }
 
-static noinline bool step_slowly(struct uscan *scan, struct uscan_frame *frame)
-{
-	struct uscan_frame caller __uninitialized;
-
-	if (frame->interrupted ? scan->budget <= 0 || !step_interrupted(scan, frame, &caller) :
-				 !step_called(scan, frame, &caller))
-		return false;
-	*frame = caller;
-	return true;
-}
-
-/* What step_called() would do with most frames, in a fraction of the time */
-static bool step_as_usual(struct uscan *scan, struct uscan_frame *frame)
-{
-	unsigned long sp = frame->sp + frame->rule.sp.offset - SAVE_SLOT(GPR_SP);
-	u8 saved[2 * sizeof(u64)] __uninitialized;
-
-	if (!uscan_read(scan, saved, sp + SAVE_SLOT(GPR_RA), sizeof(saved)) ||
-	    get_unaligned_be64(saved + sizeof(u64)) != sp)
-		return false;
-	if (frame->rule.fp.how == USCAN_LOAD) {
-		frame->fp = sp + SAVE_SLOT(GPR_FP);
-		frame->fp_saved = true;
-	}
-	frame->ip = get_unaligned_be64(saved);
-	frame->callee_sp = frame->sp;
-	frame->sp = sp;
-	frame->link = USCAN_UNLINKED;
-	frame->unbacked = false;
-	return true;
-}
-
 /**
  * uscan_step() - move to the caller's frame
  * @scan:	the scanner
@@ -132,12 +100,44 @@ static bool step_as_usual(struct uscan *scan, struct uscan_frame *frame)
  */
 bool uscan_step(struct uscan *scan, struct uscan_frame *frame)
 {
+	struct uscan_frame caller __uninitialized;
+
 	scan->budget -= COST_FRAME;
-	if (scan->budget <= -RESERVE)
+	if (frame->interrupted ? scan->budget <= 0 || !step_interrupted(scan, frame, &caller) :
+				 scan->budget <= -RESERVE || !step_called(scan, frame, &caller))
 		return false;
-	if (likely(frame->rule.exit == USCAN_AS_USUAL) && step_as_usual(scan, frame))
-		return true;
-	return step_slowly(scan, frame);
+	*frame = caller;
+	return true;
+}
+
+/*
+ * What uscan_step() and uscan_arrive() would do with most frames, in a fraction
+ * of the time. If this fails, it has left @frame for them to try.
+ */
+bool uscan_step_as_usual(struct uscan *scan, struct uscan_frame *frame)
+{
+	unsigned long sp = frame->sp + frame->rule.sp.offset - SAVE_SLOT(GPR_SP), ip;
+	bool saves_fp = frame->rule.fp.how == USCAN_LOAD;
+	u8 saved[2 * sizeof(u64)] __uninitialized;
+
+	if (frame->rule.exit != USCAN_AS_USUAL || scan->budget <= -RESERVE ||
+	    !uscan_read(scan, saved, sp + SAVE_SLOT(GPR_RA), sizeof(saved)) ||
+	    get_unaligned_be64(saved + sizeof(u64)) != sp)
+		return false;
+	ip = get_unaligned_be64(saved);
+	if (ip & 1 || !uscan_enter_text(scan, ip - 2) || !uscan_recall(scan, ip, &frame->rule))
+		return false;
+
+	scan->budget -= COST_FRAME;
+	if (saves_fp) {
+		frame->fp = sp + SAVE_SLOT(GPR_FP);
+		frame->fp_saved = true;
+	}
+	frame->ip = ip;
+	frame->callee_sp = frame->sp;
+	frame->sp = sp;
+	frame->link = USCAN_UNLINKED;
+	return true;
 }
 
 /* As uscan_step(), for a frame that is trusted to have a back chain */

@@ -10,8 +10,6 @@
 #include "insn.h"
 #include "task.h"
 
-#define SVC_OPCODE	0x0a
-#define SVC_SIZE	2
 #define LAST_BREAKPOINT	0x0002	/* a uprobe's; 0x0001 is a debugger's, and 0 a plain trap */
 #define STORE_SIZE	6
 #define CODE_OPERATION	(2 << 16 | 0x01)	/* with the instruction length */
@@ -52,12 +50,12 @@ static unsigned long before_failed_store(const struct pt_regs *regs, unsigned lo
  * The child of clone() has its parent's %r14 on a stack of its own, and leaves by
  * the branch in "svc; ltgr %r2,%r2; je". Only that way shows that it has no caller.
  */
-static unsigned long past_clone(const struct pt_regs *regs, unsigned long ip)
+static unsigned long past_clone(struct uscan_task *task, unsigned long ip)
 {
 	unsigned long test;
 	u8 code[14];
 
-	if (regs->gprs[2] || raw_copy_from_user(code, (void __user *)ip - 6, sizeof(code)))
+	if (task->regs->gprs[2] || !uscan_read(&task->scan, code, ip - 6, sizeof(code)))
 		return ip;
 	for (test = 2; test <= 6; test += 4) {
 		u64 bits = uinsn_bits(code + test);
@@ -69,9 +67,9 @@ static unsigned long past_clone(const struct pt_regs *regs, unsigned long ip)
 }
 
 /* Where to start reading, for a task that stands at @ip */
-unsigned long uscan_next_address(const struct pt_regs *regs, unsigned long ip)
+unsigned long uscan_next_address(struct uscan_task *task, unsigned long ip)
 {
-	return past_clone(regs, before_failed_store(regs, ip));
+	return past_clone(task, before_failed_store(task->regs, ip));
 }
 
 #ifdef CONFIG_UPROBES

@@ -88,7 +88,8 @@ bool uscan_register(struct uscan *scan, unsigned int reg, unsigned long *value)
 		return uscan_read_word(scan, value, reg < NR_GPRS ?
 				       (unsigned long)&sregs->regs.gprs[reg] :
 				       (unsigned long)&sregs->fpregs.fprs[reg - NR_GPRS]);
-	*value = reg < NR_GPRS ? task->regs->gprs[reg % NR_GPRS] : current_user_fpr(reg % LEAF_FPRS);
+	*value = reg < NR_GPRS ? task->regs->gprs[reg % NR_GPRS] :
+				 current_user_fpr(reg % LEAF_FPRS);
 	return true;
 }
 

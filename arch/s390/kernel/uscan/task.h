@@ -5,6 +5,9 @@
 #include "../user_walk.h"
 #include "uscan.h"
 
+#define SVC_OPCODE	0x0a
+#define SVC_SIZE	2
+
 /**
  * struct uscan_task - the current task, as the scanner sees it
  * @scan:	the scanner
@@ -33,17 +36,8 @@ static inline bool uscan_is_vdso_sigreturn(const struct uscan_task *task, unsign
 	       ip - task->vdso == vdso_offset_sigreturn;
 }
 
-static inline bool uscan_has_uprobes(void)
-{
-#ifdef CONFIG_UPROBES
-	return current->utask;
-#else
-	return false;
-#endif
-}
-
 unsigned long uscan_program_address(struct uscan_task *task);
-unsigned long uscan_next_address(const struct pt_regs *regs, unsigned long ip);
+unsigned long uscan_next_address(struct uscan_task *task, unsigned long ip);
 unsigned long uscan_real_return_address(unsigned long ip, unsigned long sp);
 
 #endif /* _S390_USCAN_TASK_H */

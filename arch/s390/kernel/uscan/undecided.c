@@ -42,7 +42,9 @@ static enum origin origin_of(struct uscan *scan, unsigned long r14, unsigned lon
 	if (r14 < pc)
 		return r14 > prologue ? FROM_NEARBY : FROM_ELSEWHERE;
 	between = uscan_find_prologue(scan, r14, pc);
-	return !between ? FROM_UNKNOWN : between == USCAN_NO_PROLOGUE ? FROM_NEARBY : FROM_ELSEWHERE;
+	if (!between)
+		return FROM_UNKNOWN;
+	return between == USCAN_NO_PROLOGUE ? FROM_NEARBY : FROM_ELSEWHERE;
 }
 
 /*
@@ -112,7 +114,8 @@ static bool step_v8(struct uscan *scan, struct uscan_frame *frame, enum origin o
 {
 	if (origin == FROM_NEARBY)
 		return uscan_follow_rule(scan, frame, &uscan_v8_rule, caller);
-	if ((origin != FROM_ENTRY && origin != FROM_ELSEWHERE) || !step_frameless(scan, frame, caller))
+	if ((origin != FROM_ENTRY && origin != FROM_ELSEWHERE) ||
+	    !step_frameless(scan, frame, caller))
 		return false;
 	caller->fp = frame->fp;
 	caller->link = USCAN_V8;

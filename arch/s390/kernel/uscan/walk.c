@@ -12,8 +12,7 @@
 #include "task.h"
 #include "walk.h"
 
-#define SVC_INSN(nr)	(0x0a00 | (nr))
-#define SVC_SIZE	2
+#define SVC_INSN(nr)	(SVC_OPCODE << 8 | (nr))
 #define TRAP_INSN	0xa7f40001	/* "j .+2", which is __builtin_trap() */
 #define MAX_DESCENTS	8
 #define COST_SIGNAL	64
@@ -81,6 +80,15 @@ static _sigregs __user *signal_frame(struct walk *w, unsigned long ip)
 	return sregs;
 }
 
+/* True also if the code cannot be read at once */
+static bool is_at_svc(struct walk *w)
+{
+	u8 code[2 * SVC_SIZE];
+
+	return raw_copy_from_user(code, (void __user *)w->frame.ip - SVC_SIZE, sizeof(code)) ||
+	       code[0] == SVC_OPCODE || code[SVC_SIZE] == SVC_OPCODE;
+}
+
 static noinline bool cross_signal(struct walk *w)
 {
 	struct uscan_frame frame = { .interrupted = true };
@@ -117,13 +125,13 @@ static bool reads_code(const struct walk *w)
 	       w->frame.ip - w->task.vdso < vdso_text_size();
 }
 
-static bool step(struct walk *w)
+static noinline bool step(struct walk *w)
 {
 	struct uscan_frame *frame = &w->frame;
 	struct uscan *scan = &w->task.scan;
 
 	/* Just before the sigreturn system call, or in it */
-	if (frame->interrupted)
+	if (frame->interrupted && is_at_svc(w))
 		w->signal = signal_frame(w, frame->ip) ?: signal_frame(w, frame->ip - SVC_SIZE);
 	if (w->signal)
 		return cross_signal(w);
@@ -133,22 +141,25 @@ static bool step(struct walk *w)
 	if (!(reads_code(w) ? uscan_step(scan, frame) : uscan_step_by_chain(scan, frame)))
 		return false;
 
-	if (unlikely(uscan_has_uprobes()))
-		frame->ip = uscan_real_return_address(frame->ip, frame->sp);
+	frame->ip = uscan_real_return_address(frame->ip, frame->sp);
 	if (!uscan_is_vdso_sigreturn(&w->task, frame->ip) &&
 	    (reads_code(w) ? uscan_arrive(scan, frame) : uscan_follows_call(scan, frame->ip)))
 		return true;
+	frame->rule = (struct uscan_rule){};
 	w->signal = signal_frame(w, frame->ip);
 	return w->signal;
 }
 
 static void walk_from(struct walk *w, stack_trace_consume_fn consume, void *cookie)
 {
-	unsigned long sp;
-
 	do {
-		sp = w->frame.sp;
-	} while (step(w) && (w->frame.sp >= sp || may_descend(w)) && consume(cookie, w->frame.ip));
+		unsigned long sp = w->frame.sp;
+
+		if (likely(w->scan_callers && uscan_step_as_usual(&w->task.scan, &w->frame)))
+			continue;
+		if (!step(w) || (w->frame.sp < sp && !may_descend(w)))
+			break;
+	} while (consume(cookie, w->frame.ip));
 }
 
 /**
@@ -190,7 +201,7 @@ int uscan_walk(stack_trace_consume_fn consume, void *cookie, const struct pt_reg
 	ip = uscan_program_address(&w.task);
 	if (ip && IS_ALIGNED(ip, 2) && (ip == regs->psw.addr || consume(cookie, ip))) {
 		w.frame = (struct uscan_frame){
-			.ip = uscan_next_address(regs, ip),
+			.ip = uscan_next_address(&w.task, ip),
 			.sp = regs->gprs[15],
 			.fp = regs->gprs[11],
 			.interrupted = true,
