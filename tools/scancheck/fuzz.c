@@ -42,7 +42,7 @@ bool uscan_read(struct uscan *scan, void *to, unsigned long addr, unsigned int s
 	unsigned long offset = addr - code_addr;
 
 	(void)scan;
-	assert(size <= USCAN_WINDOW);
+	assert(size && size <= USCAN_WINDOW);
 	if (!endless && (offset > code_size || size > ((code_size + 4095) & -4096UL) - offset))
 		return false;
 	for (unsigned int done = 0, part; done < size; done += part) {

@@ -205,7 +205,7 @@ void model_try(struct trial *trial)
 		uscan_init(&scan, &mappings, budget);
 		found = (frame.interrupted || uscan_arrive(&scan, &frame)) &&
 			uscan_step(&scan, &frame);
-		if (found || !scan.missed)
+		if (found || !scan.unfinished)
 			break;
 	}
 	trial->work = budget - scan.budget;

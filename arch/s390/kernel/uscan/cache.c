@@ -44,7 +44,7 @@ static bool is_still_mapped(const struct user_text *text)
 {
 	struct user_text now;
 
-	user_text_find(&now, text->start);
+	uscan_find_text(&now, text->start);
 	return now.kind == text->kind && now.key == text->key && now.start == text->start &&
 	       now.size == text->size;
 }

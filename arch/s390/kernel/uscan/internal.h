@@ -41,6 +41,7 @@ static inline bool uscan_is_near(unsigned long a, unsigned long b)
 
 #define TEXT_PAGE		4096UL
 
+void uscan_find_text(struct user_text *text, unsigned long addr);
 bool uscan_change_text(struct uscan *scan, unsigned long addr);
 bool uscan_load_window(struct uscan *scan, unsigned long addr, unsigned int size);
 const u8 *uscan_refill(struct uscan *scan, unsigned long pc);
@@ -248,7 +249,6 @@ bool uscan_follow_thrower(struct uscan *scan, const struct uscan_frame *frame,
 
 void uscan_learn_rule(struct uscan *scan, unsigned long addr, struct uscan_rule *rule);
 
-void uscan_confirm_rule(struct uscan *scan, unsigned long addr, struct uscan_rule rule);
 
 /* The rule at any address. Its @trust also says if that is no return address. */
 static __always_inline void uscan_rule_at_return(struct uscan *scan, unsigned long addr,

@@ -120,7 +120,7 @@ unsigned long uscan_find_prologue(struct uscan *scan, unsigned long pc, unsigned
 		whole = end - start == TEXT_PAGE && end != pc;
 		scan->budget -= 2 * COST_INSN;
 		if (scan->budget <= limit) {
-			scan->missed = true;
+			scan->unfinished = true;
 			return 0;
 		}
 		if (whole && uscan_recall(scan, start + 1, &none))

@@ -86,34 +86,41 @@ static bool is_usual(const struct uscan_rule *rule)
 		uscan_same_value(rule->fp, uscan_gpr_itself(GPR_FP)));
 }
 
+/* A later scan may get further: it goes on where this one stopped, or finds more in memory. */
+static bool is_worth_keeping(const struct uscan *scan, const struct uscan_rule *rule)
+{
+	if (rule->trust == USCAN_SURE)
+		return true;
+	if (scan->unfinished)
+		return false;
+	/* A breakpoint may have been in the way, and the key outlasts it. */
+	if (rule->trust == USCAN_NO_RULE && rule->exit != USCAN_IS_ROOT &&
+	    scan->text->kind == USER_TEXT_PATCHED)
+		return false;
+	return rule->trust == USCAN_LIKELY || !scan->missed;
+}
+
 /* Work out how to get from the return address @addr to the next, and remember that. */
 void uscan_learn_rule(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
 {
 	struct call_site call;
+	bool keep;
 
 	*rule = (struct uscan_rule){ .trust = uscan_call_before(scan, addr, &call) };
 	if (rule->trust != USCAN_NO_RULE || scan->budget <= 0)
 		return;
 
 	scan->missed = false;
+	scan->unfinished = false;
 	if (!scan_nearby(scan, addr, rule))
 		scan_both_ways(scan, addr, rule);
+	keep = is_worth_keeping(scan, rule);
+
+	scan->missed = false;
 	if (has_save_area(rule) && uscan_is_throwing(scan, addr, rule))
 		rule->exit = USCAN_THROWS;
-	if (is_usual(rule))
+	else if (is_usual(rule))
 		rule->exit = USCAN_AS_USUAL;
-	/* A later scan may get further, also once a breakpoint has gone. */
-	if (rule->trust != USCAN_NO_RULE || rule->exit == USCAN_IS_ROOT ||
-	    (!scan->missed && scan->text->kind == USER_TEXT_FILE))
+	if (keep && !scan->missed)
 		uscan_remember(scan, addr, rule);
-}
-
-/* The stack has shown which function @addr is in, and its prologue agrees with @rule. */
-void uscan_confirm_rule(struct uscan *scan, unsigned long addr, struct uscan_rule rule)
-{
-	rule.trust = USCAN_SURE;
-	if (is_usual(&rule))
-		rule.exit = USCAN_AS_USUAL;
-	if (uscan_enter_text(scan, addr - 2))
-		uscan_remember(scan, addr, &rule);
 }

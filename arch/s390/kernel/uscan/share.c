@@ -84,8 +84,11 @@ static void walk_on_allowance(struct shared_stack *stack, stack_trace_consume_fn
 			      void *cookie, const struct pt_regs *regs)
 {
 	int budget = clamp_t(long, FREE_BUDGET + stack->allowance, FREE_BUDGET, USCAN_WALK_BUDGET);
-	int left = uscan_walk(consume, cookie, regs, &stack->code.mappings, budget, false);
+	int left;
 
+	WRITE_ONCE(stack->busy, true);
+	left = uscan_walk(consume, cookie, regs, &stack->code.mappings, budget, false);
+	WRITE_ONCE(stack->busy, false);
 	stack->allowance -= max(budget - left - FREE_BUDGET, 0);
 	stack->allowance = max_t(long, stack->allowance, -MAX_ALLOWANCE);
 }
@@ -119,9 +122,7 @@ static struct shared_stack *get_shared_stack(const struct pt_regs *regs)
 	stack->regs = regs;
 	stack->nr = 0;
 	forget_stale_code(&stack->code, now);
-	WRITE_ONCE(stack->busy, true);
 	walk_on_allowance(stack, store, stack, regs);
-	WRITE_ONCE(stack->busy, false);
 	return stack;
 }
 

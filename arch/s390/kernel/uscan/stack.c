@@ -79,6 +79,7 @@ bool uscan_follow_rule(struct uscan *scan, struct uscan_frame *frame, const stru
 
 	caller->ip = ip;
 	caller->sp = sp;
+	caller->callee_ip = frame->ip;
 	caller->callee_sp = sp == frame->sp && !frame->interrupted ? 0 : frame->sp;
 	caller->interrupted = false;
 	caller->link = uscan_link_of(rule);
@@ -144,6 +145,17 @@ static unsigned long find_entry(struct uscan *scan, const struct uscan_frame *ca
 	return rule->sp.how == USCAN_LOAD ? call.to : 0;
 }
 
+/* A callee in the same file was very likely built with the same options. */
+static bool callee_keeps_chain(struct uscan *scan, const struct uscan_frame *frame)
+{
+	unsigned long chain;
+
+	return frame->callee_sp && frame->callee_sp != frame->sp &&
+	       uscan_enter_text(scan, frame->ip) &&
+	       frame->callee_ip - scan->text->start < scan->text->size &&
+	       uscan_read_word(scan, &chain, frame->callee_sp) && chain == frame->sp;
+}
+
 /* The second witness for a rule that is only USCAN_LIKELY, and has led to @caller */
 bool uscan_is_borne_out(struct uscan *scan, const struct uscan_frame *frame,
 			const struct uscan_frame *caller, const struct uscan_rule *rule)
@@ -155,14 +167,10 @@ bool uscan_is_borne_out(struct uscan *scan, const struct uscan_frame *frame,
 		return false;
 	if (!find_entry(scan, caller, &own))
 		return skips_nothing(scan, frame, caller);
-	if (own.sp.offset == rule->sp.offset) {
-		if (!frame->interrupted && own.sp.base == rule->sp.base && rule == &frame->rule)
-			uscan_confirm_rule(scan, frame->ip, *rule);
-		return true;
-	}
-	/* It is either the wrong caller, or a tail call has led on from there. */
-	return uscan_read_word(scan, &chain, frame->sp) && chain == caller->sp &&
-	       uscan_keeps_chain(scan, frame, caller);
+	/* If they differ, it is either the wrong caller, or a tail call has led on from there. */
+	return own.sp.offset == rule->sp.offset ||
+	       (uscan_read_word(scan, &chain, frame->sp) && chain == caller->sp &&
+		callee_keeps_chain(scan, frame));
 }
 
 /*
@@ -194,7 +202,9 @@ bool uscan_follow_chain(struct uscan *scan, const struct uscan_frame *frame,
 	    !uscan_read_word(scan, &saved_sp, sp + SAVE_SLOT(GPR_SP)) || saved_sp != sp ||
 	    !uscan_read_word(scan, &ip, sp + SAVE_SLOT(GPR_RA)))
 		return false;
-	*caller = (struct uscan_frame){ .ip = ip, .sp = sp, .callee_sp = frame->sp };
+	*caller = (struct uscan_frame){
+		.ip = ip, .sp = sp, .callee_ip = frame->ip, .callee_sp = frame->sp,
+	};
 	return true;
 }
 
@@ -202,10 +212,11 @@ bool uscan_follow_chain(struct uscan *scan, const struct uscan_frame *frame,
 bool uscan_keeps_chain(struct uscan *scan, const struct uscan_frame *frame,
 		       const struct uscan_frame *caller)
 {
-	unsigned long chain;
+	struct uscan_rule own;
 
-	if (frame->callee_sp && frame->callee_sp != frame->sp &&
-	    uscan_read_word(scan, &chain, frame->callee_sp) && chain == frame->sp)
+	if (callee_keeps_chain(scan, frame))
 		return true;
+	if (scan->budget > 0 && find_entry(scan, caller, &own) && own.sp.base == GPR_SP)
+		return (unsigned long)own.sp.offset - SAVE_SLOT(GPR_SP) == caller->sp - frame->sp;
 	return skips_nothing(scan, frame, caller);
 }

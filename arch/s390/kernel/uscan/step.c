@@ -133,6 +133,7 @@ bool uscan_step_as_usual(struct uscan *scan, struct uscan_frame *frame)
 		frame->fp = sp + SAVE_SLOT(GPR_FP);
 		frame->fp_saved = true;
 	}
+	frame->callee_ip = frame->ip;
 	frame->ip = ip;
 	frame->callee_sp = frame->sp;
 	frame->sp = sp;

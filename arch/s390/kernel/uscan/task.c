@@ -46,7 +46,7 @@ bool uscan_read(struct uscan *scan, void *to, unsigned long addr, unsigned int s
 	if (unlikely(raw_copy_from_user(to, (void __user *)addr, size)) &&
 	    !read_slowly(task, to, addr, size))
 		return false;
-	if (unlikely(probe < size - 1) && task->probe_addr)
+	if (unlikely(task->probe_addr) && probe < size && size - probe >= sizeof(task->probe_insn))
 		memcpy(to + probe, &task->probe_insn, sizeof(task->probe_insn));
 	return true;
 }

@@ -15,12 +15,20 @@ void uscan_init(struct uscan *scan, struct uscan_mappings *mappings, int budget)
 
 	scan->budget = budget;
 	scan->missed = false;
+	scan->unfinished = false;
 	scan->text = &nothing;
 	scan->mappings = mappings;
 	scan->window_start = 0;
 	scan->window_size = 0;
 	/* Decoding loads more bytes than it uses. */
 	memset(scan->window, 0, sizeof(scan->window));
+}
+
+/* A scan ends where the mapping does, so a rule holds only for the same part of a file. */
+void uscan_find_text(struct user_text *text, unsigned long addr)
+{
+	user_text_find(text, addr);
+	text->key += text->size * ((text->key + text->start) | 1);
 }
 
 bool uscan_change_text(struct uscan *scan, unsigned long addr)
@@ -37,7 +45,7 @@ bool uscan_change_text(struct uscan *scan, unsigned long addr)
 	}
 	scan->budget -= COST_MAPPING;
 	text = &mappings->texts[mappings->nr++ % USCAN_MAPPINGS];
-	user_text_find(text, addr);
+	uscan_find_text(text, addr);
 	scan->text = text;
 	return text->kind != USER_TEXT_NONE;
 }
@@ -49,10 +57,12 @@ bool uscan_load_window(struct uscan *scan, unsigned long addr, unsigned int size
 
 	scan->budget -= COST_READ;
 	scan->window_size = 0;
+	if (!size || size > USCAN_WINDOW)
+		return false;
 	if (scan->text->kind != USER_TEXT_UNKNOWN &&
 	    (offset >= scan->text->size || size > scan->text->size - offset))
 		return false;
-	if (size > USCAN_WINDOW || !uscan_read(scan, scan->window, addr, size)) {
+	if (!uscan_read(scan, scan->window, addr, size)) {
 		scan->missed = true;
 		return false;
 	}

@@ -72,7 +72,8 @@ enum uscan_link {
  * @ip:		the next instruction that it will execute
  * @sp:		%r15
  * @fp:		%r11, or its address if @fp_saved; 0 if it is not known
- * @callee_sp:	the frame below this one, or 0
+ * @callee_ip:	an address in the function that this one has called
+ * @callee_sp:	its frame, or 0
  * @hooked_ra:	%r14, if the function has called a hook before its first instruction
  * @rule:	from uscan_arrive(); zeroes if @interrupted
  * @link:	the convention of the function that this one has called
@@ -85,6 +86,7 @@ struct uscan_frame {
 	unsigned long ip;
 	unsigned long sp;
 	unsigned long fp;
+	unsigned long callee_ip;
 	unsigned long callee_sp;
 	unsigned long hooked_ra;
 	struct uscan_rule rule;
@@ -103,7 +105,8 @@ struct uscan_mappings {
 /* Working storage for one walk. Only @budget is the caller's business. */
 struct uscan {
 	int budget;
-	bool missed;			/* some code could not be read this time */
+	bool missed;			/* some code was not in memory */
+	bool unfinished;		/* a search will get further next time */
 	const struct user_text *text;	/* the code being read, among @mappings */
 	struct uscan_mappings *mappings;
 	unsigned long window_start;
