@@ -59,15 +59,41 @@ static u64 hash_stack(const struct process *process, const struct user_stack *st
 	return hash;
 }
 
+/* s390 follows an address in a uprobe's out-of-line slot with the probed one, here an entry. */
+static bool starts_in_slot(const struct process *process, const struct user_stack *stack)
+{
+	struct place slot, probed;
+
+	if (stack->count < 2)
+		return false;
+	slot = process_place(process, stack->ips[0]);
+	probed = process_place(process, stack->ips[1]);
+	return slot.file && !strcmp(slot.file->path, "[uprobes]") && probed.image &&
+	       image_is_entry(probed.image, probed.addr);
+}
+
+/* A task that is exiting gives up its memory before its last sample. */
+static bool has_no_stack(const struct tick *tick, const struct user_stack *stack)
+{
+	struct site site = site_at(tick, stack->pc, NULL);
+	struct image *image = site.place.image;
+	const struct symbol *symbol = image ? image_symbol(image, site.place.addr) : NULL;
+
+	return !stack->count && symbol && !strcasecmp(symbol->name, "_exit");
+}
+
 static void judge(struct pile *pile, const struct process *process, const struct user_stack *stack)
 {
 	struct tick tick = { .pid = stack->pid, .snapshot.process = process };
+	const u64 *ips = stack->ips + starts_in_slot(process, stack);
 
-	pile->count = stack->count;
-	pile->sites = zalloc(stack->count * sizeof(*pile->sites));
-	for (size_t i = 0; i < stack->count; i++)
-		pile->sites[i] = site_at(&tick, stack->ips[i], i ? &pile->sites[i - 1] : NULL);
-	if (stack->false_marker)
+	pile->count = stack->ips + stack->count - ips;
+	pile->sites = zalloc(pile->count * sizeof(*pile->sites));
+	for (size_t i = 0; i < pile->count; i++)
+		pile->sites[i] = site_at(&tick, ips[i], i ? &pile->sites[i - 1] : NULL);
+	if (has_no_stack(&tick, stack))
+		pile->ruling = (struct ruling){ WHOLE, "the task has no stack any more" };
+	else if (stack->false_marker)
 		pile->ruling = (struct ruling){ WRONG, "an entry reads as a context marker" };
 	else if (stack->count && stack->ips[0] != stack->pc)
 		pile->ruling = (struct ruling){ WRONG, "it does not start at the sampled address" };

@@ -237,10 +237,11 @@ static void control(const int *fds, size_t count, unsigned long command)
 
 void profile(const struct request *request, void (*on_stack)(const struct user_stack *))
 {
-	int output, fds[MAX_EVENTS];
-	pid_t pid = start_program(request->command, &output);
+	struct pollfd output = { .events = POLLIN };
+	pid_t pid = start_program(request->command, &output.fd);
 	struct pollfd ring_fd = { .fd = open_mappings(pid), .events = POLLIN };
 	char *names = request->events, line[256];
+	int fds[MAX_EVENTS];
 	size_t count = 0;
 	void *ring;
 
@@ -257,8 +258,7 @@ void profile(const struct request *request, void (*on_stack)(const struct user_s
 		die("sched_setscheduler: %m");
 
 	kill(pid, SIGCONT);
-	if (poll(&(struct pollfd){ .fd = output, .events = POLLIN }, 1, TIMEOUT_MS) != 1 ||
-	    read(output, line, sizeof(line)) <= 0) {
+	if (poll(&output, 1, TIMEOUT_MS) != 1 || read(output.fd, line, sizeof(line)) <= 0) {
 		kill(-pid, SIGKILL);
 		die("%s did not get ready", request->command[0]);
 	}

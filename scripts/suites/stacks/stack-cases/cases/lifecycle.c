@@ -13,6 +13,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "case.h"
@@ -54,6 +55,11 @@ FUNCTION void spawn(const char *mode)
 
 int main(int argc, char **argv)
 {
+	/* With many mappings to copy, a fork keeps them all locked for most of its time. */
+	for (int i = 0; i < 200; i++) {
+		if (mmap(NULL, PAGE, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+			err(1, "mmap");
+	}
 	ready();
 	for (;;)
 		spawn(argv[1]);
