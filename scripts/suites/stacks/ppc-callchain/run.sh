@@ -20,10 +20,10 @@ with_one_context() {
 	local limit=/proc/sys/kernel/perf_event_max_contexts_per_stack before status
 	before=$(<"$limit")
 	echo 1 >"$limit" || return
-	/opt/selftests/perf_events/callchain/ppc64_test -r chain.framed >log
+	/opt/selftests/perf_events/callchain/ppc64_test >log
 	status=$?
 	echo "$before" >"$limit"
-	((status == 0)) && grep '^ok 1 chain.framed' log
+	((status == 0)) && grep '^ok [0-9]* chain.framed' log
 }
 
 ktap_print_header
