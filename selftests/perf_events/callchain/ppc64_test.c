@@ -312,19 +312,37 @@ TEST_F(chain, signal_frame_that_is_dead)
 	expect_one_frame(_metadata, self, dummy_frame);
 }
 
-static struct { const void *nip, *link, *sp, *r12; } pretence;
+static struct { const void *nip, *link, *sp, *r12; bool unlinked; } pretence;
 
 /* Takes its sample as if the signal had interrupted the pretence */
 static OPAQUE void pretending_handler(int signal, siginfo_t *info, void *context)
 {
 	mcontext_t *interrupted = &((ucontext_t *)context)->uc_mcontext, real = *interrupted;
+	const void **back_chain = context - DUMMY_FRAME_SIZE;
 
+	if (!pretence.unlinked)
+		*back_chain = pretence.sp;
 	interrupted->gp_regs[PT_NIP] = (unsigned long)pretence.nip;
 	interrupted->gp_regs[PT_LNK] = (unsigned long)pretence.link;
 	interrupted->gp_regs[PT_R1] = (unsigned long)pretence.sp;
 	interrupted->gp_regs[PT_R12] = (unsigned long)pretence.r12;
 	touch_framed(page, 0xbad0);
 	*interrupted = real;
+}
+
+TEST_F(chain, stops_at_a_context_that_the_handler_is_replacing)
+{
+	struct frame stack[] = { { &stack[1] }, { NULL, 0, other_return } };
+
+	pretence.nip = some_return;
+	pretence.sp = stack;
+	interrupt(pretending_handler);
+	EXPECT_EQ(CALLER + 4, touch_sample(_metadata, self)->nr_ips);
+
+	ASSERT_EQ(0, madvise(page, 1, MADV_DONTNEED));
+	pretence.unlinked = true;
+	interrupt(pretending_handler);
+	EXPECT_EQ(CALLER + 2, touch_sample(_metadata, self)->nr_ips);
 }
 
 TEST_F(chain, vdso_function_with_its_return_address_in_r12)

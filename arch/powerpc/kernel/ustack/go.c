@@ -120,19 +120,24 @@ static bool is_called_from(struct ustack *walk, unsigned long prologue, unsigned
 		if (!ustack_insn(walk, target + i * INSN_SIZE, &insn) || is_push(insn) ||
 		    is_call(insn))
 			break;
-		if (ends_block(insn))
-			return !is_xl(insn, XL_BCLR);
+		if (!ends_block(insn))
+			continue;
+		if (get_op(insn) != OP_B)
+			return is_xl(insn, XL_BCCTR);
+		target = direct_target(insn, target + i * INSN_SIZE);
+		return prologue - target <= MAX_ENTRY_INSNS * INSN_SIZE;
 	}
 	return false;
 }
 
-/* asyncPreempt alone has to save r31 before its prologue. */
-static bool is_preemption(struct ustack *walk, unsigned long prologue)
+/* Is @ip the start of asyncPreempt? It alone has to save r31 before its prologue. */
+bool ustack_is_preemption(struct ustack *walk, unsigned long ip)
 {
 	u32 insn;
 
-	return ustack_insn(walk, prologue - 2 * INSN_SIZE, &insn) && is_std(insn) &&
-	       get_rs(insn) == _R31 && get_ra(insn) == _R1 && ds_field(insn) < 0;
+	return ustack_insn(walk, ip, &insn) && is_std(insn) && get_rs(insn) == _R31 &&
+	       get_ra(insn) == _R1 && ds_field(insn) < 0 &&
+	       ustack_insn(walk, ip + INSN_SIZE, &insn) && insn == PPC_RAW_MFLR(_R31);
 }
 
 /* A signal handler has made up a call from @ip, and a small frame that holds the real LR. */
@@ -169,7 +174,7 @@ enum step ustack_leave_go(struct ustack *walk, struct ustack_frame *frame, unsig
 	if (!ustack_insn(walk, prologue, &insn))
 		return STEP_UNKNOWN;
 	sp = frame_sp(frame) - ds_field(insn);
-	if (is_preemption(walk, prologue))
+	if (ustack_is_preemption(walk, prologue - 2 * INSN_SIZE))
 		return leave_preemption(walk, frame, ret, sp);
 	if (!is_called_from(walk, prologue, ret) ||
 	    !ustack_return_to(walk, frame, ret, sp, FRAME_CALLING))

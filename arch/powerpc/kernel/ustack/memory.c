@@ -5,6 +5,9 @@
 
 #include "internal.h"
 
+#define MIN_TEXT	0x1000
+#define MAX_TEXT	BIT_ULL(52)
+
 bool ustack_fill_window(struct ustack *walk, unsigned long addr)
 {
 	const size_t size = sizeof(walk->window.insns);
@@ -68,9 +71,11 @@ bool ustack_reg(struct ustack *walk, struct ustack_frame *frame, unsigned int re
 	return true;
 }
 
-/* Errs towards true. */
+/* While the mappings are being changed, as in fork(), any user address may be code. */
 bool ustack_is_text(struct ustack *walk, unsigned long addr)
 {
+	if (addr < MIN_TEXT || addr >= MAX_TEXT)
+		return false;
 	if (addr - walk->text.start >= walk->text.size)
 		user_text_find(&walk->text, addr);
 	return walk->text.kind != USER_TEXT_NONE;
@@ -90,7 +95,7 @@ enum call_site ustack_call_site(struct ustack *walk, unsigned long ret)
 	if (!ret || ret % INSN_SIZE || !ustack_is_text(walk, call))
 		return SITE_NONE;
 	if (!ustack_insn(walk, call, &insn))
-		return walk->text.kind == USER_TEXT_UNKNOWN ? SITE_NONE : SITE_UNREADABLE;
+		return SITE_UNREADABLE;
 	if (is_call(insn))
 		return SITE_CALL;
 	/* A link that is no call has given makecontext() its trampoline's address. */

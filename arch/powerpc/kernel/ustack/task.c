@@ -69,6 +69,19 @@ static bool has_signal_frame(struct ustack *walk, unsigned long sp)
 	       pinfo == (unsigned long)&sf->info && puc == (unsigned long)&sf->uc;
 }
 
+/*
+ * The dummy frame's back chain is the r1 that was interrupted. A handler that has
+ * replaced that may be halfway through making up a context, unless it is Go's
+ * and has got as far as the address.
+ */
+static bool is_whole_context(struct ustack *walk, unsigned long sp)
+{
+	unsigned long chain;
+
+	return ustack_word(walk, sp, &chain) &&
+	       (chain == frame_sp(&walk->frame) || ustack_is_preemption(walk, walk->frame.ip));
+}
+
 static bool enter_interrupted_context(struct ustack *walk, unsigned long sp)
 {
 	unsigned long __user *uregs = signal_frame(sp)->uc.uc_mcontext.gp_regs;
@@ -80,7 +93,7 @@ static bool enter_interrupted_context(struct ustack *walk, unsigned long sp)
 	       ustack_word(walk, (unsigned long)&uregs[PT_NIP], &frame->ip) &&
 	       ustack_word(walk, (unsigned long)&uregs[PT_LNK], &frame->reg[REG_LR]) &&
 	       ustack_word(walk, (unsigned long)&uregs[PT_CTR], &frame->reg[REG_CTR]) &&
-	       frame->ip < TASK_SIZE && ustack_resume(walk);
+	       frame->ip < TASK_SIZE && ustack_resume(walk) && is_whole_context(walk, sp);
 }
 
 #ifdef CONFIG_UPROBES
