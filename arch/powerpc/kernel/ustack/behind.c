@@ -27,11 +27,12 @@
  * @pushed:	the instruction that makes the frame has been passed
  * @sure:	the frame is made on every path to the instruction
  * @lost_lr:	there is an scv, or a call that needs no frame
+ * @reads_lr:	the prologue has an mflr r0, with which compilers save LR
  * @sets_lr:	there is an mtlr
  * @at_start:	there is no frame where the search ended
  */
 struct history {
-	bool crossed, frames, after_call, pushed, sure, lost_lr, sets_lr, at_start;
+	bool crossed, frames, after_call, pushed, sure, lost_lr, reads_lr, sets_lr, at_start;
 };
 
 static bool writes_sp(u32 insn)
@@ -95,6 +96,8 @@ static bool note(struct ustack *walk, struct history *h, unsigned long addr, u32
 		if (h->pushed && h->crossed)
 			h->sure = false;
 		h->crossed |= !h->pushed && ends_block(insn);
+	} else if (insn == PPC_RAW_MFLR(_R0)) {
+		h->reads_lr |= h->pushed;
 	} else if (is_mtlr(insn)) {
 		h->sets_lr = true;
 	} else if (is_push(insn)) {
@@ -184,7 +187,10 @@ enum behind ustack_read_behind(struct ustack *walk, struct ustack_frame *caller)
 	/* Without a frame, LR could equal the saved address only in a recursion. */
 	if (has_saved && caller->kind == FRAME_CALLING && (is_stale || lr == caller->ip))
 		return BEHIND_CALLER;
-	if (h.at_start && h.sure && !is_stale && lr_is_live(walk, lr, ip)) {
+	if (has_saved && h.sure && h.after_call && h.reads_lr)
+		return BEHIND_CALLER;
+	/* A call from the function's cold part leaves LR outside it, and yet stale. */
+	if (h.at_start && h.sure && !h.reads_lr && !is_stale && lr_is_live(walk, lr, ip)) {
 		*caller = walk->frame;
 		return leave_unsaved(walk, caller) ? BEHIND_CALLER : BEHIND_NOTHING;
 	}

@@ -6,12 +6,21 @@ import json
 import sys
 from pathlib import Path
 
+MAX_TORN = 3
+
 
 def at_trampoline(where: str, why: str, example: str) -> bool:
     """Is the chain the trampoline alone, as while the kernel replaces the registers?"""
     lines = example.splitlines()
     alone = len(lines) > 3 and lines[3].split()[0] == "-" and "[vdso]" in where
     return alone and why == "the chain stops at a signal frame"
+
+
+def is_torn(example: str) -> bool:
+    """Has rt_sigreturn() restored the address, and not yet the link register?"""
+    lines = example.splitlines()
+    alone = len(lines) > 3 and lines[3].split()[0] == "-"
+    return alone and "link register __kernel_sigtramp_rt64+0x0 " in lines[0]
 
 
 def main(path: str, key: str) -> int:
@@ -22,14 +31,16 @@ def main(path: str, key: str) -> int:
         f"{stacks['short']} short, {stacks['wrong']} wrong and {samples['unjudged']} unjudged"
     )
     faults = [f"not met: {each['criterion']}" for each in report["criteria"] if not each["met"]]
-    explained = 0
+    explained = torn = 0
     for finding in report["findings"]:
         kind, *facts = (finding[name] for name in ("class", "where", "why", "example"))
         if kind == "short" and at_trampoline(*facts):
             explained += finding["count"]
+        elif kind == "short" and is_torn(finding["example"]):
+            torn += finding["count"]
         elif kind in ("short", "wrong") and len(faults) < 5:
             faults.append("{} at {}: {}\n{}".format(kind, *facts))
-    if unexplained := stacks["short"] + stacks["wrong"] - explained:
+    if unexplained := stacks["short"] + stacks["wrong"] - explained - min(torn, MAX_TORN):
         faults.append(f"{unexplained} short or wrong stacks have no known cause")
     if samples["ending_in_zero"]:
         faults.append("a chain ends with a zero")
