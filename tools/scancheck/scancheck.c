@@ -81,15 +81,24 @@ static void judge(uint64_t pc, bool after_call, struct r14_values r14, const str
 		       *result.fault ? "  " : "", result.fault);
 }
 
+/* Any call but that of _mcount, after which "lg %r14,8(%r15)" puts the register back */
+static bool leaves_r14_stale(const struct function *function, uint64_t pc)
+{
+	const uint8_t *insn = function->code + (pc - function->start);
+
+	return is_call(insn) &&
+	       (pc + 12 > function->end || memcmp(insn + 6, "\xe3\xe0\xf0\x08\x00\x04", 6));
+}
+
 /* The return address of a function's first call, or 0 */
 static uint64_t first_return(const struct function *function)
 {
 	for (uint64_t pc = function->start; pc + 6 <= function->end;) {
 		const uint8_t *insn = function->code + (pc - function->start);
 
+		if (leaves_r14_stale(function, pc))
+			return pc + insn_length(insn);
 		pc += insn_length(insn);
-		if (is_call(insn))
-			return pc;
 	}
 	return 0;
 }
@@ -129,7 +138,7 @@ static void check_function(Dwarf_CFI *cfi, uint64_t start, uint64_t end, struct 
 				judge(pc + length, true, r14, &truth, &score->returns);
 		}
 		truth_pass(&recent, &truth, insn);
-		r14.stale = is_call(insn) ? pc + length : r14.stale;
+		r14.stale = leaves_r14_stale(&function, pc) ? pc + length : r14.stale;
 		r14.overwritten = overwrites_r14(insn) ||
 				  (r14.overwritten && !never_falls_through(insn));
 	}

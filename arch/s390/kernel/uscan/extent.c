@@ -9,9 +9,10 @@
 
 #include "internal.h"
 
-#define SWEEP_LIMIT		3072
-#define MAX_COLD_PART		512
-#define PLT_BRANCH		12
+#define SWEEP_LIMIT		4096
+#define MAX_COLD_PART		4096
+#define FUNCTION_ALIGN		8
+#define LAYOUT_SIZE		2048UL
 
 /**
  * struct sweep - how far the reading has come
@@ -20,12 +21,20 @@
  * @next:	the instruction after it
  * @reach:	the furthest target of a short branch
  * @limit:	the budget at which to give up
+ * @writes:	the registers that the last instruction changes, or copies away
+ * @copies:	it copies one to a floating-point register, as a leaf does to save it
+ * @lowers_stack: it subtracts from %r15
+ * @uses_frame:	it names a place above the save area at %r15
+ * @is_padding:	it is "nopr %r7"
+ * @leaves:	it may be a tail call
  * @ended:	the function may end before @next
  */
 struct sweep {
 	struct uinsn_branch branch;
 	unsigned long last, next, reach;
 	int limit;
+	u16 writes;
+	bool copies, lowers_stack, uses_frame, is_padding, leaves;
 	bool ended;
 };
 
@@ -39,6 +48,28 @@ static bool is_padding(const u8 *insn)
 	return insn[0] == 0x07 && insn[1] == 0x07;
 }
 
+static bool is_padded(struct uscan *scan, unsigned long addr)
+{
+	const u8 *insn = uscan_fetch(scan, addr);
+
+	return insn && is_padding(insn);
+}
+
+static void note_registers(struct sweep *sweep, unsigned int op, u64 bits)
+{
+	enum uinsn_kind kind = uinsn_kind(op);
+	bool has_address = bits >> 56 == 0xe3;		/* the RXY format */
+
+	sweep->copies = kind == UINSN_LDGR;
+	sweep->writes = sweep->copies ? GPR(uinsn_reg(op, bits)) & ~GPR(GPR_SP) :
+					uinsn_writes_many(op, bits);
+	sweep->lowers_stack = sweep->writes == GPR(GPR_SP) &&
+			      ((kind == UINSN_AGHI && uinsn_imm16(bits) < 0) ||
+			       (kind == UINSN_LAY && uinsn_disp20(bits) < 0));
+	sweep->uses_frame = has_address && uinsn_field(bits, 16) == GPR_SP &&
+			    uinsn_disp20(bits) >= SAVE_AREA_SIZE && !(sweep->writes & GPR(GPR_SP));
+}
+
 static bool sweep_on(struct uscan *scan, struct sweep *sweep)
 {
 	const u8 *insn = scan->budget > sweep->limit ? uscan_fetch(scan, sweep->next) : NULL;
@@ -48,18 +79,22 @@ static bool sweep_on(struct uscan *scan, struct sweep *sweep)
 		return false;
 	op = uinsn_op(insn);
 	/* Padding shows that the call before it does not return. */
-	sweep->ended |= sweep->branch.flow == UINSN_CALL && is_padding(insn) &&
+	sweep->is_padding = is_padding(insn);
+	sweep->ended |= sweep->branch.flow == UINSN_CALL && sweep->is_padding &&
 			sweep->reach <= sweep->next;
+	note_registers(sweep, op, uinsn_bits(insn));
 	sweep->last = sweep->next;
 	sweep->next += uinsn_length(insn);
 	sweep->branch = (struct uinsn_branch){};
-	scan->budget -= 2;
+	scan->budget -= COST_INSN;
 	if (uinsn_diverts(op)) {
 		scan->budget -= COST_INSN;
 		uscan_decode_branch(scan, &sweep->branch, sweep->last, op, uinsn_bits(insn));
 	}
 	if (sweep->branch.flow == UINSN_DIRECT && uinsn_kind(op) != UINSN_BRCL)
 		sweep->reach = max(sweep->reach, sweep->last + sweep->branch.distance);
+	sweep->leaves = sweep->branch.flow == UINSN_INDIRECT ? sweep->branch.gpr != GPR_RA :
+			sweep->branch.flow == UINSN_DIRECT && uinsn_kind(op) == UINSN_BRCL;
 	sweep->ended |= sweep->branch.always && sweep->reach < sweep->next;
 	return true;
 }
@@ -90,24 +125,86 @@ bool uscan_leads_to_call(struct uscan *scan, unsigned long start, unsigned long 
 	return true;
 }
 
-/* Could a call to @entry arrive between @low and @high, if need be by a tail call? */
-bool uscan_may_lead_into(struct uscan *scan, unsigned long entry, unsigned long low,
-			 unsigned long high)
+/* Could a call to @entry arrive at @pc, if need be by a tail call? */
+bool uscan_may_lead_to(struct uscan *scan, unsigned long entry, unsigned long pc)
 {
 	struct sweep sweep = start_sweep(scan, entry);
 
-	if (entry - low <= high - low)
-		return true;
-	if (uscan_is_plt_branch(scan, entry + PLT_BRANCH))
-		return false;
 	while (!sweep.ended) {
-		if (!sweep_on(scan, &sweep) ||
-		    (sweep.branch.flow == UINSN_INDIRECT && sweep.branch.gpr != GPR_RA) ||
-		    (sweep.branch.flow == UINSN_DIRECT &&
-		     sweep.last + sweep.branch.distance - low <= high - low))
+		if (sweep.next == pc || !sweep_on(scan, &sweep) || sweep.leaves)
 			return true;
 	}
 	return false;
+}
+
+/* Does straight code lead from the call before @addr to @pc, and leave %r14 alone? */
+bool uscan_keeps_r14(struct uscan *scan, unsigned long addr, unsigned long pc)
+{
+	struct sweep sweep = start_sweep(scan, addr);
+
+	while (sweep.next < pc) {
+		if (!sweep_on(scan, &sweep) || sweep.ended || sweep.writes & GPR(GPR_RA))
+			return false;
+	}
+	return true;
+}
+
+static void start_function(struct uscan_layout *layout, unsigned long entry)
+{
+	*layout = (struct uscan_layout){ .entry = entry };
+}
+
+/**
+ * uscan_read_layout() - look for the start of a function before an address
+ * @scan:	the scanner
+ * @prologue:	the nearest one before @pc, if it is known
+ * @pc:		the address
+ * @layout:	the result
+ *
+ * Functions are aligned, and labels are not. So padding shows that a function
+ * starts, and after any other gap that is aligned, one may. If the code there
+ * lowers %r15, one does. If it uses a frame, or a register that nothing else has
+ * saved, none has.
+ */
+void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long pc,
+		       struct uscan_layout *layout)
+{
+	bool from_prologue = prologue > USCAN_NO_PROLOGUE && pc - prologue <= LAYOUT_SIZE;
+	unsigned long start = from_prologue ? prologue : pc - min(pc - scan->text->start, LAYOUT_SIZE);
+	struct sweep sweep = start_sweep(scan, start);
+	unsigned long gap = 0;
+
+	*layout = (struct uscan_layout){ .may_have_ended = !from_prologue };
+	while (sweep.next < pc && sweep_on(scan, &sweep)) {
+		if (sweep.lowers_stack && gap)
+			start_function(layout, gap);
+		layout->may_save |= sweep.copies && layout->may_have_ended;
+		if (sweep.uses_frame ||
+		    (sweep.writes & SAVED_BY_PROLOGUE && !layout->may_save && !layout->entry))
+			layout->may_have_ended = false;
+		if (sweep.writes & GPR(GPR_SP))
+			layout->last_move = sweep.last;
+		layout->changed |= sweep.writes;
+
+		if (sweep.branch.flow != UINSN_NEXT)
+			gap = 0;
+		/* The call may be one that never returns. */
+		if (sweep.branch.flow == UINSN_CALL && sweep.reach < sweep.next &&
+		    sweep.next % FUNCTION_ALIGN == 0)
+			layout->may_have_ended = true;
+		if (!sweep.ended || is_padded(scan, sweep.next))
+			continue;
+
+		sweep.ended = false;
+		gap = sweep.next % FUNCTION_ALIGN ? 0 : sweep.next;
+		if (gap && sweep.is_padding)
+			start_function(layout, gap);
+		else if (gap)
+			layout->may_have_ended = true;
+	}
+	/* Decoding that began inside an instruction has not fallen into step. */
+	if (sweep.next != pc)
+		*layout = (struct uscan_layout){ .may_have_ended = true, .may_save = true };
 }
 
 /* Does the function at @entry branch to code that runs straight on to @pc? */

@@ -105,6 +105,8 @@ unsigned long uscan_first_case(struct uscan *scan, const struct uscan_lead_in *l
 bool uscan_has_computed_r14(struct uscan *scan, unsigned long pc);
 bool uscan_clears_chain(struct uscan *scan, unsigned long pc);
 bool uscan_is_plt_branch(struct uscan *scan, unsigned long pc);
+bool uscan_is_plt_entry(struct uscan *scan, unsigned long addr);
+bool uscan_is_after_mcount(struct uscan *scan, unsigned long pc, u64 bits);
 bool uscan_is_hook_branch(struct uscan *scan, unsigned long pc);
 bool uscan_follows_hook_call(struct uscan *scan, unsigned long addr);
 
@@ -201,13 +203,33 @@ bool uscan_is_prologue(unsigned int op, u64 bits);
 unsigned long uscan_find_prologue(struct uscan *scan, unsigned long pc, unsigned long floor);
 bool uscan_read_prologue(struct uscan *scan, unsigned long start, unsigned long pc,
 			 struct uscan_rule *rule);
+bool uscan_read_leaf(struct uscan *scan, unsigned long entry, unsigned long pc,
+		     struct uscan_rule *rule);
 
 /* extent.c: how far a function goes */
 
+/**
+ * struct uscan_layout - what lies between a prologue and a later address
+ * @entry:	the last place where a function starts for sure, or 0
+ * @last_move:	the last instruction that changes %r15
+ * @changed:	the registers changed since @entry, or else since the prologue
+ * @may_have_ended: yet another function may have started since
+ * @may_save:	and that one may have saved registers in floating-point ones
+ */
+struct uscan_layout {
+	unsigned long entry;
+	unsigned long last_move;
+	u16 changed;
+	bool may_have_ended;
+	bool may_save;
+};
+
 bool uscan_is_one_function(struct uscan *scan, unsigned long start, unsigned long pc);
 bool uscan_leads_to_call(struct uscan *scan, unsigned long start, unsigned long addr);
-bool uscan_may_lead_into(struct uscan *scan, unsigned long entry, unsigned long low,
-			 unsigned long high);
+bool uscan_may_lead_to(struct uscan *scan, unsigned long entry, unsigned long pc);
+bool uscan_keeps_r14(struct uscan *scan, unsigned long addr, unsigned long pc);
+void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long pc,
+		       struct uscan_layout *layout);
 bool uscan_has_cold_part(struct uscan *scan, unsigned long entry, unsigned long pc);
 
 /* search.c: the second witness, which looks ahead */
@@ -263,8 +285,8 @@ static __always_inline void uscan_rule_at_return(struct uscan *scan, unsigned lo
 bool uscan_follow_rule(struct uscan *scan, struct uscan_frame *frame, const struct uscan_rule *rule,
 		       struct uscan_frame *caller);
 unsigned long uscan_next_save_area(struct uscan *scan, unsigned long sp, unsigned long *ip);
-bool uscan_is_borne_out(struct uscan *scan, const struct uscan_frame *frame,
-			const struct uscan_frame *caller, const struct uscan_rule *rule);
+bool uscan_is_borne_out(struct uscan *scan, struct uscan_frame *frame, struct uscan_frame *caller,
+			const struct uscan_rule *rule);
 bool uscan_follow_cold_part(struct uscan *scan, struct uscan_frame *frame,
 			    struct uscan_frame *caller);
 bool uscan_follow_chain(struct uscan *scan, const struct uscan_frame *frame,

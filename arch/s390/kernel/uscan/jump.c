@@ -182,6 +182,18 @@ bool uscan_is_plt_branch(struct uscan *scan, unsigned long pc)
 	       uinsn_bits(scan->window + 14) >> 48 == 0x0d10;
 }
 
+bool uscan_is_plt_entry(struct uscan *scan, unsigned long addr)
+{
+	return uscan_enter_text(scan, addr) && uscan_is_plt_branch(scan, addr + 12);
+}
+
+/* Is @bits the end of "stg %r14,8(%r15); brasl %r14,_mcount; lg %r14,8(%r15)" at @pc? */
+bool uscan_is_after_mcount(struct uscan *scan, unsigned long pc, u64 bits)
+{
+	return bits >> 16 == 0xe3e0f0080004ULL && uscan_load_window(scan, pc - 12, sizeof(u64)) &&
+	       uinsn_bits(scan->window) == 0xe3e0f0080024c0e5ULL;
+}
+
 /* Is @pc the branch in "lgr %r1,%r0; br %r1", by which __fentry__ goes back? */
 bool uscan_is_hook_branch(struct uscan *scan, unsigned long pc)
 {

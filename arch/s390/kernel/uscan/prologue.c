@@ -195,6 +195,28 @@ static struct uscan_value rebase(struct uscan_value value, unsigned int base, lo
 	return value;
 }
 
+/* The frame of a leaf function at @entry, which need not save %r15 to lower it */
+bool uscan_read_leaf(struct uscan *scan, unsigned long entry, unsigned long pc,
+		     struct uscan_rule *rule)
+{
+	struct uscan_path path;
+	struct uscan_value sp;
+
+	uscan_path_start(&path, entry);
+	if (!run_prologue(scan, &path, pc))
+		return false;
+	sp = uscan_path_gpr(&path, GPR_SP);
+	if (sp.how != USCAN_SUM || sp.base != GPR_SP || sp.offset >= 0)
+		return false;
+	*rule = (struct uscan_rule){
+		.fp = rebase(uscan_path_saved(&path, GPR_FP), GPR_SP, sp.offset),
+		.ra = uscan_gpr_itself(GPR_RA),
+		.sp = rebase(uscan_gpr_itself(GPR_SP), has_frame_pointer(&path) ? GPR_FP : GPR_SP,
+			     sp.offset),
+	};
+	return true;
+}
+
 /**
  * uscan_read_prologue() - find the frame that some code sets up
  * @scan:	the scanner

@@ -37,6 +37,7 @@ static bool scan_nearby(struct uscan *scan, unsigned long addr, struct uscan_rul
 
 static void scan_both_ways(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
 {
+	struct uscan_layout layout;
 	struct uscan_clues clues;
 	struct uscan_rule behind;
 	unsigned long prologue;
@@ -69,6 +70,12 @@ static void scan_both_ways(struct uscan *scan, unsigned long addr, struct uscan_
 	if (rule->trust == USCAN_LIKELY && (!clues.switches_stack || rule->sp.base == GPR_FP) &&
 	    uscan_is_one_function(scan, prologue, addr))
 		rule->trust = USCAN_SURE;
+	/* In a cold part, the stack may confirm the size of an unrelated frame. */
+	if (rule->trust == USCAN_LIKELY) {
+		uscan_read_layout(scan, prologue, addr, &layout);
+		if (layout.entry)
+			rule->fp.how = USCAN_LOST;
+	}
 }
 
 /* Does the function reload %r14 and %r15 from the usual places, and %r11 if it has changed it? */

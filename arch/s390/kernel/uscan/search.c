@@ -24,6 +24,7 @@
  * @clues:	the result, if there is no @rule
  * @interrupted: the search starts anywhere, rather than at a return address
  * @straight:	the path has taken no conditional branch
+ * @dirty_before: what it had changed when it followed a real target
  * @limit:	the budget at which to give up
  * @nr_forks:	how many ways not taken are kept in @forks
  * @top:	the newest of them
@@ -36,6 +37,7 @@ struct search {
 	struct uscan_clues *clues;
 	bool interrupted;
 	bool straight;
+	u16 dirty_before;
 	int limit;
 	unsigned int nr_forks, top;
 	u8 seen[SEEN_BITS / 8];
@@ -160,6 +162,7 @@ static enum outcome follow_real_target(struct search *s, struct uscan_path *path
 	struct call_site call;
 
 	s->clues->last = target;
+	s->dirty_before = path->dirty;
 	if (uscan_call_before(s->scan, target, &call) != USCAN_NO_CALL)
 		return DEAD_END;
 	path->pc = target;
@@ -189,10 +192,15 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 	if (seen_before(s, pc))
 		return DEAD_END;
 
-	target = s->straight ? real_value(s, path, branch->gpr) : 0;
+	uscan_read_lead_in(s->scan, pc, &lead);
+	if (s->straight && s->interrupted && lead.restored & GPR(GPR_SP) &&
+	    lead.restored & GPR(GPR_RA))
+		return leave(s, path);
+	/* A branch just after a change of stack is some form of longjmp(). */
+	target = s->straight && !(lead.computed & GPR(GPR_SP)) ?
+		 real_value(s, path, branch->gpr) : 0;
 	if (target)
 		return follow_real_target(s, path, target);
-	uscan_read_lead_in(s->scan, pc, &lead);
 	path->pc = uscan_first_case(s->scan, &lead, branch->gpr, bits);
 	if (!path->pc) {
 		s->clues->returns_oddly |= branch->gpr == GPR_RA || has_reloaded_r14(path);
@@ -281,7 +289,7 @@ static enum outcome execute(struct search *s, struct uscan_path *path, unsigned 
 	}
 
 	uscan_path_execute(path, op, bits);
-	return epilogue ? leave(s, path) : GO_ON;
+	return epilogue || uscan_is_after_mcount(s->scan, pc, bits) ? leave(s, path) : GO_ON;
 }
 
 /* Loads and stores only matter for the registers that a function saves. */
@@ -339,12 +347,15 @@ static enum outcome follow(struct search *s, struct uscan_path *path)
 	return outcome;
 }
 
-static void note_dead_end(struct uscan_clues *clues, const struct uscan_path *path)
+static void note_dead_end(struct search *s, const struct uscan_path *path)
 {
-	struct uscan_value sp = uscan_path_gpr(path, GPR_SP);
+	struct uscan_value fp = uscan_path_gpr(path, GPR_FP), sp = uscan_path_gpr(path, GPR_SP);
+	struct uscan_clues *clues = s->clues;
 
-	clues->uses_saved |= path->dirty & SAVED_BY_PROLOGUE &&
-			     uscan_path_saved(path, GPR_SP).how == USCAN_LOST;
+	/* Unless the path has saved them itself, which in a leaf always includes %r11 */
+	if (uscan_path_saved(path, GPR_FP).how == USCAN_LOST &&
+	    uscan_path_saved(path, GPR_SP).how == USCAN_LOST && fp.base <= GPR_SP)
+		clues->uses_saved |= path->dirty & ~s->dirty_before & SAVED_BY_PROLOGUE || fp.offset;
 	clues->uses_r14 |= path->dirty & GPR(GPR_RA);
 	clues->saves_r14 |= uscan_path_saved(path, GPR_RA).how == USCAN_LOAD;
 	clues->switches_stack |= sp.how != USCAN_SUM;
@@ -372,6 +383,7 @@ bool uscan_search(struct uscan *scan, unsigned long pc, bool interrupted, struct
 	s.clues = clues;
 	s.interrupted = interrupted;
 	s.straight = true;
+	s.dirty_before = 0;
 	s.limit = scan->budget - SEARCH_LIMIT;
 	s.nr_forks = 0;
 	s.top = 0;
@@ -385,7 +397,7 @@ bool uscan_search(struct uscan *scan, unsigned long pc, bool interrupted, struct
 	do {
 		if (follow(&s, &path) == FOUND)
 			return true;
-		note_dead_end(clues, &path);
+		note_dead_end(&s, &path);
 	} while (scan->budget > s.limit && pop_fork(&s, &path));
 	clues->gave_up |= s.nr_forks;
 	return rule->trust == USCAN_LIKELY;

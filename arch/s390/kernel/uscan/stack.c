@@ -12,6 +12,7 @@
 #include "internal.h"
 
 #define PACKED_SP_SLOT		152
+#define MAX_DEAD_AREAS		6
 #define MAX_FRAME_SEARCH		16384
 
 static bool read_register(struct uscan *scan, struct uscan_frame *frame, unsigned int reg,
@@ -157,8 +158,8 @@ static bool callee_keeps_chain(struct uscan *scan, const struct uscan_frame *fra
 }
 
 /* The second witness for a rule that is only USCAN_LIKELY, and has led to @caller */
-bool uscan_is_borne_out(struct uscan *scan, const struct uscan_frame *frame,
-			const struct uscan_frame *caller, const struct uscan_rule *rule)
+bool uscan_is_borne_out(struct uscan *scan, struct uscan_frame *frame, struct uscan_frame *caller,
+			const struct uscan_rule *rule)
 {
 	struct uscan_rule own;
 	unsigned long chain;
@@ -167,28 +168,40 @@ bool uscan_is_borne_out(struct uscan *scan, const struct uscan_frame *frame,
 		return false;
 	if (!find_entry(scan, caller, &own))
 		return skips_nothing(scan, frame, caller);
-	/* If they differ, it is either the wrong caller, or a tail call has led on from there. */
-	return own.sp.offset == rule->sp.offset ||
-	       (uscan_read_word(scan, &chain, frame->sp) && chain == caller->sp &&
-		callee_keeps_chain(scan, frame));
+	if (own.sp.offset == rule->sp.offset) {
+		carry_fp(scan, frame, own.fp, caller);
+		return true;
+	}
+	/* It is either the wrong caller, or a tail call has led on from there. */
+	return uscan_read_word(scan, &chain, frame->sp) && chain == caller->sp &&
+	       callee_keeps_chain(scan, frame);
 }
 
 /*
  * Nothing leads out of a cold part that ends in a call that never returns. Take
- * the next save area, if the function that was called there has a frame of the
+ * a save area above, if the function that was called there has a frame of the
  * right size and branches to this code.
  */
 bool uscan_follow_cold_part(struct uscan *scan, struct uscan_frame *frame,
 			    struct uscan_frame *caller)
 {
-	struct uscan_frame above = {};
+	struct uscan_frame above = { .sp = frame->sp };
 	struct uscan_rule own;
-	unsigned long entry;
+	unsigned int tries;
 
-	above.sp = uscan_next_save_area(scan, frame->sp, &above.ip);
-	entry = above.sp ? find_entry(scan, &above, &own) : 0;
-	return entry && uscan_follow_rule(scan, frame, &own, caller) && caller->sp == above.sp &&
-	       uscan_has_cold_part(scan, entry, frame->ip);
+	/* Each try passes over an area, which must then have been a dead one. */
+	for (tries = 0; tries < MAX_DEAD_AREAS && scan->budget > 0; tries++) {
+		unsigned long entry;
+
+		above.sp = uscan_next_save_area(scan, above.sp, &above.ip);
+		if (!above.sp)
+			break;
+		entry = find_entry(scan, &above, &own);
+		if (entry && uscan_follow_rule(scan, frame, &own, caller) &&
+		    caller->sp == above.sp && uscan_has_cold_part(scan, entry, frame->ip))
+			return true;
+	}
+	return false;
 }
 
 /* Follow the back chain, as if there were one. */

@@ -29,7 +29,7 @@ static bool returns_to_itself(struct uscan *scan, const struct uscan_frame *fram
 	return frame->ip - caller->ip < USCAN_WINDOW && caller->sp == frame->sp &&
 	       uscan_call_before(scan, caller->ip, &call) == USCAN_NO_RULE &&
 	       (call.to < caller->ip || call.to > frame->ip) &&
-	       uscan_is_one_function(scan, caller->ip, frame->ip);
+	       uscan_keeps_r14(scan, caller->ip, frame->ip);
 }
 
 static bool step_interrupted(struct uscan *scan, struct uscan_frame *frame,

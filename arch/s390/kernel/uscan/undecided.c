@@ -5,172 +5,258 @@
  * code that is not in memory.
  *
  * Such code is either in the body of the function whose prologue precedes it, or
- * has no frame. The code is the same for both, but %r14 differs. With no frame,
- * it is the return address. With one, it is a copy of the saved return address,
- * or left over from a call that this function made, or no return address at all.
+ * in a leaf that follows that function. The layout often shows which. Otherwise
+ * %r14 has to: in a leaf it is the return address. In a body it is a copy of the
+ * saved one, or left over from a call that has returned, or no address at all.
  */
 
 #include "internal.h"
 
+#define LEAF_PROLOGUE	32
+
+/* Where the value of %r14 comes from */
 enum origin {
 	FROM_NO_CALL,
-	FROM_ENTRY,		/* from the call that entered this code, after any prologue */
-	FROM_NEARBY,		/* from a call that follows the same prologue */
+	FROM_RETURNED,		/* a call that cannot be the one that is running this code */
+	FROM_ENTRY,		/* a call to an address between the prologue and this code */
+	FROM_NEARBY,		/* some other call that follows the same prologue */
 	FROM_ELSEWHERE,
 	FROM_UNKNOWN,
 };
 
-/* @prologue is the nearest before @pc, or 0 if that is not known. */
-static enum origin origin_of(struct uscan *scan, unsigned long r14, unsigned long pc,
-			     unsigned long prologue)
-{
-	unsigned long between;
+/**
+ * struct evidence - what is known of some code
+ * @pc:		its address
+ * @prologue:	the nearest before it, USCAN_NO_PROLOGUE, or 0 if that is not known
+ * @r14:	the register's value
+ * @call:	the call that @r14 follows
+ * @origin:	of @r14
+ * @clues:	from the code ahead
+ * @lead:	from the code just behind
+ * @layout:	from the code between @prologue and @pc
+ */
+struct evidence {
+	unsigned long pc, prologue, r14;
 	struct call_site call;
+	enum origin origin;
+	const struct uscan_clues *clues;
+	struct uscan_lead_in lead;
+	struct uscan_layout layout;
+};
 
-	if (uscan_is_trampoline(scan, r14))
+static enum origin origin_of_r14(struct uscan *scan, struct evidence *e)
+{
+	unsigned long between, to;
+
+	e->call = (struct call_site){};
+	if (uscan_is_trampoline(scan, e->r14))
 		return FROM_ELSEWHERE;
-	if (uscan_call_before(scan, r14, &call) == USCAN_NO_CALL)
+	if (uscan_call_before(scan, e->r14, &e->call) == USCAN_NO_CALL)
 		return FROM_NO_CALL;
-	if (call.to == pc || (prologue && call.to > prologue && call.to < pc))
+	to = e->call.to;
+	if (e->r14 == e->pc || (to && to != e->pc && !uscan_may_lead_to(scan, to, e->pc)))
+		return FROM_RETURNED;
+	if (to == e->pc || (e->prologue && to > e->prologue && to < e->pc))
 		return FROM_ENTRY;
-	if (!uscan_is_near(r14, pc))
+	if (!uscan_is_near(e->r14, e->pc))
 		return FROM_ELSEWHERE;
-	if (r14 == pc)
-		return FROM_NEARBY;
-	if (!prologue)
+	if (!e->prologue)
 		return FROM_UNKNOWN;
-	if (r14 < pc)
-		return r14 > prologue ? FROM_NEARBY : FROM_ELSEWHERE;
-	between = uscan_find_prologue(scan, r14, pc);
+	if (e->r14 < e->pc)
+		return e->r14 > e->prologue ? FROM_NEARBY : FROM_ELSEWHERE;
+	between = uscan_find_prologue(scan, e->r14, e->pc);
 	if (!between)
 		return FROM_UNKNOWN;
 	return between == USCAN_NO_PROLOGUE ? FROM_NEARBY : FROM_ELSEWHERE;
 }
 
-/*
- * Is %r14 no longer the return address? A call shortly before @pc may also be the
- * previous function's, which has led here through a pointer or a tail call.
- */
-static bool is_stale(struct uscan *scan, unsigned long r14, enum origin origin, unsigned long pc,
-		     bool uses_saved)
+static bool uses_saved_registers(const struct evidence *e)
 {
-	struct call_site call;
-
-	if (origin == FROM_NO_CALL || (origin == FROM_NEARBY && (uses_saved || r14 >= pc)))
-		return true;
-	if ((origin != FROM_NEARBY && origin != FROM_UNKNOWN) || r14 > pc)
-		return false;
-	if (uscan_call_before(scan, r14, &call) == USCAN_NO_RULE && call.to &&
-	    !uscan_may_lead_into(scan, call.to, r14, pc))
-		return true;
-	return uscan_is_one_function(scan, r14, pc);
+	return e->clues->uses_saved || (e->lead.computed | e->lead.read) & SAVED_BY_PROLOGUE;
 }
 
-/* A leaf may have put %r11 in a floating-point register. */
-static bool step_frameless(struct uscan *scan, struct uscan_frame *frame,
+/* Only the prologue can have saved the registers that the code goes on to change. */
+static void read_layout(struct uscan *scan, struct evidence *e)
+{
+	uscan_read_layout(scan, e->prologue, e->pc, &e->layout);
+	if (e->clues->uses_saved && !e->layout.may_save && !e->layout.entry)
+		e->layout.may_have_ended = false;
+}
+
+static bool step_frameless(struct uscan *scan, struct uscan_frame *frame, bool keeps_fp,
 			   struct uscan_frame *caller)
 {
-	const struct uscan_rule rule = {
+	struct uscan_rule rule = {
 		.ra = uscan_gpr_itself(GPR_RA),
 		.sp = uscan_gpr_itself(GPR_SP),
 	};
 
+	if (keeps_fp)
+		rule.fp = uscan_gpr_itself(GPR_FP);
 	return uscan_follow_rule(scan, frame, &rule, caller);
 }
 
-/* Does the stack have the frame that the code at @pc would have? @rule says how sure that is. */
-static bool step_framed(struct uscan *scan, struct uscan_frame *frame, unsigned long prologue,
-			const struct uscan_clues *clues, struct uscan_rule *rule,
-			struct uscan_frame *caller)
+/* A function starts after the last prologue, and may lower %r15 without saving anything. */
+static bool step_leaf(struct uscan *scan, struct uscan_frame *frame, const struct evidence *e,
+		      struct uscan_frame *caller)
 {
-	if (prologue <= USCAN_NO_PROLOGUE) {
+	const struct uscan_layout *layout = &e->layout;
+	struct uscan_rule rule;
+
+	if (e->origin <= FROM_RETURNED || layout->changed & GPR(GPR_RA))
+		return false;
+	if (!(layout->changed & GPR(GPR_SP)))
+		return step_frameless(scan, frame, !(layout->changed & GPR(GPR_FP)), caller);
+	/* Right after a later change, %r15 may as well have been restored, or switched. */
+	if (layout->may_have_ended ||
+	    (e->lead.computed & GPR(GPR_SP) && layout->last_move - layout->entry > LEAF_PROLOGUE))
+		return false;
+	return uscan_enter_text(scan, e->pc) && uscan_read_leaf(scan, layout->entry, e->pc, &rule) &&
+	       uscan_follow_rule(scan, frame, &rule, caller);
+}
+
+/* Does the stack have the frame that the prologue makes? @rule says how sure that is. */
+static bool has_frame(struct uscan *scan, struct uscan_frame *frame, const struct evidence *e,
+		      struct uscan_rule *rule, struct uscan_frame *caller)
+{
+	if (e->prologue <= USCAN_NO_PROLOGUE) {
 		rule->trust = USCAN_SURE;
 		return uscan_follow_chain(scan, frame, caller) &&
 		       uscan_keeps_chain(scan, frame, caller);
 	}
-	if (!uscan_read_prologue(scan, prologue, clues->last, rule) ||
+	if (!uscan_enter_text(scan, e->pc) || !uscan_read_prologue(scan, e->prologue, e->pc, rule) ||
 	    !uscan_follow_rule(scan, frame, rule, caller))
 		return false;
-	/* A leaf's copy of %r15 in a register has been checked, but its %r14 proves nothing. */
+	/* A leaf's copy of %r15 in a register has been checked. */
 	if (rule->ra.how == USCAN_SUM && rule->sp.how == USCAN_SUM)
 		rule->trust = USCAN_SURE;
-	else if ((!clues->switches_stack || rule->sp.base == GPR_FP) &&
-		 uscan_is_one_function(scan, prologue, clues->last))
+	else if (!e->layout.may_have_ended && (!e->clues->switches_stack || rule->sp.base == GPR_FP))
 		rule->trust = USCAN_SURE;
 	return rule->ra.how == USCAN_LOAD || rule->trust == USCAN_SURE;
 }
 
-/* Has a prologue that was not found already saved @r14? */
-static bool may_be_saved(struct uscan *scan, const struct uscan_frame *frame, unsigned long r14)
+/*
+ * %r14 equals the return address in the frame. That frame could also be the
+ * caller's own, if this is a leaf and the caller has been called by itself.
+ */
+static bool may_be_recursion(struct uscan *scan, const struct uscan_frame *frame,
+			     const struct evidence *e, const struct uscan_frame *caller)
 {
+	struct uscan_rule rule;
+
+	if (!e->layout.may_have_ended || (e->call.to && e->origin == FROM_ELSEWHERE))
+		return false;
+	uscan_rule_at_return(scan, e->r14, &rule);
+	return rule.trust < USCAN_LIKELY || rule.sp.base == GPR_FP ||
+	       frame->sp + rule.sp.offset - caller->sp < SAVE_AREA_SIZE;
+}
+
+/* The stack has the prologue's frame, which leads to @caller. Is it this code's? */
+static bool owns_frame(struct uscan *scan, const struct uscan_frame *frame, const struct evidence *e,
+		       const struct uscan_rule *rule, const struct uscan_frame *caller)
+{
+	if (e->origin <= FROM_RETURNED)
+		return true;
+	if (e->r14 == caller->ip)
+		return (e->prologue > USCAN_NO_PROLOGUE && rule->ra.how == USCAN_SUM) ||
+		       !may_be_recursion(scan, frame, e, caller);
+	if (e->origin != FROM_NEARBY)
+		return false;
+	/* Or the previous function has come here through a pointer or a tail call. */
+	return !e->layout.may_have_ended || e->r14 > e->pc ||
+	       (e->call.to && uscan_is_plt_entry(scan, e->call.to));
+}
+
+/* Nothing shows whether a function has started since the prologue. Is %r14 live all the same? */
+static bool is_leaf_after_all(struct uscan *scan, const struct uscan_frame *frame,
+			      const struct evidence *e, bool framed)
+{
+	struct uscan_rule rule;
 	unsigned long saved;
 
-	return !uscan_next_save_area(scan, frame->sp, &saved) || saved == r14;
+	if (e->lead.computed & GPR(GPR_SP))
+		return false;
+	if (e->origin == FROM_ENTRY)
+		return true;
+	if (e->origin != FROM_ELSEWHERE || uses_saved_registers(e))
+		return false;
+	/* A call that has returned may have been made in this function's cold part. */
+	if (framed && uscan_is_near(e->r14, e->pc)) {
+		uscan_rule_at_return(scan, e->r14, &rule);
+		if (rule.trust != USCAN_SURE)
+			return false;
+	}
+	/* A prologue that was not found may have saved it. */
+	return uscan_next_save_area(scan, frame->sp, &saved) && saved != e->r14;
 }
 
 /* V8 has no registers that a prologue saves, and its frames are always on the stack. */
-static bool step_v8(struct uscan *scan, struct uscan_frame *frame, enum origin origin,
+static bool step_v8(struct uscan *scan, struct uscan_frame *frame, const struct evidence *e,
 		    struct uscan_frame *caller)
 {
-	if (origin == FROM_NEARBY)
+	if (e->origin == FROM_NEARBY || e->origin == FROM_RETURNED)
 		return uscan_follow_rule(scan, frame, &uscan_v8_rule, caller);
-	if ((origin != FROM_ENTRY && origin != FROM_ELSEWHERE) ||
-	    !step_frameless(scan, frame, caller))
+	if ((e->origin != FROM_ENTRY && e->origin != FROM_ELSEWHERE) ||
+	    !step_frameless(scan, frame, true, caller))
 		return false;
-	caller->fp = frame->fp;
 	caller->link = USCAN_V8;
 	return true;
 }
 
 /* HotSpot stores %r14 before it makes a frame, and uses it for anything only while it has one. */
-static bool step_hotspot(struct uscan *scan, struct uscan_frame *frame,
-			 const struct uscan_clues *clues, const struct uscan_lead_in *lead,
+static bool step_hotspot(struct uscan *scan, struct uscan_frame *frame, const struct evidence *e,
 			 struct uscan_frame *caller)
 {
-	if (lead->stage > USCAN_ENTERING || !uscan_follow_hotspot(scan, frame, caller))
+	if (e->lead.stage > USCAN_ENTERING || !uscan_follow_hotspot(scan, frame, caller))
 		return false;
-	if (lead->stage != USCAN_ENTERING && !clues->saves_r14)
-		return clues->uses_r14 || lead->computed & GPR(GPR_RA);
-	if (lead->computed & GPR(GPR_RA) || !step_frameless(scan, frame, caller))
+	if (e->lead.stage != USCAN_ENTERING && !e->clues->saves_r14)
+		return e->clues->uses_r14 || e->lead.computed & GPR(GPR_RA);
+	if (e->lead.computed & GPR(GPR_RA) || !step_frameless(scan, frame, false, caller))
 		return false;
 	caller->link = USCAN_HOTSPOT;
 	return true;
 }
 
+static bool step_compiled(struct uscan *scan, struct uscan_frame *frame, const struct evidence *e,
+			  struct uscan_frame *caller)
+{
+	struct uscan_rule rule;
+	bool framed;
+
+	if (e->lead.restored & GPR(GPR_SP) && !e->clues->uses_saved && !e->clues->switches_stack &&
+	    !(e->lead.computed & SAVED_BY_PROLOGUE))
+		return step_frameless(scan, frame, true, caller);
+	if (e->layout.entry)
+		return step_leaf(scan, frame, e, caller);
+
+	framed = has_frame(scan, frame, e, &rule, caller);
+	if (framed && owns_frame(scan, frame, e, &rule, caller))
+		return rule.trust == USCAN_SURE || uscan_is_borne_out(scan, frame, caller, &rule);
+	return !(framed && e->r14 == caller->ip) && is_leaf_after_all(scan, frame, e, framed) &&
+	       step_frameless(scan, frame, false, caller);
+}
+
 bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 			  const struct uscan_clues *clues, struct uscan_frame *caller)
 {
-	unsigned long pc = clues->last, prologue, r14;
-	struct uscan_lead_in lead;
-	bool framed, uses_saved;
+	struct evidence e = { .pc = clues->last, .clues = clues };
 	struct uscan_rule rule;
-	enum origin origin;
+	bool is_v8;
 
-	if (clues->is_root || !uscan_register(scan, GPR_RA, &r14) ||
-	    !uscan_enter_text(scan, pc))
+	if (clues->is_root || !uscan_register(scan, GPR_RA, &e.r14) || !uscan_enter_text(scan, e.pc))
 		return false;
-	uscan_read_lead_in(scan, pc, &lead);
-	if (uscan_is_generated(scan, pc) && step_hotspot(scan, frame, clues, &lead, caller))
+	uscan_read_lead_in(scan, e.pc, &e.lead);
+	if (uscan_is_generated(scan, e.pc) && step_hotspot(scan, frame, &e, caller))
 		return true;
-	uscan_enter_text(scan, pc);
-	prologue = uscan_find_prologue(scan, pc, 0);
-	if (uscan_read_prologue(scan, prologue, pc, &rule) && uscan_link_of(&rule) == USCAN_V8)
-		return !clues->gave_up &&
-		       step_v8(scan, frame, origin_of(scan, r14, pc, prologue), caller);
-	if (clues->returns_oddly)
+
+	uscan_enter_text(scan, e.pc);
+	e.prologue = uscan_find_prologue(scan, e.pc, 0);
+	is_v8 = uscan_read_prologue(scan, e.prologue, e.pc, &rule) &&
+		uscan_link_of(&rule) == USCAN_V8;
+	if (is_v8 ? clues->gave_up : clues->returns_oddly)
 		return false;
-	if (lead.restored & GPR(GPR_SP) && !clues->uses_saved && !clues->switches_stack &&
-	    !(lead.computed & SAVED_BY_PROLOGUE))
-		return step_frameless(scan, frame, caller);
-	uses_saved = clues->uses_saved || (lead.computed | lead.read) & SAVED_BY_PROLOGUE;
-
-	framed = step_framed(scan, frame, prologue, clues, &rule, caller);
-	origin = origin_of(scan, r14, pc, prologue);
-
-	if (origin == FROM_ENTRY)
-		return step_frameless(scan, frame, caller);
-	if (framed && (r14 == caller->ip || is_stale(scan, r14, origin, pc, uses_saved)))
-		return rule.trust == USCAN_SURE || uscan_is_borne_out(scan, frame, caller, &rule);
-	return origin == FROM_ELSEWHERE && !uses_saved && !may_be_saved(scan, frame, r14) &&
-	       step_frameless(scan, frame, caller);
+	if (!is_v8)
+		read_layout(scan, &e);
+	e.origin = origin_of_r14(scan, &e);
+	return is_v8 ? step_v8(scan, frame, &e, caller) : step_compiled(scan, frame, &e, caller);
 }
