@@ -12,6 +12,7 @@
 #define SWEEP_LIMIT		4096
 #define MAX_COLD_PART		4096
 #define FUNCTION_ALIGN		8
+#define HOOK_CALL_SIZE		18
 #define LAYOUT_SIZE		2048UL
 
 /**
@@ -24,6 +25,8 @@
  * @writes:	the registers that the last instruction changes, or copies away
  * @copies:	it copies one to a floating-point register, as a leaf does to save it
  * @lowers_stack: it subtracts from %r15
+ * @allocates:	it changes %r15 by an amount that is not in the code
+ * @calls_hook:	it is the "stg %r14,8(%r15)" before a call of _mcount
  * @uses_frame:	it names a place above the save area at %r15
  * @is_padding:	it is "nopr %r7"
  * @leaves:	it may be a tail call
@@ -34,7 +37,7 @@ struct sweep {
 	unsigned long last, next, reach;
 	int limit;
 	u16 writes;
-	bool copies, lowers_stack, uses_frame, is_padding, leaves;
+	bool copies, lowers_stack, allocates, calls_hook, uses_frame, is_padding, leaves;
 	bool ended;
 };
 
@@ -66,6 +69,8 @@ static void note_registers(struct sweep *sweep, unsigned int op, u64 bits)
 	sweep->lowers_stack = sweep->writes == GPR(GPR_SP) &&
 			      ((kind == UINSN_AGHI && uinsn_imm16(bits) < 0) ||
 			       (kind == UINSN_LAY && uinsn_disp20(bits) < 0));
+	sweep->allocates = sweep->writes == GPR(GPR_SP) && (kind == UINSN_PLAIN || kind == UINSN_LGR);
+	sweep->calls_hook = bits >> 16 == 0xe3e0f0080024ULL;
 	sweep->uses_frame = has_address && uinsn_field(bits, 16) == GPR_SP &&
 			    uinsn_disp20(bits) >= SAVE_AREA_SIZE && !(sweep->writes & GPR(GPR_SP));
 }
@@ -163,8 +168,8 @@ static void start_function(struct uscan_layout *layout, unsigned long entry)
  *
  * Functions are aligned, and labels are not. So padding shows that a function
  * starts, and after any other gap that is aligned, one may. If the code there
- * lowers %r15, one does. If it uses a frame, or a register that nothing else has
- * saved, none has.
+ * lowers %r15 or calls _mcount, one does. If it uses a frame, or a register that
+ * nothing else has saved, none has.
  */
 void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long pc,
 		       struct uscan_layout *layout)
@@ -174,10 +179,18 @@ void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long
 	struct sweep sweep = start_sweep(scan, start);
 	unsigned long gap = 0;
 
-	*layout = (struct uscan_layout){ .may_have_ended = !from_prologue };
+	*layout = (struct uscan_layout){
+		.may_have_ended = !from_prologue, .allocates = !from_prologue,
+	};
 	while (sweep.next < pc && sweep_on(scan, &sweep)) {
+		if (sweep.calls_hook) {
+			sweep.next = min(sweep.last + HOOK_CALL_SIZE, pc);
+			start_function(layout, sweep.next);
+			continue;
+		}
 		if (sweep.lowers_stack && gap)
 			start_function(layout, gap);
+		layout->allocates |= sweep.allocates;
 		layout->may_save |= sweep.copies && layout->may_have_ended;
 		if (sweep.uses_frame ||
 		    (sweep.writes & SAVED_BY_PROLOGUE && !layout->may_save && !layout->entry))
@@ -204,7 +217,9 @@ void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long
 	}
 	/* Decoding that began inside an instruction has not fallen into step. */
 	if (sweep.next != pc)
-		*layout = (struct uscan_layout){ .may_have_ended = true, .may_save = true };
+		*layout = (struct uscan_layout){
+			.may_have_ended = true, .may_save = true, .allocates = true,
+		};
 }
 
 /* Does the function at @entry branch to code that runs straight on to @pc? */

@@ -213,6 +213,7 @@ bool uscan_read_leaf(struct uscan *scan, unsigned long entry, unsigned long pc,
  * @entry:	the last place where a function starts for sure, or 0
  * @last_move:	the last instruction that changes %r15
  * @changed:	the registers changed since @entry, or else since the prologue
+ * @allocates:	the code may have called alloca()
  * @may_have_ended: yet another function may have started since
  * @may_save:	and that one may have saved registers in floating-point ones
  */
@@ -220,6 +221,7 @@ struct uscan_layout {
 	unsigned long entry;
 	unsigned long last_move;
 	u16 changed;
+	bool allocates;
 	bool may_have_ended;
 	bool may_save;
 };

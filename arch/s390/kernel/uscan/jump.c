@@ -75,8 +75,9 @@ static void note_insn(struct uscan_lead_in *lead, unsigned long pc, unsigned int
 	if (uinsn_kind(op) == UINSN_LG) {
 		restores = base == GPR_SP && !uinsn_field(bits, 12) &&
 			   (uinsn_disp20(bits) < SAVE_AREA_SIZE || writes == GPR(GPR_SP));
-		/* "lg %r14,8(%r11)", as V8 has it */
-		restores |= bits >> 16 == 0xe3e0b0080004ULL;
+		/* "lg %r14,8(%r11)" as V8 has it, or from a save area at any register */
+		restores |= bits >> 16 == 0xe3e0b0080004ULL ||
+			    (bits >> 16 & 0xffff0fffffffULL) == 0xe3e000700004ULL;
 		lead->read |= GPR(base) | GPR(uinsn_field(bits, 12));
 	}
 	lead->computed = restores ? lead->computed & ~writes : lead->computed | writes;

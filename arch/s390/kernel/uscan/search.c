@@ -203,7 +203,7 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 		return follow_real_target(s, path, target);
 	path->pc = uscan_first_case(s->scan, &lead, branch->gpr, bits);
 	if (!path->pc) {
-		s->clues->returns_oddly |= branch->gpr == GPR_RA || has_reloaded_r14(path);
+		s->clues->returns_oddly |= lead.restored & GPR(GPR_RA) || has_reloaded_r14(path);
 		return DEAD_END;
 	}
 	/* The switch has changed %r14 for good, even if it did so before the search began. */

@@ -12,7 +12,7 @@
 #include "internal.h"
 
 #define PACKED_SP_SLOT		152
-#define MAX_DEAD_AREAS		6
+#define MAX_DEAD_AREAS		32
 #define MAX_FRAME_SEARCH		16384
 
 static bool read_register(struct uscan *scan, struct uscan_frame *frame, unsigned int reg,
@@ -169,7 +169,8 @@ bool uscan_is_borne_out(struct uscan *scan, struct uscan_frame *frame, struct us
 	if (!find_entry(scan, caller, &own))
 		return skips_nothing(scan, frame, caller);
 	if (own.sp.offset == rule->sp.offset) {
-		carry_fp(scan, frame, own.fp, caller);
+		if (own.sp.base == rule->sp.base)
+			carry_fp(scan, frame, own.fp, caller);
 		return true;
 	}
 	/* It is either the wrong caller, or a tail call has led on from there. */

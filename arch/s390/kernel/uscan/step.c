@@ -51,8 +51,13 @@ static bool step_without_fp(struct uscan *scan, struct uscan_frame *frame,
 			    struct uscan_frame *caller)
 {
 	struct uscan_rule rule = frame->rule;
+	struct uscan_layout layout;
 
-	if (frame->fp || rule.trust < USCAN_LIKELY || rule.sp.base != GPR_FP)
+	if (frame->fp || rule.trust < USCAN_LIKELY || rule.sp.base != GPR_FP ||
+	    scan->budget <= 0 || !uscan_enter_text(scan, frame->ip))
+		return false;
+	uscan_read_layout(scan, uscan_find_prologue(scan, frame->ip, 0), frame->ip, &layout);
+	if (layout.allocates)
 		return false;
 	frame->fp = frame->sp;
 	rule.trust = USCAN_LIKELY;

@@ -130,7 +130,9 @@ static bool has_frame(struct uscan *scan, struct uscan_frame *frame, const struc
 	/* A leaf's copy of %r15 in a register has been checked. */
 	if (rule->ra.how == USCAN_SUM && rule->sp.how == USCAN_SUM)
 		rule->trust = USCAN_SURE;
-	else if (!e->layout.may_have_ended && (!e->clues->switches_stack || rule->sp.base == GPR_FP))
+	else if (!e->layout.may_have_ended &&
+		 (!e->clues->switches_stack || rule->sp.base == GPR_FP ||
+		  (rule->sp.how == USCAN_LOAD && !e->layout.allocates)))
 		rule->trust = USCAN_SURE;
 	return rule->ra.how == USCAN_LOAD || rule->trust == USCAN_SURE;
 }
