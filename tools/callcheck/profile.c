@@ -22,7 +22,8 @@
 
 #define RING_SIZE	(16 << 20)
 #define MAX_EVENTS	4
-#define TIMEOUT_MS	60000
+/* In counted time, a wait for the disk can take minutes if the host is busy. */
+#define TIMEOUT_MS	3600000
 /* About perf's default rate. It is prime, so that no loop keeps step with it. */
 #define CLOCK_PERIOD_NS	250007
 
