@@ -17,6 +17,7 @@
 #include <linux/pagemap.h>
 #include <linux/random.h>
 #include <linux/sched.h>
+#include <linux/secretmem.h>
 #include <linux/siphash.h>
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
@@ -31,6 +32,8 @@ struct leftovers {
 	struct irq_work work;
 	struct mm_struct *locked_mm;
 	struct folio *folio;
+	bool work_ran;		/* in the current interrupt */
+	bool lock_retaken;	/* last time, after the work and in its interrupt */
 };
 
 static void release_leftovers(struct irq_work *work)
@@ -39,6 +42,7 @@ static void release_leftovers(struct irq_work *work)
 	struct mm_struct *mm = xchg(&left->locked_mm, NULL);
 	struct folio *folio = xchg(&left->folio, NULL);
 
+	left->work_ran = true;
 	if (mm)
 		mmap_read_unlock_non_owner(mm);
 	if (folio)
@@ -63,6 +67,7 @@ struct mapping {
 	const struct vm_special_mapping *special;
 	const struct anon_vma *anon_vma;
 	struct inode *inode;
+	unsigned int generation;
 	bool may_read;
 };
 
@@ -80,7 +85,7 @@ static __always_inline void note_vma(struct mapping *map, struct vm_area_struct 
 	map->inode = file ? READ_ONCE(file->f_inode) : NULL;
 	map->special = !file && vma_is_special_mapping(vma, private) ? private : NULL;
 	/* User space has a say in what a mapping with minor faults will hold. */
-	map->may_read = to_read && !userfaultfd_minor(vma) &&
+	map->may_read = to_read && !userfaultfd_minor(vma) && !vma_is_secretmem(vma) &&
 			arch_vma_access_permitted(vma, false, false, false);
 }
 
@@ -114,8 +119,10 @@ static __always_inline int find_mapping(struct mapping *map, struct mm_struct *m
 	unsigned int seq = raw_read_seqcount(&mm->mm_lock_seq);
 	struct vm_area_struct *vma = vma_lookup(mm, addr);
 
-	if (vma)
+	if (vma) {
 		note_vma(map, vma, to_read);
+		map->generation = READ_ONCE(vma->vm_lock_seq);
+	}
 	if (unlikely(seq & 1)) {
 		smp_rmb(); /* the copy, then the stamp that a writer stores first */
 		if (!vma || !vma_is_untouched(mm, vma, addr, seq))
@@ -128,10 +135,22 @@ static __always_inline int find_mapping(struct mapping *map, struct mm_struct *m
 
 #else /* !CONFIG_PER_VMA_LOCK */
 
-/* Take the mmap lock until interrupts are enabled again, unless this CPU has it. */
+void user_peek_irq_enter(void)
+{
+	__this_cpu_write(leftovers.work_ran, false);
+}
+
+/*
+ * Take the mmap lock until interrupts are enabled again, unless this CPU has it.
+ *
+ * The interrupt that drops the lock passes tracepoints, whose stacks may be
+ * wanted too. If each took the lock anew, the task would never run again. One
+ * may, since a timer's sample can share that interrupt.
+ */
 static bool hold_mmap_lock(struct mm_struct *mm)
 {
 	struct leftovers *left = this_cpu_ptr(&leftovers);
+	bool retaking = left->work_ran && in_hardirq() && !in_nmi();
 	struct mm_struct *held;
 
 	/* There, not even a trylock is allowed with interrupts disabled. */
@@ -141,14 +160,23 @@ static bool hold_mmap_lock(struct mm_struct *mm)
 	held = cmpxchg(&left->locked_mm, NULL, CLAIMED);
 	if (held)
 		return held == mm;
-	if (!mmap_read_trylock(mm)) {
+	if ((retaking && left->lock_retaken) || !mmap_read_trylock(mm)) {
 		WRITE_ONCE(left->locked_mm, NULL);
 		return false;
 	}
 	rwsem_release(&mm->mmap_lock.dep_map, _RET_IP_);
+	left->lock_retaken = retaking;
 	WRITE_ONCE(left->locked_mm, mm);
 	irq_work_queue(&left->work);
 	return true;
+}
+
+/* Nothing records that a VMA has been replaced, so assume that it has. */
+static unsigned int generation_of(const struct mm_struct *mm)
+{
+	static atomic_t look_ups;
+
+	return atomic_inc_return(&look_ups);
 }
 
 /* Return: 0, -ENOENT if nothing is mapped at @addr, or -EAGAIN. */
@@ -163,6 +191,7 @@ static int find_mapping(struct mapping *map, struct mm_struct *mm, unsigned long
 		vma = vma_lookup(mm, addr);
 		if (vma)
 			note_vma(map, vma, to_read);
+		map->generation = generation_of(mm);
 		err = vma ? 0 : -ENOENT;
 	}
 	local_irq_restore(flags);
@@ -311,9 +340,9 @@ static enum user_text_kind name_text(const struct mapping *map, u64 *text_key)
  * @text: the result
  * @addr: a user address
  *
- * What was read between two calls that give USER_TEXT_FILE and the same key is
- * what every mapping with that key holds. The private pages of a
- * USER_TEXT_PATCHED mapping can change under the same key.
+ * What was read between two calls that give USER_TEXT_FILE, the same key and
+ * the same generation is what every mapping with that key holds. The private
+ * pages of a USER_TEXT_PATCHED mapping can change under the same key.
  *
  * Context: Any.
  */
@@ -336,6 +365,7 @@ void user_text_find(struct user_text *text, unsigned long addr)
 	} else if (!err && map.flags & VM_EXEC) {
 		text->start = map.start;
 		text->size = map.end - map.start;
+		text->generation = map.generation;
 		text->kind = name_text(&map, &text->key);
 	}
 	rcu_read_unlock();
@@ -374,19 +404,19 @@ static void put_folio_later(struct folio *folio)
 
 enum slot {
 	SLOT_EMPTY,	/* no entry, or no table to hold one */
-	SLOT_PTE,
-	SLOT_OTHER,	/* a huge entry, or one that is being changed */
+	SLOT_PAGE,	/* present, even if aged or hidden by NUMA balancing */
+	SLOT_OTHER,	/* swapped out, special, or being changed */
 };
 
 /* See what maps @addr. Interrupts must be disabled, so that no table is freed. */
 static enum slot read_slot(struct mm_struct *mm, unsigned long addr, const struct mapping *map,
-			   pte_t *pte)
+			   unsigned long *pfn)
 {
 	pgd_t *pgdp = pgd_offset(mm, addr), pgd = READ_ONCE(*pgdp);
 	bool changing = false;
 	p4d_t *p4dp, p4d;
 	pud_t *pudp, pud;
-	pte_t *ptep;
+	pte_t *ptep, pte;
 	pmd_t pmd;
 
 	if (pgd_none(pgd))
@@ -407,43 +437,57 @@ static enum slot read_slot(struct mm_struct *mm, unsigned long addr, const struc
 	pmd = pmdp_get_lockless(pmd_offset_lockless(pudp, pud, addr));
 	if (pmd_none(pmd))
 		return SLOT_EMPTY;
-	if (!pmd_present(pmd) || pmd_leaf(pmd))
+	if (!pmd_present(pmd))
 		return SLOT_OTHER;
+	if (pmd_leaf(pmd)) {
+		*pfn = pmd_pfn(pmd) + ((addr & ~PMD_MASK) >> PAGE_SHIFT);
+		return SLOT_PAGE;
+	}
 
 	ptep = pte_offset_map(&pmd, addr);
 	if (!ptep)
 		return SLOT_OTHER;
-	*pte = ptep_get_lockless(ptep);
-	if (pte_none(*pte) && map->anon_vma) {
+	pte = ptep_get_lockless(ptep);
+	if (pte_none(pte) && map->anon_vma) {
 		/* A private page's entry is cleared for a moment, under the lock, to change it. */
 		smp_rmb();
 		changing = !IS_ENABLED(CONFIG_SMP) || spin_is_locked(pte_lockptr(mm, &pmd));
 		smp_rmb(); /* if the lock has been dropped since, see the new entry */
-		*pte = ptep_get_lockless(ptep);
+		pte = ptep_get_lockless(ptep);
 	}
 	pte_unmap(ptep);
-	if (changing)
+	if (pte_none(pte))
+		return changing ? SLOT_OTHER : SLOT_EMPTY;
+	if (!pte_present(pte) || pte_special(pte))
 		return SLOT_OTHER;
-	return pte_none(*pte) ? SLOT_EMPTY : SLOT_PTE;
+	*pfn = pte_pfn(pte);
+	return SLOT_PAGE;
 }
 
-/* NUMA balancing hides pages from GUP-fast, and a stack's older ones stay hidden. */
-static struct page *get_hidden_page(struct mm_struct *mm, unsigned long addr,
-				    const struct mapping *map, pte_t pte)
+/* The entry may be from a later mapping than @map, such as one of secret memory. */
+static bool belongs_to(struct folio *folio, const struct mapping *map)
+{
+	return folio_test_anon(folio) ||
+	       READ_ONCE(folio->mapping) == (map->inode ? &map->inode->i_data : NULL);
+}
+
+/* GUP-fast frees the page if it loses a race, and refuses what NUMA balancing hides. */
+static struct page *get_mapped_page(struct mm_struct *mm, unsigned long addr,
+				    const struct mapping *map, unsigned long pfn)
 {
 	struct folio *folio;
 	struct page *page;
-	pte_t now;
+	unsigned long now;
 
-	if (!pte_present(pte) || !pte_protnone(pte) || pte_special(pte))
+	if (!pfn_valid(pfn))
 		return NULL;
 
-	page = pte_page(pte);
+	page = pfn_to_page(pfn);
 	folio = page_folio(page);
 	if (!folio_try_get(folio))
 		return NULL;
-	if (page_folio(page) == folio && folio_test_anon(folio) &&
-	    read_slot(mm, addr, map, &now) == SLOT_PTE && pte_same(pte, now))
+	if (page_folio(page) == folio && read_slot(mm, addr, map, &now) == SLOT_PAGE &&
+	    now == pfn && belongs_to(folio, map))
 		return page;
 	put_folio_later(folio);
 	return NULL;
@@ -487,23 +531,18 @@ static struct page *get_special_page(const struct vm_special_mapping *special, p
 static struct page *get_page_in_memory(struct mm_struct *mm, unsigned long addr)
 {
 	struct mapping map;
-	struct page *page;
+	unsigned long pfn;
 	enum slot slot;
 	pgoff_t index;
-	pte_t pte;
 
 	if (find_mapping(&map, mm, addr, true) || !map.may_read || !(map.flags & VM_READ) ||
-	    !is_plain_memory(&map))
-		return NULL;
-	if (get_user_page_fast_only(addr, 0, &page))
-		return page;
-	if (map.flags & VM_HUGETLB)
+	    map.flags & VM_HUGETLB || !is_plain_memory(&map))
 		return NULL;
 
 	/* An entry that is not present may stand for a private copy, in swap or on the move. */
-	slot = read_slot(mm, addr, &map, &pte);
+	slot = read_slot(mm, addr, &map, &pfn);
 	if (slot != SLOT_EMPTY)
-		return slot == SLOT_PTE ? get_hidden_page(mm, addr, &map, pte) : NULL;
+		return slot == SLOT_PAGE ? get_mapped_page(mm, addr, &map, pfn) : NULL;
 
 	index = map.pgoff + ((addr - map.start) >> PAGE_SHIFT);
 	if (map.special)

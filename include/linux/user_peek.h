@@ -24,12 +24,15 @@ enum user_text_kind {
  *		the file. It is the same in every process, unless @kind is
  *		USER_TEXT_PATCHED, and user space cannot predict it.
  * @kind:	what is mapped
+ * @generation:	differs between two calls if the mapping may have been replaced
+ *		in between, even by one just like it
  */
 struct user_text {
 	unsigned long start;
 	unsigned long size;
 	u64 key;
 	enum user_text_kind kind;
+	unsigned int generation;
 };
 
 void user_text_find(struct user_text *text, unsigned long addr);
@@ -41,6 +44,12 @@ struct file;
 void user_text_note_mmap(struct file *file, unsigned long flags);
 #else
 static inline void user_text_note_mmap(struct file *file, unsigned long flags) { }
+#endif
+
+#if defined(CONFIG_USER_PEEK) && !defined(CONFIG_PER_VMA_LOCK)
+void user_peek_irq_enter(void);
+#else
+static inline void user_peek_irq_enter(void) { }
 #endif
 
 #endif /* _LINUX_USER_PEEK_H */

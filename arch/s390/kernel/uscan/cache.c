@@ -46,7 +46,7 @@ static bool is_still_mapped(const struct user_text *text)
 
 	uscan_find_text(&now, text->start);
 	return now.kind == text->kind && now.key == text->key && now.start == text->start &&
-	       now.size == text->size;
+	       now.size == text->size && now.generation == text->generation;
 }
 
 /* Returns WAYS if there is no such entry. */

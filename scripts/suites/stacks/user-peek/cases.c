@@ -247,6 +247,24 @@ static void names_patched_code_for_one_process(void)
 	assert(wait(&status) > 0 && !status);
 }
 
+static void notices_a_mapping_that_was_put_back(void)
+{
+	char *code = map_code(), *spare = map_code();
+	int fd = open("file", O_RDONLY);
+	struct peek_request first, second, third;
+	long size = PAGES * page;
+
+	settle();
+	first = ask(code, 0, false);
+	assert(ask(code, 0, false).generation == first.generation);
+	assert(mmap(code, size, CODE, MAP_PRIVATE | MAP_FIXED, fd, 0) == code);
+	second = ask(code, 0, false);
+	assert(second.key == first.key && second.generation != first.generation);
+	assert(mremap(spare, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, code) == code);
+	third = ask(code, 0, false);
+	assert(third.key == first.key && third.generation != second.generation);
+}
+
 static _Atomic bool done;
 
 static void *remap(void *addr)
@@ -301,6 +319,7 @@ static const struct {
 	CASE(renames_a_rewritten_or_replaced_file),
 	CASE(renames_a_file_written_through_a_mapping),
 	CASE(names_patched_code_for_one_process),
+	CASE(notices_a_mapping_that_was_put_back),
 	CASE(is_never_wrong_while_mappings_change),
 };
 

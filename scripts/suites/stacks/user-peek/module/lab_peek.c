@@ -37,6 +37,7 @@ static ssize_t serve(struct file *unused, const char __user *buf, size_t size, l
 	request.start = text.start;
 	request.length = text.size;
 	request.key = text.key;
+	request.generation = text.generation;
 	return copy_to_user((void __user *)buf, &request, size) ? -EFAULT : size;
 }
 

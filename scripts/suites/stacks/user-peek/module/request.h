@@ -15,6 +15,7 @@ struct peek_request {
 	__u64 start;
 	__u64 length;
 	__u64 key;
+	__u64 generation;
 	char bytes[64];
 };
 
