@@ -10,4 +10,4 @@ CFLAGS += -O1 -fno-optimize-sibling-calls
 
 include ../lib/sampler.mk
 
-$(PROGRAMS): child.c
+$(PROGRAMS): child.c ../lib/bpf_stacks.c

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 
 #include "kselftest_harness.h"
+#include "bpf_stacks.h"
 #include "child.h"
 #include "sampler.h"
 
@@ -201,6 +202,25 @@ TEST_F(deferred, stop_and_restart)
 	}
 	FINISH();
 	ASSERT_ALL_WHOLE(0, 10, 5);
+}
+
+TEST_F(deferred, bpf_gets_no_cookie)
+{
+	struct perf_event_attr attr = event(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES);
+	struct bpf_reporter reporter;
+	struct bpf_stacks report;
+
+	if (bpf_obstacle())
+		SKIP(return, "%s", bpf_obstacle());
+	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, -1, -1));
+	ASSERT_EQ(0, bpf_stacks_attach(&reporter, self->sampler.fd, NULL));
+	usleep(10000);
+	ASSERT_TRUE(bpf_stacks_next(&reporter, &report));
+	/* The event leaves out the kernel's frames, so there are none at all. */
+	EXPECT_GE(0, report.kernel_size);
+	EXPECT_EQ(-EFAULT, report.kernel_id);
+	EXPECT_EQ(-EFAULT, report.user_size);
+	EXPECT_EQ(-EFAULT, report.user_id);
 }
 
 static int to_file_offset(struct dl_phdr_info *info, size_t size, void *data)

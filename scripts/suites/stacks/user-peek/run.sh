@@ -12,4 +12,11 @@ for case in $(./cases); do
 	check "$case, on disk" ./cases "$case" .
 	check "$case, on tmpfs" ./cases "$case" /tmp
 done
+
+# These fire in the interrupt that drops the mmap lock, on a kernel that takes it.
+declare -A interrupt_exit=([s390x]=irq/irq_handler_exit [ppc64le]=powerpc/timer_interrupt_exit)
+for event in mmap_lock/mmap_lock_released "${interrupt_exit[$(uname -m)]}"; do
+	check "stacks taken at $event raise no storm of interrupts" \
+		./storm "$(<"/sys/kernel/tracing/events/$event/id")"
+done
 ktap_done

@@ -7,4 +7,5 @@ options=(--with modules)
 prepare() {
 	"$CC" -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -pthread -idirafter "$TOP/include" \
 		-o "$1/cases" "$1/cases.c"
+	"$CC" -O2 -Wall -Wextra -Werror -o "$1/storm" "$1/storm.c"
 }
