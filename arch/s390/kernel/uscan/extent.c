@@ -69,7 +69,8 @@ static void note_registers(struct sweep *sweep, unsigned int op, u64 bits)
 	sweep->lowers_stack = sweep->writes == GPR(GPR_SP) &&
 			      ((kind == UINSN_AGHI && uinsn_imm16(bits) < 0) ||
 			       (kind == UINSN_LAY && uinsn_disp20(bits) < 0));
-	sweep->allocates = sweep->writes == GPR(GPR_SP) && (kind == UINSN_PLAIN || kind == UINSN_LGR);
+	sweep->allocates = sweep->writes == GPR(GPR_SP) &&
+			   (kind == UINSN_PLAIN || kind == UINSN_LGR);
 	sweep->calls_hook = bits >> 16 == 0xe3e0f0080024ULL;
 	sweep->uses_frame = has_address && uinsn_field(bits, 16) == GPR_SP &&
 			    uinsn_disp20(bits) >= SAVE_AREA_SIZE && !(sweep->writes & GPR(GPR_SP));
@@ -175,8 +176,8 @@ void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long
 		       struct uscan_layout *layout)
 {
 	bool from_prologue = prologue > USCAN_NO_PROLOGUE && pc - prologue <= LAYOUT_SIZE;
-	unsigned long start = from_prologue ? prologue : pc - min(pc - scan->text->start, LAYOUT_SIZE);
-	struct sweep sweep = start_sweep(scan, start);
+	unsigned long size = min(pc - scan->text->start, LAYOUT_SIZE);
+	struct sweep sweep = start_sweep(scan, from_prologue ? prologue : pc - size);
 	unsigned long gap = 0;
 
 	*layout = (struct uscan_layout){

@@ -273,7 +273,6 @@ bool uscan_follow_thrower(struct uscan *scan, const struct uscan_frame *frame,
 
 void uscan_learn_rule(struct uscan *scan, unsigned long addr, struct uscan_rule *rule);
 
-
 /* The rule at any address. Its @trust also says if that is no return address. */
 static __always_inline void uscan_rule_at_return(struct uscan *scan, unsigned long addr,
 						 struct uscan_rule *rule)

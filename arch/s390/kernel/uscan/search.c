@@ -355,7 +355,8 @@ static void note_dead_end(struct search *s, const struct uscan_path *path)
 	/* Unless the path has saved them itself, which in a leaf always includes %r11 */
 	if (uscan_path_saved(path, GPR_FP).how == USCAN_LOST &&
 	    uscan_path_saved(path, GPR_SP).how == USCAN_LOST && fp.base <= GPR_SP)
-		clues->uses_saved |= path->dirty & ~s->dirty_before & SAVED_BY_PROLOGUE || fp.offset;
+		clues->uses_saved |= path->dirty & ~s->dirty_before & SAVED_BY_PROLOGUE ||
+				     fp.offset;
 	clues->uses_r14 |= path->dirty & GPR(GPR_RA);
 	clues->saves_r14 |= uscan_path_saved(path, GPR_RA).how == USCAN_LOAD;
 	clues->switches_stack |= sp.how != USCAN_SUM;

@@ -111,7 +111,8 @@ static bool step_leaf(struct uscan *scan, struct uscan_frame *frame, const struc
 	if (layout->may_have_ended ||
 	    (e->lead.computed & GPR(GPR_SP) && layout->last_move - layout->entry > LEAF_PROLOGUE))
 		return false;
-	return uscan_enter_text(scan, e->pc) && uscan_read_leaf(scan, layout->entry, e->pc, &rule) &&
+	return uscan_enter_text(scan, e->pc) &&
+	       uscan_read_leaf(scan, layout->entry, e->pc, &rule) &&
 	       uscan_follow_rule(scan, frame, &rule, caller);
 }
 
@@ -124,7 +125,8 @@ static bool has_frame(struct uscan *scan, struct uscan_frame *frame, const struc
 		return uscan_follow_chain(scan, frame, caller) &&
 		       uscan_keeps_chain(scan, frame, caller);
 	}
-	if (!uscan_enter_text(scan, e->pc) || !uscan_read_prologue(scan, e->prologue, e->pc, rule) ||
+	if (!uscan_enter_text(scan, e->pc) ||
+	    !uscan_read_prologue(scan, e->prologue, e->pc, rule) ||
 	    !uscan_follow_rule(scan, frame, rule, caller))
 		return false;
 	/* A leaf's copy of %r15 in a register has been checked. */
@@ -154,8 +156,9 @@ static bool may_be_recursion(struct uscan *scan, const struct uscan_frame *frame
 }
 
 /* The stack has the prologue's frame, which leads to @caller. Is it this code's? */
-static bool owns_frame(struct uscan *scan, const struct uscan_frame *frame, const struct evidence *e,
-		       const struct uscan_rule *rule, const struct uscan_frame *caller)
+static bool owns_frame(struct uscan *scan, const struct uscan_frame *frame,
+		       const struct evidence *e, const struct uscan_rule *rule,
+		       const struct uscan_frame *caller)
 {
 	if (e->origin <= FROM_RETURNED)
 		return true;
@@ -245,7 +248,8 @@ bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 	struct uscan_rule rule;
 	bool is_v8;
 
-	if (clues->is_root || !uscan_register(scan, GPR_RA, &e.r14) || !uscan_enter_text(scan, e.pc))
+	if (clues->is_root || !uscan_register(scan, GPR_RA, &e.r14) ||
+	    !uscan_enter_text(scan, e.pc))
 		return false;
 	uscan_read_lead_in(scan, e.pc, &e.lead);
 	if (uscan_is_generated(scan, e.pc) && step_hotspot(scan, frame, &e, caller))
