@@ -5,4 +5,4 @@ obj-y += insn.o branch.o text.o cache.o jump.o path.o prologue.o extent.o search
 obj-y += rule.o stack.o undecided.o linked.o throw.o step.o
 
 # Its use on the current task
-obj-y += task.o stubs.o walk.o share.o
+obj-y += task.o young.o stubs.o walk.o share.o

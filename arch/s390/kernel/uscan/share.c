@@ -86,6 +86,9 @@ static void walk_on_allowance(struct shared_stack *stack, stack_trace_consume_fn
 	int budget = clamp_t(long, FREE_BUDGET + stack->allowance, FREE_BUDGET, USCAN_WALK_BUDGET);
 	int left;
 
+	/* Another task is waiting for the CPU. */
+	if (need_resched())
+		budget = FREE_BUDGET;
 	WRITE_ONCE(stack->busy, true);
 	left = uscan_walk(consume, cookie, regs, &stack->code.mappings, budget, false);
 	WRITE_ONCE(stack->busy, false);

@@ -29,11 +29,13 @@ static noinline bool read_slowly(struct uscan_task *task, void *to, unsigned lon
 	bool done;
 
 	task->scan.budget -= USCAN_COST_FAULT;
-	if (!task->may_fault)
-		return user_peek(to, addr, size, false);
-	pagefault_enable();
-	done = user_peek(to, addr, size, true);
-	pagefault_disable();
+	if (task->may_fault)
+		pagefault_enable();
+	done = user_peek(to, addr, size, task->may_fault);
+	if (task->may_fault)
+		pagefault_disable();
+	if (done)
+		uscan_note_reference(addr);
 	return done;
 }
 

@@ -36,6 +36,7 @@ static inline bool uscan_is_vdso_sigreturn(const struct uscan_task *task, unsign
 	       ip - task->vdso == vdso_offset_sigreturn;
 }
 
+void uscan_note_reference(unsigned long addr);
 unsigned long uscan_program_address(struct uscan_task *task);
 unsigned long uscan_next_address(struct uscan_task *task, unsigned long ip);
 unsigned long uscan_real_return_address(unsigned long ip, unsigned long sp);
