@@ -45,10 +45,21 @@ static bool adds_to_sp(u32 insn)
 	return insn >> 16 == PPC_RAW_ADDI(_R1, _R1, 0) >> 16;
 }
 
-/* A function ends with a traceback table, which begins with 0, and may begin by setting r2. */
-static bool parts_functions(u32 insn)
+/*
+ * A function may begin by setting r2, and ends with a traceback table. That is
+ * a 0 and then flags with opcode 0, or three zeros. A lone 0 is only padding.
+ */
+static bool parts_functions(struct ustack *walk, unsigned long addr, u32 insn)
 {
-	return !insn || insn >> 16 == PPC_RAW_ADDIS(_R2, _R12, 0) >> 16;
+	u32 other;
+
+	if (insn)
+		return insn >> 16 == PPC_RAW_ADDIS(_R2, _R12, 0) >> 16 ||
+		       insn >> 16 == PPC_RAW_ADDIS(_R2, 0, 0) >> 16;
+	if (ustack_insn(walk, addr + INSN_SIZE, &other) && other && !get_op(other))
+		return true;
+	return ustack_insn(walk, addr - INSN_SIZE, &other) && !other &&
+	       ustack_insn(walk, addr - 2 * INSN_SIZE, &other) && !other;
 }
 
 static bool in_same_function(struct ustack *walk, unsigned long a, unsigned long b)
@@ -59,7 +70,8 @@ static bool in_same_function(struct ustack *walk, unsigned long a, unsigned long
 	if (end - addr > MAX_INSNS * INSN_SIZE)
 		return false;
 	for (; addr < end; addr += INSN_SIZE) {
-		if (walk->budget-- <= 0 || !ustack_insn(walk, addr, &insn) || parts_functions(insn))
+		if (walk->budget-- <= 0 || !ustack_insn(walk, addr, &insn) ||
+		    parts_functions(walk, addr, insn))
 			return false;
 	}
 	return true;
@@ -79,12 +91,17 @@ static unsigned long entry_of(struct ustack *walk, unsigned long lr)
 /* Returns false if nothing further back can matter. */
 static bool note(struct ustack *walk, struct history *h, unsigned long addr, u32 insn)
 {
-	if (parts_functions(insn)) {
+	if (parts_functions(walk, addr, insn)) {
 		/* A JIT has data between the parts of one function too. */
 		h->at_start = insn || !ustack_is_generated(walk, addr);
 		return false;
 	}
 	if (is_call(insn) && !ustack_call_needs_no_frame(walk, addr)) {
+		/* That was no prologue, or this is another function. */
+		if (h->pushed) {
+			h->sure = false;
+			return false;
+		}
 		/* The call may be one that never returns. */
 		h->after_call |= !h->crossed;
 		h->frames = true;
@@ -174,7 +191,8 @@ enum behind ustack_read_behind(struct ustack *walk, struct ustack_frame *caller)
 {
 	unsigned long ip = walk->frame.ip, lr = walk->frame.reg[REG_LR];
 	bool is_probed = ustack_real_return(lr, frame_sp(&walk->frame)) != lr;
-	struct history h = read_history(walk, entry_of(walk, lr));
+	unsigned long entry = entry_of(walk, lr);
+	struct history h = read_history(walk, entry);
 	bool is_stale, has_saved;
 
 	*caller = walk->frame;
@@ -184,7 +202,10 @@ enum behind ustack_read_behind(struct ustack *walk, struct ustack_frame *caller)
 	is_stale = !is_probed && (h.frames || lr == ip) && (h.sure || h.after_call || !h.lost_lr) &&
 		   (ustack_call_site(walk, lr) <= SITE_GENERATED || in_same_function(walk, lr, ip));
 	has_saved = ustack_leave_frame(walk, caller) == STEP_DONE;
-	/* Without a frame, LR could equal the saved address only in a recursion. */
+	/* In a recursion, a live LR points into the function too. */
+	if (!h.sure && entry && entry <= ip && in_same_function(walk, entry, lr) &&
+	    in_same_function(walk, entry, ip))
+		return has_saved && h.frames ? BEHIND_HINT : BEHIND_NOTHING;
 	if (has_saved && caller->kind == FRAME_CALLING && (is_stale || lr == caller->ip))
 		return BEHIND_CALLER;
 	if (has_saved && h.sure && h.after_call && h.reads_lr)
@@ -203,7 +224,8 @@ bool ustack_switched_stacks(struct ustack *walk, unsigned long ip)
 	u32 insn;
 
 	for (int i = 1; i <= PROLOGUE_REACH && walk->budget-- > 0; i++) {
-		if (!ustack_insn(walk, ip - i * INSN_SIZE, &insn) || parts_functions(insn) ||
+		ip -= INSN_SIZE;
+		if (!ustack_insn(walk, ip, &insn) || parts_functions(walk, ip, insn) ||
 		    (is_push(insn) && is_stdu(insn)))
 			break;
 		if (writes_sp(insn) && !adds_to_sp(insn))
