@@ -13,6 +13,8 @@
 #define LONG_LEAD_IN_SIZE	240
 #define LEAD_IN_SETTLE		16
 
+#define RELOAD_AFTER_MCOUNT	0xe3e0f0080004ULL	/* lg %r14,8(%r15) */
+
 static bool is_larl(u64 bits)
 {
 	return (bits >> 48 & 0xff0f) == 0xc000;
@@ -72,6 +74,9 @@ static void note_insn(struct uscan_lead_in *lead, unsigned long pc, unsigned int
 			return;
 		}
 	}
+	/* This only undoes a call of _mcount. */
+	if (bits >> 16 == RELOAD_AFTER_MCOUNT && !lead->computed && !lead->restored)
+		return;
 	if (uinsn_kind(op) == UINSN_LG) {
 		restores = base == GPR_SP && !uinsn_field(bits, 12) &&
 			   (uinsn_disp20(bits) < SAVE_AREA_SIZE || writes == GPR(GPR_SP));
@@ -191,7 +196,8 @@ bool uscan_is_plt_entry(struct uscan *scan, unsigned long addr)
 /* Is @bits the end of "stg %r14,8(%r15); brasl %r14,_mcount; lg %r14,8(%r15)" at @pc? */
 bool uscan_is_after_mcount(struct uscan *scan, unsigned long pc, u64 bits)
 {
-	return bits >> 16 == 0xe3e0f0080004ULL && uscan_load_window(scan, pc - 12, sizeof(u64)) &&
+	return bits >> 16 == RELOAD_AFTER_MCOUNT &&
+	       uscan_load_window(scan, pc - 12, sizeof(u64)) &&
 	       uinsn_bits(scan->window) == 0xe3e0f0080024c0e5ULL;
 }
 
