@@ -22,6 +22,7 @@
  * @next:	the instruction after it
  * @reach:	the furthest target of a short branch
  * @limit:	the budget at which to give up
+ * @wants_registers: fill in the members from @writes to @uses_frame
  * @writes:	the registers that the last instruction changes, or copies away
  * @copies:	it copies one to a floating-point register, as a leaf does to save it
  * @lowers_stack: it subtracts from %r15
@@ -36,6 +37,7 @@ struct sweep {
 	struct uinsn_branch branch;
 	unsigned long last, next, reach;
 	int limit;
+	bool wants_registers;
 	u16 writes;
 	bool copies, lowers_stack, allocates, calls_hook, uses_frame, is_padding, leaves;
 	bool ended;
@@ -88,11 +90,12 @@ static bool sweep_on(struct uscan *scan, struct sweep *sweep)
 	sweep->is_padding = is_padding(insn);
 	sweep->ended |= sweep->branch.flow == UINSN_CALL && sweep->is_padding &&
 			sweep->reach <= sweep->next;
-	note_registers(sweep, op, uinsn_bits(insn));
+	if (sweep->wants_registers)
+		note_registers(sweep, op, uinsn_bits(insn));
 	sweep->last = sweep->next;
 	sweep->next += uinsn_length(insn);
 	sweep->branch = (struct uinsn_branch){};
-	scan->budget -= COST_INSN;
+	scan->budget -= sweep->wants_registers ? COST_INSN : COST_INSN - 1;
 	if (uinsn_diverts(op)) {
 		scan->budget -= COST_INSN;
 		uscan_decode_branch(scan, &sweep->branch, sweep->last, op, uinsn_bits(insn));
@@ -148,6 +151,7 @@ bool uscan_keeps_r14(struct uscan *scan, unsigned long addr, unsigned long pc)
 {
 	struct sweep sweep = start_sweep(scan, addr);
 
+	sweep.wants_registers = true;
 	while (sweep.next < pc) {
 		if (!sweep_on(scan, &sweep) || sweep.ended || sweep.writes & GPR(GPR_RA))
 			return false;
@@ -183,6 +187,7 @@ void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long
 	*layout = (struct uscan_layout){
 		.may_have_ended = !from_prologue, .allocates = !from_prologue,
 	};
+	sweep.wants_registers = true;
 	while (sweep.next < pc && sweep_on(scan, &sweep)) {
 		if (sweep.calls_hook) {
 			sweep.next = min(sweep.last + HOOK_CALL_SIZE, pc);

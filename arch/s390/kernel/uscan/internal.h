@@ -100,6 +100,7 @@ struct uscan_lead_in {
 };
 
 void uscan_read_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_in *lead);
+void uscan_read_short_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_in *lead);
 unsigned long uscan_first_case(struct uscan *scan, const struct uscan_lead_in *lead,
 			       unsigned int gpr, u64 bits);
 bool uscan_has_computed_r14(struct uscan *scan, unsigned long pc);
@@ -173,6 +174,8 @@ static inline int uscan_cost_of(unsigned int op)
 {
 	if (uinsn_kind(op) == UINSN_LMG || uinsn_kind(op) == UINSN_STMG)
 		return 5 * COST_INSN;
+	if (uinsn_kind(op) == UINSN_LG)
+		return 3 * COST_INSN;
 	return uinsn_kind(op) == UINSN_PLAIN ? COST_INSN + 1 : 2 * COST_INSN;
 }
 

@@ -10,6 +10,7 @@
 #include "internal.h"
 
 #define LEAD_IN_SIZE		96
+#define SHORT_LEAD_IN_SIZE	56
 #define LONG_LEAD_IN_SIZE	240
 #define LEAD_IN_SETTLE		16
 
@@ -124,6 +125,12 @@ static void read_lead_in(struct uscan *scan, unsigned long pc, unsigned int most
 void uscan_read_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_in *lead)
 {
 	read_lead_in(scan, pc, LEAD_IN_SIZE, lead);
+}
+
+/* Enough for a table's address or an epilogue, at half the cost */
+void uscan_read_short_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_in *lead)
+{
+	read_lead_in(scan, pc, SHORT_LEAD_IN_SIZE, lead);
 }
 
 /*

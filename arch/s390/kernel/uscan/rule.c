@@ -23,25 +23,32 @@ static bool has_save_area(const struct uscan_rule *rule)
 	return rule->ra.how == USCAN_LOAD && rule->sp.how == USCAN_LOAD;
 }
 
-/* Many calls come so soon after the prologue that nothing else can lie between. */
-static bool scan_nearby(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
+/* Returns the nearest prologue from @floor on, and its @rule if it saves the return address. */
+static unsigned long look_back(struct uscan *scan, unsigned long addr, unsigned long floor,
+			       struct uscan_rule *rule)
 {
-	unsigned long prologue = uscan_find_prologue(scan, addr, addr - NEARBY);
+	unsigned long prologue = uscan_find_prologue(scan, addr, floor);
 
-	if (!uscan_read_prologue(scan, prologue, addr, rule) || !has_save_area(rule) ||
-	    !uscan_leads_to_call(scan, prologue, addr))
-		return false;
-	rule->trust = USCAN_SURE;
-	return true;
+	if (!uscan_read_prologue(scan, prologue, addr, rule) || rule->ra.how != USCAN_LOAD)
+		*rule = (struct uscan_rule){ .trust = USCAN_NO_RULE };
+	return prologue;
 }
 
-static void scan_both_ways(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
+static void scan_return(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
 {
 	struct uscan_layout layout;
 	struct uscan_clues clues;
 	struct uscan_rule behind;
 	unsigned long prologue;
 	bool ahead, has_prologue;
+
+	/* Many calls come so soon after the prologue that nothing else can lie between. */
+	prologue = look_back(scan, addr, addr - NEARBY, &behind);
+	if (has_save_area(&behind) && uscan_leads_to_call(scan, prologue, addr)) {
+		*rule = behind;
+		rule->trust = USCAN_SURE;
+		return;
+	}
 
 	ahead = uscan_search(scan, addr, false, rule, &clues);
 	/* Only C compilers make cold parts, and their functions reload %r15. */
@@ -52,9 +59,9 @@ static void scan_both_ways(struct uscan *scan, unsigned long addr, struct uscan_
 		return;
 	}
 
-	prologue = uscan_find_prologue(scan, addr, 0);
-	has_prologue = uscan_read_prologue(scan, prologue, addr, &behind) &&
-		       behind.ra.how == USCAN_LOAD;
+	if (prologue <= USCAN_NO_PROLOGUE)
+		prologue = look_back(scan, addr, 0, &behind);
+	has_prologue = behind.trust != USCAN_NO_RULE;
 	if (ahead) {
 		if (!has_prologue || !agree(rule, &behind))
 			rule->trust = USCAN_LIKELY;
@@ -119,8 +126,7 @@ void uscan_learn_rule(struct uscan *scan, unsigned long addr, struct uscan_rule 
 
 	scan->missed = false;
 	scan->unfinished = false;
-	if (!scan_nearby(scan, addr, rule))
-		scan_both_ways(scan, addr, rule);
+	scan_return(scan, addr, rule);
 	keep = is_worth_keeping(scan, rule);
 
 	scan->missed = false;

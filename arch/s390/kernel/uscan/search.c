@@ -192,7 +192,7 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 	if (seen_before(s, pc))
 		return DEAD_END;
 
-	uscan_read_lead_in(s->scan, pc, &lead);
+	uscan_read_short_lead_in(s->scan, pc, &lead);
 	if (s->straight && s->interrupted && lead.restored & GPR(GPR_SP) &&
 	    lead.restored & GPR(GPR_RA))
 		return leave(s, path);

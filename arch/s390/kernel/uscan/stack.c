@@ -146,14 +146,18 @@ static unsigned long find_entry(struct uscan *scan, const struct uscan_frame *ca
 	return rule->sp.how == USCAN_LOAD ? call.to : 0;
 }
 
-/* A callee in the same file was very likely built with the same options. */
+/*
+ * A callee in the same file was very likely built with the same options. Another
+ * file's will do if following its chain has cost this function its frame pointer.
+ */
 static bool callee_keeps_chain(struct uscan *scan, const struct uscan_frame *frame)
 {
+	bool lost_fp = !frame->fp && frame->rule.sp.base == GPR_FP;
 	unsigned long chain;
 
 	return frame->callee_sp && frame->callee_sp != frame->sp &&
 	       uscan_enter_text(scan, frame->ip) &&
-	       frame->callee_ip - scan->text->start < scan->text->size &&
+	       (lost_fp || frame->callee_ip - scan->text->start < scan->text->size) &&
 	       uscan_read_word(scan, &chain, frame->callee_sp) && chain == frame->sp;
 }
 
