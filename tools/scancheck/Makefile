@@ -8,7 +8,7 @@ CFLAGS ?= -O2 -g
 FLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Iinclude -I$(KERNEL) -idirafter ../../include
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 
-SCANNER := $(filter-out %/task.c %/stubs.c %/walk.c %/share.c,$(wildcard $(KERNEL)/*.c))
+SCANNER := $(filter-out %/task.c %/young.c %/stubs.c %/walk.c %/share.c,$(wildcard $(KERNEL)/*.c))
 HEADERS := $(wildcard *.h include/linux/*.h $(KERNEL)/*.h)
 
 all: $(O)/scancheck

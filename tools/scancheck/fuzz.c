@@ -24,7 +24,9 @@ static uint64_t key;
 
 void user_text_find(struct user_text *text, unsigned long addr)
 {
-	*text = (struct user_text){ addr & -0x100000UL, 0x100000, key, kind };
+	*text = (struct user_text){
+		.start = addr & -0x100000UL, .size = 0x100000, .key = key, .kind = kind,
+	};
 	if (kind == USER_TEXT_UNKNOWN)
 		text->size = 0;
 }

@@ -67,9 +67,14 @@ void user_text_find(struct user_text *mapping, unsigned long address)
 	unsigned long start = text.start & -PAGE, end = (text.start + text.size + PAGE - 1) & -PAGE;
 
 	if (address >= start && address < end)
-		*mapping = (struct user_text){ start, end - start, task.key, USER_TEXT_FILE };
+		*mapping = (struct user_text){
+			.start = start, .size = end - start, .key = task.key,
+			.kind = USER_TEXT_FILE,
+		};
 	else if (address >= FAR_CODE && address < CALLER_SP + STACK_REACH)
-		*mapping = (struct user_text){ address & -PAGE, PAGE, 0, USER_TEXT_UNKNOWN };
+		*mapping = (struct user_text){
+			.start = address & -PAGE, .size = PAGE, .kind = USER_TEXT_UNKNOWN,
+		};
 	else
 		*mapping = (struct user_text){ .kind = USER_TEXT_NONE };
 }
