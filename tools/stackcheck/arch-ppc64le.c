@@ -16,6 +16,9 @@
 #define BCTR		0x4e800420
 #define BCTRL		0x4e800421
 
+/* The instructions in which a function saves or restores all its registers */
+#define MAX_SAVES	64
+
 #define SIGNAL_FRAMESIZE 128
 #define UCONTEXT_GPRS	232
 #define GREG_NIP	32
@@ -121,13 +124,26 @@ static bool sigframe(const struct code *code, u64 addr, struct sigframe *frame)
 /* After "addi r1,r1,SIZE", an epilogue may still restore every register from below r1. */
 static bool frame_is_popped(const struct code *code, u64 addr, u64 size)
 {
-	const unsigned int max_restores = 64;
 	struct insn insn;
 
-	for (u64 at = addr - 4; addr - at <= 4 * max_restores && size < 0x8000; at -= 4) {
+	for (u64 at = addr - 4; addr - at <= 4 * MAX_SAVES && size < 0x8000; at -= 4) {
 		if (!decode(code, at, &insn) || insn_is_branch(&insn))
 			return false;
 		if (word(code, at) == (0x38210000 | size))
+			return true;
+	}
+	return false;
+}
+
+/* A prologue may save every register below r1 before its "stdu r1,-SIZE(r1)". */
+static bool frame_is_due(const struct code *code, u64 addr, u64 size)
+{
+	struct insn insn;
+
+	for (u64 at = addr; at - addr <= 4 * MAX_SAVES && size < 0x8000; at += 4) {
+		if (!decode(code, at, &insn) || insn_is_branch(&insn))
+			return false;
+		if (word(code, at) == (0xf8210001 | (-size & 0xffff)))
 			return true;
 	}
 	return false;
@@ -180,5 +196,6 @@ const struct arch arch_ppc64le = {
 	.decode = decode,
 	.sigframe = sigframe,
 	.frame_is_popped = frame_is_popped,
+	.frame_is_due = frame_is_due,
 	.plt_stub = plt_stub,
 };

@@ -76,6 +76,8 @@ struct arch {
 	bool (*sigframe)(const struct code *code, u64 addr, struct sigframe *frame);
 	/* Has an epilogue just given up a frame of @size bytes, at @addr? */
 	bool (*frame_is_popped)(const struct code *code, u64 addr, u64 size);
+	/* Has a prologue yet to make it? NULL where compilers' rules never run ahead. */
+	bool (*frame_is_due)(const struct code *code, u64 addr, u64 size);
 	/* The length of a PLT stub at @addr, or 0. It jumps through *@slot, 0 if unknown. */
 	unsigned int (*plt_stub)(const struct code *code, u64 addr, u64 toc, u64 *slot);
 };

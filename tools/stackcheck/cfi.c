@@ -78,17 +78,26 @@ static Dwarf_CFI *debug_cfi(Elf *elf)
 	return dwarf_getcfi(dwarf_begin_elf(elf, DWARF_C_READ, NULL));
 }
 
-/* LLVM's rules, and so Rust's, describe no epilogue. What was saved is still in its place. */
-static void notice_epilogue(struct image *image, u64 addr, struct frame_rules *rules)
+/*
+ * LLVM's rules, and so Rust's, describe no epilogue, where what was saved is still in its place.
+ * On ppc64 they may also show the frame before anything has been saved.
+ */
+static void correct_rules(struct image *image, u64 addr, struct frame_rules *rules)
 {
 	const struct code *code = image_code(image, addr);
 	const struct arch *arch = image->arch;
+	u64 size = rules->cfa_offset - arch->cfa_bias;
 
-	if (code && cfi_has_frame(arch, rules) &&
-	    arch->frame_is_popped(code, addr, rules->cfa_offset - arch->cfa_bias)) {
-		rules->cfa_reg = arch->sp;
-		rules->cfa_offset = arch->cfa_bias;
+	if (!code || !cfi_has_frame(arch, rules))
+		return;
+	if (arch->frame_is_due && arch->frame_is_due(code, addr, size)) {
+		for (int i = 0; i < NR_REGS; i++)
+			rules->regs[i].kind = RULE_SAME;
+	} else if (!arch->frame_is_popped(code, addr, size)) {
+		return;
 	}
+	rules->cfa_reg = arch->sp;
+	rules->cfa_offset = arch->cfa_bias;
 }
 
 static bool find_rules(struct image *image, u64 addr, struct frame_rules *rules)
@@ -103,7 +112,7 @@ static bool find_rules(struct image *image, u64 addr, struct frame_rules *rules)
 	}
 	if (read_rules(arch, image->eh_frame, addr, rules) ||
 	    read_rules(arch, image->debug_frame, addr, rules)) {
-		notice_epilogue(image, addr, rules);
+		correct_rules(image, addr, rules);
 		return true;
 	}
 	if ((addr < image->plt_start || addr >= image->plt_end) && !image_stub(image, addr, &stub))
