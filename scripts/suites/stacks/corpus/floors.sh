@@ -4,9 +4,8 @@
 # floor_of ARCH PROGRAM: the percentage of all its samples that must be whole, or rightly empty
 floor_of() {
 	case $1/$2 in
-	# These miss their targets, since reclaim swaps out the pages of their outer frames.
-	s390x/postgresql) echo 85 ;;
-	s390x/java | s390x/node) echo 70 ;;
+	# It misses its target, since reclaim swaps out the outer frames of its idle processes.
+	s390x/postgresql) echo 96 ;;
 	*/fzf | */java | */node) echo 90 ;;
 	*) echo 99 ;;
 	esac

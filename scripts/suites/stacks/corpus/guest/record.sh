@@ -138,6 +138,8 @@ has_worked() {
 # Java writes its map as it ends. perf ends first, as it would on a server that goes on running.
 stop_all() {
 	local java
+	# It would print all of its maps if it were asked to end.
+	disown "$bpftrace"
 	kill -KILL "$bpftrace"
 	freeze 1 "$CGROUPS"/*/cgroup.freeze
 	echo stop >/tmp/control
