@@ -25,7 +25,6 @@ enum uinsn_kind {
 	UINSN_STG,
 	UINSN_LGDR,
 	UINSN_LDGR,
-	UINSN_LAST_MOVE = UINSN_LDGR,
 
 	UINSN_CLGR,		/* may end a loop that moves the stack pointer */
 
@@ -53,6 +52,7 @@ enum uinsn_kind {
 	UINSN_BAS,
 	UINSN_EXRL,
 	UINSN_SVC,
+	UINSN_KINDS,
 };
 
 /*
@@ -118,11 +118,6 @@ static inline unsigned int uinsn_writes(unsigned int op, u64 bits)
 
 unsigned int uinsn_range(u64 bits);
 unsigned int uinsn_writes_many(unsigned int op, u64 bits);
-
-static inline bool uinsn_is_move(unsigned int op)
-{
-	return uinsn_kind(op) >= UINSN_LA && uinsn_kind(op) <= UINSN_LAST_MOVE;
-}
 
 /* May anything but the next instruction follow? */
 static inline bool uinsn_diverts(unsigned int op)

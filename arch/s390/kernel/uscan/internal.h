@@ -30,7 +30,7 @@
 
 #define COST_INSN		4	/* one that needs more than a table look-up */
 #define COST_READ		8
-#define COST_MAPPING		32
+#define COST_MAPPING		16
 
 static inline bool uscan_is_near(unsigned long a, unsigned long b)
 {

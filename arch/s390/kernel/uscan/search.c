@@ -155,6 +155,38 @@ static enum outcome leave_hook(struct search *s, const struct uscan_path *path)
 	return FOUND;
 }
 
+/* The rule at a return address is worth having anyway, and is likely to be in the cache. */
+static enum outcome call(struct search *s, struct uscan_path *path)
+{
+	struct uscan_rule rest;
+
+	uscan_path_call(path);
+	if (!s->interrupted)
+		return GO_ON;
+
+	uscan_rule_at_return(s->scan, path->pc, &rest);
+	s->clues->is_root |= rest.exit == USCAN_IS_ROOT;
+	if (rest.exit == USCAN_RESUMES)
+		return GO_ON;
+	if (rest.trust < USCAN_LIKELY || rest.exit == USCAN_THROWS)
+		return DEAD_END;
+	uscan_path_apply(path, &rest);
+	if (!uscan_path_leave(path, s->rule))
+		return DEAD_END;
+	/* Another way may yet do better. */
+	s->rule->trust = rest.trust;
+	return rest.trust == USCAN_SURE ? FOUND : DEAD_END;
+}
+
+/* V8 calls C by a branch, with a return address that it has loaded itself. */
+static bool is_call_by_branch(struct search *s, const struct uscan_path *path)
+{
+	struct call_site site;
+
+	return uscan_call_before(s->scan, path->pc, &site) == USCAN_NO_RULE &&
+	       site.from == path->pc - 2;
+}
+
 /* The real target leads on whether it is a label or a function, unless longjmp() returns to it. */
 static enum outcome follow_real_target(struct search *s, struct uscan_path *path,
 				       unsigned long target)
@@ -191,6 +223,8 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 		return leave(s, path);
 	if (seen_before(s, pc))
 		return DEAD_END;
+	if (is_call_by_branch(s, path))
+		return call(s, path);
 
 	uscan_read_short_lead_in(s->scan, pc, &lead);
 	if (s->straight && s->interrupted && lead.restored & GPR(GPR_SP) &&
@@ -210,29 +244,6 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 	path->dirty |= lead.computed & GPR(GPR_RA);
 	s->straight = false;
 	return GO_ON;
-}
-
-/* The rule at a return address is worth having anyway, and is likely to be in the cache. */
-static enum outcome call(struct search *s, struct uscan_path *path)
-{
-	struct uscan_rule rest;
-
-	uscan_path_call(path);
-	if (!s->interrupted)
-		return GO_ON;
-
-	uscan_rule_at_return(s->scan, path->pc, &rest);
-	s->clues->is_root |= rest.exit == USCAN_IS_ROOT;
-	if (rest.exit == USCAN_RESUMES)
-		return GO_ON;
-	if (rest.trust < USCAN_LIKELY || rest.exit == USCAN_THROWS)
-		return DEAD_END;
-	uscan_path_apply(path, &rest);
-	if (!uscan_path_leave(path, s->rule))
-		return DEAD_END;
-	/* Another way may yet do better. */
-	s->rule->trust = rest.trust;
-	return rest.trust == USCAN_SURE ? FOUND : DEAD_END;
 }
 
 static enum outcome divert(struct search *s, struct uscan_path *path, unsigned long pc,
@@ -292,12 +303,12 @@ static enum outcome execute(struct search *s, struct uscan_path *path, unsigned 
 	return epilogue || uscan_is_after_mcount(s->scan, pc, bits) ? leave(s, path) : GO_ON;
 }
 
-/* Loads and stores only matter for the registers that a function saves. */
-static __always_inline bool matters(unsigned int op, unsigned int gpr)
-{
-	return !uinsn_is_move(op) ||
-	       (uinsn_kind(op) >= UINSN_LG ? LINKAGE_GPRS : TRACKED_GPRS) & GPR(gpr);
-}
+/* The registers for which each kind of instruction is as good as a plain overwrite */
+static const u16 harmless_for[UINSN_KINDS] = {
+	[UINSN_PLAIN]			= 0xffff,
+	[UINSN_LA ... UINSN_SLGFI]	= 0xffff & ~TRACKED_GPRS,
+	[UINSN_LG ... UINSN_LDGR]	= 0xffff & ~LINKAGE_GPRS,
+};
 
 /*
  * Pass over the instructions that only overwrite registers, which is most of
@@ -312,7 +323,7 @@ static __always_inline const u8 *skim(struct uscan *scan, struct uscan_path *pat
 		unsigned int op = uinsn_op(insn), gpr = uinsn_reg(op, uinsn_bits(insn));
 		const u8 *next = insn + uinsn_length(insn);
 
-		if ((uinsn_kind(op) != UINSN_PLAIN && matters(op, gpr)) || next > last)
+		if (!(harmless_for[uinsn_kind(op)] >> gpr & 1) || next > last)
 			break;
 		dirty |= (op & UINSN_WRITES_MASK) << gpr;
 		insn = next;

@@ -2,10 +2,13 @@
 /*
  * Bound the time that interrupts spend in the scanner, however many events ask.
  *
- * The user stack cannot change during an interrupt, so it is walked once, and
- * all who ask get a copy. And each CPU has an allowance, which keeps frequent
- * interrupts from spending all of its time on code that is dear to read. Without
- * it, a walk still has enough for the sampled function and for cached callers.
+ * The user stack stays as it is until the task returns to user space, so it is
+ * walked once, and all who ask get a copy. Interrupts that follow each other
+ * closely thus cannot keep a waiting task from the CPU for one walk each.
+ *
+ * Each CPU also has an allowance, which keeps frequent interrupts from spending
+ * all of its time on code that is dear to read. Without it, a walk still has
+ * enough for the sampled function and for cached callers.
  */
 
 #include <linux/hardirq.h>
@@ -23,7 +26,23 @@
 #define FREE_BUDGET		2048
 #define MAX_ALLOWANCE		(32 * USCAN_WALK_BUDGET)
 #define TOD_PER_UNIT		1024	/* 250 ns */
-#define MAPPINGS_LIFE		(4096ULL * 50000)	/* 50 ms */
+#define STACK_LIFE		(4096ULL * 10000)	/* 10 ms */
+#define MAPPINGS_LIFE		(4096ULL * 200000)
+
+/**
+ * struct moment - tells one stay of a task in the kernel from another
+ * @task:	the task
+ * @exit_timer:	the CPU timer, which the CPU stores at each return to user space
+ * @switches:	the task's, since it may have run on another CPU meanwhile
+ * @ip:		the user registers, which a signal or exec replaces
+ * @sp:		likewise
+ */
+struct moment {
+	struct task_struct *task;
+	u64 exit_timer;
+	unsigned long switches;
+	unsigned long ip, sp;
+};
 
 /**
  * struct known_code - the mappings that the last walks have met
@@ -42,9 +61,9 @@ struct known_code {
 };
 
 /**
- * struct shared_stack - the user stack during one interrupt
- * @when:	the TOD clock at the start of that interrupt
- * @regs:	what the walk started from
+ * struct shared_stack - the user stack that was walked last
+ * @when:	the TOD clock at the start of the interrupt that did so
+ * @moment:	what it started from
  * @allowance:	what walks may spend beyond FREE_BUDGET each
  * @busy:	a tracer in the middle of the walk must not use it
  * @code:	what the walk has learnt of the mappings
@@ -53,7 +72,7 @@ struct known_code {
  */
 struct shared_stack {
 	u64 when;
-	const struct pt_regs *regs;
+	struct moment moment;
 	long allowance;
 	bool busy;
 	struct known_code code;
@@ -108,6 +127,7 @@ static bool store(void *cookie, unsigned long ip)
 static struct shared_stack *get_shared_stack(const struct pt_regs *regs)
 {
 	struct shared_stack *stack;
+	struct moment moment;
 	u64 now;
 
 	if (!in_hardirq() || in_nmi())
@@ -116,13 +136,20 @@ static struct shared_stack *get_shared_stack(const struct pt_regs *regs)
 	now = get_lowcore()->int_clock.tod;
 	if (stack->busy)
 		return NULL;
-	if (stack->when == now && stack->regs == regs)
+	moment = (struct moment){
+		.task = current,
+		.exit_timer = get_lowcore()->exit_timer,
+		.switches = current->nvcsw + current->nivcsw,
+		.ip = regs->psw.addr,
+		.sp = regs->gprs[15],
+	};
+	if (now - stack->when < STACK_LIFE && !memcmp(&moment, &stack->moment, sizeof(moment)))
 		return stack;
 
 	stack->allowance += min_t(u64, (now - stack->when) / TOD_PER_UNIT, 2 * MAX_ALLOWANCE);
 	stack->allowance = min_t(long, stack->allowance, MAX_ALLOWANCE);
 	stack->when = now;
-	stack->regs = regs;
+	stack->moment = moment;
 	stack->nr = 0;
 	forget_stale_code(&stack->code, now);
 	walk_on_allowance(stack, store, stack, regs);

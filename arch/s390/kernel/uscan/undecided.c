@@ -201,7 +201,7 @@ static bool step_v8(struct uscan *scan, struct uscan_frame *frame, const struct 
 {
 	if (e->origin == FROM_NEARBY || e->origin == FROM_RETURNED)
 		return uscan_follow_rule(scan, frame, &uscan_v8_rule, caller);
-	if ((e->origin != FROM_ENTRY && e->origin != FROM_ELSEWHERE) ||
+	if ((e->origin != FROM_ENTRY && e->origin != FROM_ELSEWHERE) || e->clues->uses_r14 ||
 	    !step_frameless(scan, frame, true, caller))
 		return false;
 	caller->link = USCAN_V8;
