@@ -20,6 +20,7 @@ endif
 always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= $(call ours,kernel/events/sw_branch.c) \
 					   $(call ours,arch/$(SRCARCH)/*/sw_branch*.c)
 always-$(CONFIG_USER_PEEK)		+= $(call ours,mm/user_peek.c)
+always-$(CONFIG_HAVE_UNWIND_USER_ARCH)	+= $(call ours,kernel/unwind/arch.c)
 always-$(CONFIG_S390)			+= $(call ours,arch/s390/kernel/user_walk.c)
 always-$(CONFIG_S390_UNWIND_USER_SCAN)	+= $(call ours,arch/s390/kernel/uscan/*.c)
 always-$(CONFIG_S390_CPUM_SF_MODEL)	+= $(call ours,arch/s390/kernel/perf_cpum_sf_model.c)

@@ -135,18 +135,24 @@ static bool frame_is_popped(const struct code *code, u64 addr, u64 size)
 	return false;
 }
 
-/* A prologue may save every register below r1 before its "stdu r1,-SIZE(r1)". */
-static bool frame_is_due(const struct code *code, u64 addr, u64 size)
+/* Is there a "stdu r1,-SIZE(r1)" in the straight code from @at on, in steps of @step bytes? */
+static bool meets_stdu(const struct code *code, u64 at, int step, u64 size)
 {
 	struct insn insn;
 
-	for (u64 at = addr; at - addr <= 4 * MAX_SAVES && size < 0x8000; at += 4) {
+	for (int i = 0; i <= MAX_SAVES && size < 0x8000; i++, at += step) {
 		if (!decode(code, at, &insn) || insn_is_branch(&insn))
 			return false;
 		if (word(code, at) == (0xf8210001 | (-size & 0xffff)))
 			return true;
 	}
 	return false;
+}
+
+/* A prologue may save every register below r1 first. The vDSO makes two frames of one size. */
+static bool frame_is_due(const struct code *code, u64 addr, u64 size)
+{
+	return meets_stdu(code, addr, 4, size) && !meets_stdu(code, addr - 4, -4, size);
 }
 
 /* [std r2,24(r1);] a load of r12 relative to the TOC or to itself; mtctr r12; bctr */

@@ -54,7 +54,9 @@ void user_text_find(struct user_text *text, unsigned long addr)
 {
 	*text = (struct user_text){ .kind = USER_TEXT_NONE };
 	if (addr - TEXT < input_size)
-		*text = (struct user_text){ TEXT, input_size, 0, USER_TEXT_MUTABLE + *input % 2 };
+		*text = (struct user_text){
+			.start = TEXT, .size = input_size, .kind = USER_TEXT_MUTABLE + *input % 2,
+		};
 }
 
 unsigned long ustack_real_return(unsigned long ret, unsigned long sp)

@@ -102,8 +102,10 @@ void user_text_find(struct user_text *text, unsigned long addr)
 {
 	*text = (struct user_text){ .kind = USER_TEXT_NONE };
 	if (is_text(addr))
-		*text = (struct user_text){ CALLERS, LOAD_BIAS + image->end - CALLERS, 0,
-					    USER_TEXT_FILE };
+		*text = (struct user_text){
+			.start = CALLERS, .size = LOAD_BIAS + image->end - CALLERS,
+			.kind = USER_TEXT_FILE,
+		};
 }
 
 unsigned long ustack_real_return(unsigned long ret, unsigned long sp)

@@ -4,9 +4,9 @@
 /* The DWARF number of the return address */
 #define RETURN_COLUMN "14"
 
-/* Loops @count times, with a stack pointer of 0 meanwhile. */
+/* Loops @count times, with the stack pointer negated, which no reader of the code undoes. */
 static inline void loop_without_stack(unsigned long count)
 {
-	__asm__ __volatile__("lgr %%r1,%%r15; lghi %%r15,0; 0: brctg %0,0b; lgr %%r15,%%r1"
-			     : "+d" (count) : : "r1", "memory");
+	__asm__ __volatile__("lcgr %%r15,%%r15; 0: brctg %0,0b; lcgr %%r15,%%r15"
+			     : "+d" (count) : : "cc", "memory");
 }

@@ -36,7 +36,7 @@ static pmd_t *find_pmd(struct mm_struct *mm, unsigned long addr)
 static void make_young(struct mm_struct *mm, pmd_t *pmdp, unsigned long addr)
 {
 	pmd_t pmd = READ_ONCE(*pmdp);
-	spinlock_t *ptl;
+	spinlock_t *ptl;	/* of the page table */
 	pte_t *ptep, pte;
 
 	if (pmd_none(pmd) || pmd_leaf(pmd) || pmd_val(pmd) & _SEGMENT_ENTRY_INVALID)

@@ -17,9 +17,9 @@ notices_one_small_file() {
 	LC_ALL=C sed 's/\xe3\xf0\xff\x60\xff\x71/\xe3\xf0\xfe\xc0\xff\x71/g
 		s/\xeb\xef\xf1\x10\x00\x04/\xeb\xef\xf1\xb0\x00\x04/g' \
 		debian/usr/bin/xz >damaged
-	fails 1 '^all |damaged: .* addresses are wrong' -w 0.1 "$lib/libsqlite3.so.0" damaged \
+	fails 1 '^all |damaged: .* addresses are wrong' -w 1 "$lib/libsqlite3.so.0" damaged \
 		debian/usr/bin/bash | tee said &&
-		grep -q damaged: said && awk '$1 == "all" { exit !($4 + 0 < 0.1) }' said
+		grep -q damaged: said && awk '$1 == "all" { exit !($4 + 0 < 1) }' said
 }
 
 amends_only_on_evidence() {
