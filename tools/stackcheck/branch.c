@@ -113,8 +113,10 @@ static bool in_trampoline(const struct place *place, u64 addr)
 	return image_sigframe(place->image, addr, &unused);
 }
 
-/* With no taken branch in between, control must have run straight from @start to @end. */
-static void judge_run(struct verdict *verdict, const struct place *start, const struct place *end)
+enum run { RUN_STRAIGHT, RUN_UNKNOWN, RUN_BROKEN };
+
+/* Can control have got from @start to @end with no taken branch? */
+static enum run follow_run(const struct place *start, const struct place *end, bool across_signals)
 {
 	const struct code *code = image_code(start->image, start->addr);
 	bool ahead = start->image == end->image && start->addr <= end->addr;
@@ -123,23 +125,29 @@ static void judge_run(struct verdict *verdict, const struct place *start, const 
 
 	for (u64 at = start->addr; !ahead || at <= end->addr; at += insn.len) {
 		if (ahead && at == end->addr)
-			return;
+			return RUN_STRAIGHT;
 		if (!start->image->arch->decode(code, at, &insn) || insn.kind == INSN_STOP)
 			break;
 		/* Hardware records on through a signal's return and, below, its delivery. */
-		if (insn.kind == INSN_SYSCALL && in_trampoline(start, at))
-			return;
+		if (across_signals && insn.kind == INSN_SYSCALL && in_trampoline(start, at))
+			return RUN_STRAIGHT;
 		if (insn.always && (insn.indirect || insn.target != at + insn.len))
 			break;
 		opaque |= insn.kind == INSN_OPAQUE;
 	}
-	if (in_trampoline(end, end->addr))
-		return;
-	if (opaque)
+	if (across_signals && in_trampoline(end, end->addr))
+		return RUN_STRAIGHT;
+	return opaque ? RUN_UNKNOWN : RUN_BROKEN;
+}
+
+static void note_run(struct verdict *verdict, enum run run, const struct place *end,
+		     const char *why)
+{
+	if (run == RUN_UNKNOWN)
 		verdict_note(verdict, IS_UNJUDGED, end, 0,
 			     "an instruction on the way here may have branched");
-	else
-		wrong(verdict, end, "no straight-line code leads here from the previous target");
+	else if (run == RUN_BROKEN)
+		wrong(verdict, end, why);
 }
 
 static bool read_source(struct verdict *verdict, const struct process *process,
@@ -159,13 +167,13 @@ static bool read_source(struct verdict *verdict, const struct process *process,
 
 /* @older is the entry before this one in time, if there is one. */
 struct verdict judge_branch(const struct process *process, const struct branch *branch,
-			    const struct branch *older, u64 filter, bool bhrb)
+			    const struct branch *older, const struct event *event, bool bhrb)
 {
 	struct place from = process_place(process, branch->from);
 	struct place to = process_place(process, branch->to), start;
 	struct verdict verdict = {};
+	u64 types, filter = event->branch_filter;
 	struct insn insn;
-	u64 types;
 
 	if (!read_source(&verdict, process, &from, &insn))
 		return verdict;
@@ -184,12 +192,66 @@ struct verdict judge_branch(const struct process *process, const struct branch *
 	/* If that is no code, the older entry answers for it. */
 	start = process_place(process, older->to);
 	if (start.image)
-		judge_run(&verdict, &start, &from);
+		note_run(&verdict, follow_run(&start, &from, !event->is_clock), &from,
+			 "no straight-line code leads here from the previous target");
 	return verdict;
 }
 
-/* An entry in call-stack mode. @callee is an address in the function it led to, if known. */
-struct verdict judge_call(const struct process *process, const struct branch *branch, u64 callee)
+/* s390 reports the address after a breakpoint, which may lie inside the probed instruction. */
+static bool is_after_breakpoint(const struct place *start, const struct place *end)
+{
+	struct place probed = *end;
+
+	probed.addr -= start->image->arch->min_len;
+	return start->image->arch->machine == EM_S390 &&
+	       follow_run(start, &probed, false) == RUN_STRAIGHT;
+}
+
+/* In history placement, nothing was taken between the @newest branch and the sampled address. */
+void judge_history(struct verdict *verdict, const struct process *process,
+		   const struct branch *newest, u64 ip)
+{
+	struct place start = process_place(process, newest->to), end = process_place(process, ip);
+
+	if (start.image && !is_after_breakpoint(&start, &end))
+		note_run(verdict, follow_run(&start, &end, false), &end,
+			 "the newest branch does not lead to the sample's address");
+}
+
+/*
+ * No call leads into a signal's trampoline, and none comes before the address that the signal
+ * interrupted, which is the caller of the trampoline. Each has an entry whose source is itself.
+ */
+static bool is_signal_entry(const struct branch *branch, const struct place *from,
+			    const struct place *inner)
+{
+	return (branch->type == TYPE_NONE || branch->type == TYPE_IRQ) &&
+	       (flow_is_sigreturn(from) || (inner->image && in_trampoline(inner, inner->addr)));
+}
+
+static void judge_signal_entry(struct verdict *verdict, const struct process *process,
+			       const struct place *from, const struct place *to)
+{
+	struct insn insn;
+
+	if (!verdict_need_code(verdict, process, from, from, 0, "the source is not in any code"))
+		return;
+	if (!image_decode(from->image, from->addr, &insn))
+		wrong(verdict, from, "the source is not an instruction");
+	verdict_need_code(verdict, process, to, from, 0, "the target is not in any code");
+}
+
+static bool is_in_missing_vdso(const struct place *place)
+{
+	return place_is_unreadable(place) && !strcmp(place->file->path, "[vdso]");
+}
+
+/*
+ * An entry in call-stack mode. @callee is an address in the function that it led to. For the
+ * @innermost entry that is the sampled address, which may also stand in for the call's target.
+ */
+struct verdict judge_call(const struct process *process, const struct branch *branch, u64 callee,
+			  bool innermost)
 {
 	struct place from = process_place(process, branch->from);
 	struct place to = process_place(process, branch->to);
@@ -197,6 +259,15 @@ struct verdict judge_call(const struct process *process, const struct branch *br
 	struct verdict verdict = {};
 	struct insn insn;
 
+	/* A vDSO that we lack may hide a signal frame. */
+	if (is_in_missing_vdso(&inner)) {
+		verdict_note(&verdict, IS_UNJUDGED, &inner, 0, inner.file->error);
+		return verdict;
+	}
+	if (is_signal_entry(branch, &from, &inner)) {
+		judge_signal_entry(&verdict, process, &from, &to);
+		return verdict;
+	}
 	if (!read_source(&verdict, process, &from, &insn))
 		return verdict;
 	if (insn.kind != INSN_CALL) {
@@ -204,9 +275,9 @@ struct verdict judge_call(const struct process *process, const struct branch *br
 		return verdict;
 	}
 	/* A stack does not keep where a call through a pointer went: any code will do, or 0. */
-	if (!insn.indirect)
+	if (!insn.indirect && !(innermost && branch->to == callee))
 		judge_target(&verdict, process, &insn, &from, &to);
-	else if (branch->to)
+	else if (branch->to || !insn.indirect)
 		verdict_need_code(&verdict, process, &to, &from, 0,
 				  "the target is not in any code");
 	if (branch->type != TYPE_NONE && !(fair_types(&insn, &from, &to) & BIT(branch->type)))

@@ -57,6 +57,7 @@ void events_add(const char *line)
 	const char *end = strstr(line, ", ");
 	bool no_user_chain = value(line, ", exclude_callchain_user = 1");
 	const char *type = value(line, ", type = ");
+	const char *config1 = value(line, " config1 } = ");
 	struct event event = {};
 
 	if (!end || !types || !strncmp(line, "dummy", 5))
@@ -76,6 +77,8 @@ void events_add(const char *line)
 	event.has_chain = listed(types, '|', "CALLCHAIN") && !event_is_call_stack(&event);
 	event.has_branches = listed(types, '|', "BRANCH_STACK");
 	event.is_clock = type && strtoul(type, NULL, 10) == PERF_TYPE_SOFTWARE;
+	event.has_history = event.is_clock && config1 &&
+			    strtoull(config1, NULL, 0) & CONFIG1_HISTORY;
 	event.no_kernel_samples = value(line, ", exclude_kernel = 1");
 	event.has_kernel_frames = !value(line, ", exclude_callchain_kernel = 1");
 	/* The BHRB follows the event's privilege levels, whatever the filter says. */
@@ -106,6 +109,7 @@ const struct event *events_find(const char *name)
 		common.has_chain |= events[i].has_chain;
 		common.has_branches |= events[i].has_branches;
 		common.is_clock &= events[i].is_clock;
+		common.has_history &= events[i].has_history;
 		common.no_kernel_samples &= events[i].no_kernel_samples;
 		common.has_kernel_frames &= events[i].has_kernel_frames;
 		common.no_kernel_branches &= events[i].no_kernel_branches;

@@ -7,11 +7,15 @@
 
 #include "script.h"
 
+/* In a clock's config1: put the sample where the branches end, and not at the tick. */
+#define CONFIG1_HISTORY	1
+
 struct event {
 	char *name;		/* NULL without a header */
 	u64 branch_filter;	/* PERF_SAMPLE_BRANCH_*; 0 if it is not known */
 	bool has_chain, has_branches;	/* of its own, or it may have */
 	bool is_clock;		/* so its branches are the software stack's */
+	bool has_history;	/* and the newest of them leads to the sample's address */
 	bool no_kernel_samples, no_kernel_branches;
 	bool has_kernel_frames;	/* so a sample in the kernel has at least one */
 	bool kernel_chain_only;

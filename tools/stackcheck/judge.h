@@ -3,6 +3,7 @@
 #ifndef STACKCHECK_JUDGE_H
 #define STACKCHECK_JUDGE_H
 
+#include "events.h"
 #include "process.h"
 #include "script.h"
 
@@ -35,7 +36,10 @@ struct verdict judge_chain(const struct process *process, const u64 *ips, size_t
 
 /* branch.c */
 struct verdict judge_branch(const struct process *process, const struct branch *branch,
-			    const struct branch *older, u64 filter, bool bhrb);
-struct verdict judge_call(const struct process *process, const struct branch *branch, u64 callee);
+			    const struct branch *older, const struct event *event, bool bhrb);
+void judge_history(struct verdict *verdict, const struct process *process,
+		   const struct branch *newest, u64 ip);
+struct verdict judge_call(const struct process *process, const struct branch *branch, u64 callee,
+			  bool innermost);
 
 #endif

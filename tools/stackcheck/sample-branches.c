@@ -117,7 +117,7 @@ static void count_verdict(const struct process *process, const struct sample *sa
 	fclose(out);
 }
 
-/* No burst starts in the kernel, and a kernel thread has no user calls. */
+/* A sample in the kernel may get no burst, and a kernel thread has no user calls. */
 static bool needs_no_branches(struct process *process, const struct sample *sample,
 			      const struct event *event)
 {
@@ -139,6 +139,20 @@ static bool may_decline(const struct event *event)
 {
 	return !may_be_bhrb(event) ||
 	       (event->branch_filter && !(event->branch_filter & PERF_SAMPLE_BRANCH_ANY));
+}
+
+/* For a sample in the kernel, only the entry itself says where the program was. */
+static u64 innermost_ip(struct process *process, const struct sample *sample)
+{
+	u64 ip = sample->mode == MODE_KERNEL ? 0 : sample_user_ip(process, sample);
+
+	return ip && !is_kernel_address(process, ip) ? ip : sample->branches[0].to;
+}
+
+/* By default a clock's branches are only near its tick, and a filter may drop the newest. */
+static bool must_lead_to_sample(const struct event *event)
+{
+	return event->has_history && event->branch_filter & PERF_SAMPLE_BRANCH_ANY;
 }
 
 bool score_branches(struct process *process, const struct sample *sample,
@@ -182,10 +196,12 @@ bool score_branches(struct process *process, const struct sample *sample,
 				     "the oldest entry has no source, though the stack is not full");
 		else if (event_is_call_stack(event))
 			verdict = judge_call(process, branch,
-					     i ? branch[-1].from : sample_user_ip(process, sample));
+					     i ? branch[-1].from : innermost_ip(process, sample), !i);
 		else
 			verdict = judge_branch(process, branch, i + 1 < count ? branch + 1 : NULL,
-					       event->branch_filter, bhrb);
+					       event, bhrb);
+		if (!i && must_lead_to_sample(event) && sample_user_ip(process, sample))
+			judge_history(&verdict, process, branch, sample_user_ip(process, sample));
 		count_verdict(process, sample, i, &verdict);
 		judged |= verdict.truth != IS_UNJUDGED;
 	}

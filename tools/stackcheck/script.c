@@ -14,7 +14,8 @@
 #define ADDRESS_WIDTH	17
 
 const char * const branch_type_names[] = {
-	"", "COND", "UNCOND", "IND", "CALL", "IND_CALL", "RET", "COND_CALL", "COND_RET", "OTHER",
+	"", "COND", "UNCOND", "IND", "CALL", "IND_CALL", "RET", "COND_CALL", "COND_RET",
+	"IRQ", "OTHER",
 };
 
 static const char truncated[] = "the input is cut off in the middle of a line";

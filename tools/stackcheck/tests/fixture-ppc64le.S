@@ -75,6 +75,14 @@ in_unsaved:	addi	1,1,32
 		blr
 END(unsaved)
 
+FUNCTION(crosser)
+		sc
+1:		ldarx	4,0,3
+		stdcx.	4,0,3
+		bne	1b
+crosser_return:	blr
+END(crosser)
+
 FUNCTION(trampoline)
 call_handler:	bctrl
 sigreturn:	addi	1,1,128

@@ -82,6 +82,13 @@ thunk_jump:	exrl	0,1f
 1:		br	%r1
 END(thunk)
 
+FUNCTION(crosser)
+		svc	64
+1:		csg	%r1,%r2,0(%r3)
+		jne	1b
+crosser_return:	br	%r14
+END(crosser)
+
 FUNCTION(trampoline)
 sigreturn:	svc	173
 		.word	0

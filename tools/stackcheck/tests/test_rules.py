@@ -8,6 +8,7 @@ from support import BASES, TRIPLETS, Fixture, TestCase, check, event, mapping
 ELSEWHERE = "does not lead here"
 NO_CALL = "follows no call"
 NO_RUN = "no straight-line code"
+NO_HISTORY = "does not lead to the sample"
 TYPE = "the type is not"
 
 # The architecture or "", the profile, and why it is wrong or ""
@@ -256,7 +257,87 @@ class Branches(Rules):
                 (f"call_leaf>leaf {middle}", ELSEWHERE),
                 ("call_leaf>tail", "the target is not"),
                 ("tail_jump>leaf", "not a call"),
+                (f"{middle} call_leaf>in_leaf", ""),
+                ("call_tail>in_leaf", ""),
+                ("call_middle>in_leaf", ELSEWHERE),
+                ("call_leaf>leaf_end", "the target is not"),
+                ("call_middle>call_leaf call_leaf>in_leaf", "the target is not"),
             ):
                 with self.subTest(arch=f.arch, entries=entries):
                     text = f.maps() + f.branches(entries, ip="in_leaf")
                     self.expect(text, why, "--branch-filter=stack")
+
+    def test_call_stack_of_a_sample_in_the_kernel(self) -> None:
+        for f in FIXTURES:
+            for entry, why in (
+                ("call_leaf>leaf", ""),
+                ("call_tail>in_leaf", ""),
+                ("call_leaf>in_other", ELSEWHERE),
+                ("call_leaf>nowhere", "not in any code"),
+                ("call_leaf>zero", "not in any code"),
+            ):
+                with self.subTest(arch=f.arch, entry=entry):
+                    line = f.branches(entry, ip="nowhere").replace("7 ", "7 K ", 1)
+                    self.expect(f.maps() + line, why, "--branch-filter=stack")
+
+    def test_call_stack_through_a_signal(self) -> None:
+        for f in FIXTURES:
+            trampoline = "sigreturn" if f.arch == "s390x" else "call_handler"
+            handler = f"{trampoline}>in_other"
+            middle = "call_middle>" + ("middle" if f.arch == "s390x" else "middle_local")
+            for entries, why in (
+                (f"call_tail>tail in_leaf>{trampoline} {handler}", ""),
+                (f"call_tail>tail in_leaf>{trampoline}>IRQ {handler}", ""),
+                ("call_tail>tail in_leaf>sigreturn>IRQ sigreturn>in_other>IRQ", ""),
+                (f"{middle} in_leaf>{trampoline} {handler}", ELSEWHERE),
+                (f"in_leaf>{trampoline}>CALL {handler}", "not a branch"),
+                (f"in_leaf+1>{trampoline} {handler}", "not an instruction"),
+                (f"nowhere>{trampoline} {handler}", "not in any code"),
+                (f"in_leaf>nowhere {handler}", "not in any code"),
+                ("in_leaf>in_other>IRQ", "not a branch"),
+                ("call_pointer>in_other>IRQ", TYPE),
+            ):
+                with self.subTest(arch=f.arch, entries=entries):
+                    text = f.maps() + f.branches(entries, ip="in_other")
+                    self.expect(text, why, "--branch-filter=stack")
+
+
+class Clocks(Rules):
+    BRANCHES = "sample_type = IP|BRANCH_STACK, branch_sample_type = USER|ANY"
+    DEFAULT = event("cpu-clock", BRANCHES)
+    HISTORY = event("cpu-clock/config1=1/", "{ bp_addr, config1 } = 0x1, " + BRANCHES)
+
+    def test_only_history_leads_to_the_sample(self) -> None:
+        for f in FIXTURES:
+            for ip, why in (
+                ("leaf", ""),
+                ("jump", ""),
+                ("leaf_end", NO_HISTORY),
+                ("in_middle", NO_HISTORY),
+                ("imported", NO_HISTORY),
+                ("nowhere", NO_HISTORY),
+                ("in_leaf+4", NO_HISTORY),
+                ("in_leaf+2", "" if f.arch == "s390x" else NO_HISTORY),
+            ):
+                with self.subTest(arch=f.arch, ip=ip):
+                    text = f.maps() + f.branches("call_leaf>leaf", ip=ip)
+                    self.expect(self.HISTORY + text, why)
+                    self.expect(self.HISTORY.replace("|ANY", "|ANY_CALL") + text, "")
+                    self.expect(self.DEFAULT + text, "")
+
+    def test_a_sample_in_the_kernel_may_have_user_branches(self) -> None:
+        for f in FIXTURES:
+            for entries, why in ("call_leaf>leaf jump>leaf_end", ""), ("in_leaf>leaf", "a branch"):
+                line = f.branches(entries, ip="nowhere").replace("7 ", "7 K ", 1)
+                self.expect(self.DEFAULT + f.maps() + line, why)
+
+    def test_a_run_crosses_system_calls_and_atomics(self) -> None:
+        for f in FIXTURES:
+            text = f.branches("call_pointer>crosser crosser_return>after_pointer")
+            self.expect(self.DEFAULT + f.maps() + text, "")
+
+    def test_no_run_crosses_a_signal(self) -> None:
+        for f in FIXTURES:
+            text = f.maps() + f.branches("return>sigreturn cond_jump>leaf_end")
+            self.expect(event("cycles", self.BRANCHES, kind=0) + text, "")
+            self.expect(self.DEFAULT + text, NO_RUN)

@@ -27,7 +27,7 @@ installs() {
 		! grep . warnings
 }
 
-for name in rules.{Chains,KernelChains,Branches} apart.{Chains,Branches} decoder \
+for name in rules.{Chains,KernelChains,Branches,Clocks} apart.{Chains,Branches} decoder \
 	parser.{Properties,Refusals} files.{Finding,OtherFile,Damage,Entry} command; do
 	check "$name" python3 -m unittest -q "test_$name"
 done
