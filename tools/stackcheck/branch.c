@@ -218,15 +218,10 @@ void judge_history(struct verdict *verdict, const struct process *process,
 			 "the newest branch does not lead to the sample's address");
 }
 
-/*
- * No call leads into a signal's trampoline, and none comes before the address that the signal
- * interrupted, which is the caller of the trampoline. Each has an entry whose source is itself.
- */
-static bool is_signal_entry(const struct branch *branch, const struct place *from,
-			    const struct place *inner)
+/* No call leads into a signal's trampoline, nor from the interrupted address to the trampoline. */
+static bool is_signal_entry(const struct place *from, const struct place *inner)
 {
-	return (branch->type == TYPE_NONE || branch->type == TYPE_IRQ) &&
-	       (flow_is_sigreturn(from) || (inner->image && in_trampoline(inner, inner->addr)));
+	return flow_is_sigreturn(from) || (inner->image && in_trampoline(inner, inner->addr));
 }
 
 static void judge_signal_entry(struct verdict *verdict, const struct process *process,
@@ -246,28 +241,24 @@ static bool is_in_missing_vdso(const struct place *place)
 	return place_is_unreadable(place) && !strcmp(place->file->path, "[vdso]");
 }
 
-/*
- * An entry in call-stack mode. @callee is an address in the function that it led to. For the
- * @innermost entry that is the sampled address, which may also stand in for the call's target.
- */
-struct verdict judge_call(const struct process *process, const struct branch *branch, u64 callee,
-			  bool innermost)
+static void link_callee(struct verdict *verdict, const struct process *process,
+			const struct place *ret, const struct place *inner)
 {
-	struct place from = process_place(process, branch->from);
+	/* Nothing called a signal trampoline. An inner source that is no code has its own entry. */
+	if (place_is_unreadable(inner))
+		verdict_note(verdict, IS_UNJUDGED, inner, 0, inner->file->error);
+	if (inner->image && !in_trampoline(inner, inner->addr))
+		verdict_link(verdict, process, ret, inner, inner->addr, 0);
+}
+
+static struct verdict judge_call_site(const struct process *process, const struct branch *branch,
+				      const struct place *inner, bool innermost)
+{
+	struct place from = process_place(process, branch->from), ret = from;
 	struct place to = process_place(process, branch->to);
-	struct place inner = process_place(process, callee), ret;
 	struct verdict verdict = {};
 	struct insn insn;
 
-	/* A vDSO that we lack may hide a signal frame. */
-	if (is_in_missing_vdso(&inner)) {
-		verdict_note(&verdict, IS_UNJUDGED, &inner, 0, inner.file->error);
-		return verdict;
-	}
-	if (is_signal_entry(branch, &from, &inner)) {
-		judge_signal_entry(&verdict, process, &from, &to);
-		return verdict;
-	}
 	if (!read_source(&verdict, process, &from, &insn))
 		return verdict;
 	if (insn.kind != INSN_CALL) {
@@ -275,22 +266,47 @@ struct verdict judge_call(const struct process *process, const struct branch *br
 		return verdict;
 	}
 	/* A stack does not keep where a call through a pointer went: any code will do, or 0. */
-	if (!insn.indirect && !(innermost && branch->to == callee))
+	if (!insn.indirect && !(innermost && to.ip == inner->ip))
 		judge_target(&verdict, process, &insn, &from, &to);
 	else if (branch->to || !insn.indirect)
 		verdict_need_code(&verdict, process, &to, &from, 0,
 				  "the target is not in any code");
 	if (branch->type != TYPE_NONE && !(fair_types(&insn, &from, &to) & BIT(branch->type)))
 		wrong(&verdict, &from, "the type is not the instruction's");
-
-	/* Nothing called a signal trampoline. An inner source that is no code has its own entry. */
-	if (place_is_unreadable(&inner))
-		verdict_note(&verdict, IS_UNJUDGED, &inner, 0, inner.file->error);
-	if (!inner.image || in_trampoline(&inner, inner.addr))
-		return verdict;
-	ret = from;
 	ret.ip += insn.len;
 	ret.addr += insn.len;
-	verdict_link(&verdict, process, &ret, &inner, inner.addr, 0);
+	link_callee(&verdict, process, &ret, inner);
 	return verdict;
+}
+
+/*
+ * An entry in call-stack mode. @callee is an address in the function that it led to. For the
+ * @innermost entry that is the sampled address, which may also stand in for the call's target.
+ *
+ * Where the kernel finds no call, or cannot read it, the entry has no type and its source is the
+ * call chain's own address.
+ */
+struct verdict judge_call(const struct process *process, const struct branch *branch, u64 callee,
+			  bool innermost)
+{
+	struct place from = process_place(process, branch->from);
+	struct place to = process_place(process, branch->to);
+	struct place inner = process_place(process, callee);
+	struct verdict as_call, verdict = {};
+
+	/* A vDSO that we lack may hide a signal frame. */
+	if (is_in_missing_vdso(&inner)) {
+		verdict_note(&verdict, IS_UNJUDGED, &inner, 0, inner.file->error);
+		return verdict;
+	}
+	if (branch->type == TYPE_NONE && is_signal_entry(&from, &inner)) {
+		judge_signal_entry(&verdict, process, &from, &to);
+		return verdict;
+	}
+	as_call = judge_call_site(process, branch, &inner, innermost);
+	if (as_call.truth == IS_TRUE || branch->type != TYPE_NONE || to.ip != callee ||
+	    !inner.file || !flow_follows_call(&from))
+		return as_call;
+	link_callee(&verdict, process, &from, &inner);
+	return verdict.truth < as_call.truth ? verdict : as_call;
 }

@@ -141,11 +141,29 @@ static bool may_decline(const struct event *event)
 	       (event->branch_filter && !(event->branch_filter & PERF_SAMPLE_BRANCH_ANY));
 }
 
-/* For a sample in the kernel, only the entry itself says where the program was. */
-static u64 innermost_ip(struct process *process, const struct sample *sample)
+/*
+ * In call-stack mode, the first entry may hold only the sampled user address, and a context marker
+ * that perf passes over. It does so for a sample in the kernel, and for one with no known caller.
+ */
+static bool starts_with_marker(const struct sample *sample, const struct event *event)
 {
-	u64 ip = sample->mode == MODE_KERNEL ? 0 : sample_user_ip(process, sample);
+	const struct branch *first = sample->branches;
 
+	if (!sample->nr_branches || !event_is_call_stack(event))
+		return false;
+	if (first->to == (u64)PERF_CONTEXT_USER)
+		return sample->mode != MODE_USER;
+	return first->from == (u64)PERF_CONTEXT_USER && sample->nr_branches == 1;
+}
+
+/* An address in the function that call @at led to. In the kernel, only the entries can tell. */
+static u64 callee_of(struct process *process, const struct sample *sample, size_t at)
+{
+	u64 ip;
+
+	if (at)
+		return sample->branches[at - 1].from;
+	ip = sample->mode == MODE_KERNEL ? 0 : sample_user_ip(process, sample);
 	return ip && !is_kernel_address(process, ip) ? ip : sample->branches[0].to;
 }
 
@@ -158,7 +176,7 @@ static bool must_lead_to_sample(const struct event *event)
 bool score_branches(struct process *process, const struct sample *sample,
 		    const struct event *event)
 {
-	size_t count = sample->nr_branches;
+	size_t first = starts_with_marker(sample, event), count = sample->nr_branches;
 	bool bhrb, judged = false;
 
 	if (!count && needs_no_branches(process, sample, event))
@@ -167,7 +185,7 @@ bool score_branches(struct process *process, const struct sample *sample,
 	/* Without a header, only a file can tell the architecture. */
 	if (!files_arch())
 		process_place(process, sample->ip ?: count ? sample->branches[0].to : 0);
-	if (!count) {
+	if (count == first) {
 		if (may_decline(event))
 			score.declined_stacks++;
 		else
@@ -177,7 +195,7 @@ bool score_branches(struct process *process, const struct sample *sample,
 	bhrb = may_be_bhrb(event);
 	if (bhrb)
 		count = count_since_exec(process, sample);
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = first; i < count; i++) {
 		const struct branch *branch = &sample->branches[i];
 		struct verdict verdict = {};
 
@@ -195,8 +213,8 @@ bool score_branches(struct process *process, const struct sample *sample,
 			verdict_note(&verdict, IS_UNJUDGED, &(struct place){}, 0,
 				     "the oldest entry has no source, though the stack is not full");
 		else if (event_is_call_stack(event))
-			verdict = judge_call(process, branch,
-					     i ? branch[-1].from : innermost_ip(process, sample), !i);
+			verdict = judge_call(process, branch, callee_of(process, sample, i),
+					     i == first);
 		else
 			verdict = judge_branch(process, branch, i + 1 < count ? branch + 1 : NULL,
 					       event, bhrb);

@@ -14,8 +14,7 @@
 #define ADDRESS_WIDTH	17
 
 const char * const branch_type_names[] = {
-	"", "COND", "UNCOND", "IND", "CALL", "IND_CALL", "RET", "COND_CALL", "COND_RET",
-	"IRQ", "OTHER",
+	"", "COND", "UNCOND", "IND", "CALL", "IND_CALL", "RET", "COND_CALL", "COND_RET", "OTHER",
 };
 
 static const char truncated[] = "the input is cut off in the middle of a line";

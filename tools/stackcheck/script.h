@@ -12,7 +12,7 @@
 
 enum branch_type {
 	TYPE_NONE, TYPE_COND, TYPE_UNCOND, TYPE_IND, TYPE_CALL, TYPE_IND_CALL, TYPE_RET,
-	TYPE_COND_CALL, TYPE_COND_RET, TYPE_IRQ, TYPE_OTHER,
+	TYPE_COND_CALL, TYPE_COND_RET, TYPE_OTHER,
 };
 
 extern const char * const branch_type_names[];

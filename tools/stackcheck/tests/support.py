@@ -61,7 +61,7 @@ class Fixture:
     def __init__(self, arch: str) -> None:
         self.arch = arch
         self.dir = BUILD / arch
-        self.labels = {"nowhere": 0x5000, "zero": 0}
+        self.labels = {"nowhere": 0x5000, "zero": 0, "marker": 2**64 - 512}
         for name, base in BASES.items():
             for line in self.tool("nm", "--defined-only", self.dir / name).splitlines():
                 address, _, label = line.split()

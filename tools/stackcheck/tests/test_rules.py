@@ -261,6 +261,13 @@ class Branches(Rules):
                 ("call_tail>in_leaf", ""),
                 ("call_middle>in_leaf", ELSEWHERE),
                 ("call_leaf>leaf_end", "the target is not"),
+                ("after_leaf>in_leaf", ""),
+                ("after_middle>call_leaf call_leaf>in_leaf", ""),
+                ("after_leaf>in_leaf>CALL", "not a branch"),
+                ("after_leaf>leaf", "not a branch"),
+                ("in_middle>in_leaf", "not a branch"),
+                ("after_leaf>call_leaf call_leaf>in_leaf", "not a branch"),
+                ("call_leaf>leaf marker>in_leaf", "not in any code"),
                 ("call_middle>call_leaf call_leaf>in_leaf", "the target is not"),
             ):
                 with self.subTest(arch=f.arch, entries=entries):
@@ -275,10 +282,25 @@ class Branches(Rules):
                 ("call_leaf>in_other", ELSEWHERE),
                 ("call_leaf>nowhere", "not in any code"),
                 ("call_leaf>zero", "not in any code"),
+                ("call_leaf>in_leaf in_leaf>marker", ""),
+                ("call_leaf>in_other in_other>marker", ELSEWHERE),
+                ("call_leaf>nowhere nowhere>marker", "not in any code"),
+                ("in_leaf>marker call_leaf>in_leaf", "not a branch"),
             ):
                 with self.subTest(arch=f.arch, entry=entry):
                     line = f.branches(entry, ip="nowhere").replace("7 ", "7 K ", 1)
                     self.expect(f.maps() + line, why, "--branch-filter=stack")
+
+    def test_a_marker_alone_is_an_empty_stack(self) -> None:
+        for f in FIXTURES:
+            for mode, entry in ("U", "marker>in_leaf"), ("K", "in_leaf>marker"):
+                line = f.branches(entry, ip="in_leaf").replace("7 ", f"7 {mode} ", 1)
+                text = f.maps() + line + f.branches("call_leaf>in_leaf", ip="in_leaf")
+                report = check(text, "--branch-filter=stack")
+                self.holds(report)
+                self.assertEqual(report["branches"]["empty_stacks_that_the_event_allows"], 1)
+            line = f.branches("call_leaf>in_leaf in_leaf>marker").replace("7 ", "7 U ", 1)
+            self.expect(f.maps() + line, "not a branch", "--branch-filter=stack")
 
     def test_call_stack_through_a_signal(self) -> None:
         for f in FIXTURES:
@@ -287,15 +309,13 @@ class Branches(Rules):
             middle = "call_middle>" + ("middle" if f.arch == "s390x" else "middle_local")
             for entries, why in (
                 (f"call_tail>tail in_leaf>{trampoline} {handler}", ""),
-                (f"call_tail>tail in_leaf>{trampoline}>IRQ {handler}", ""),
-                ("call_tail>tail in_leaf>sigreturn>IRQ sigreturn>in_other>IRQ", ""),
+                ("call_tail>tail in_leaf>sigreturn sigreturn>in_other", ""),
                 (f"{middle} in_leaf>{trampoline} {handler}", ELSEWHERE),
                 (f"in_leaf>{trampoline}>CALL {handler}", "not a branch"),
                 (f"in_leaf+1>{trampoline} {handler}", "not an instruction"),
                 (f"nowhere>{trampoline} {handler}", "not in any code"),
                 (f"in_leaf>nowhere {handler}", "not in any code"),
-                ("in_leaf>in_other>IRQ", "not a branch"),
-                ("call_pointer>in_other>IRQ", TYPE),
+                ("in_leaf>in_other", "not a branch"),
             ):
                 with self.subTest(arch=f.arch, entries=entries):
                     text = f.maps() + f.branches(entries, ip="in_other")
