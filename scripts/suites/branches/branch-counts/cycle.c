@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * cycle MILLISECONDS: repeats a round of code in which everything runs equally often
+ *
+ * -DBRANCHES gives the taken branches of a round, not counting those of a
+ * system call's wrapper. -DOBSTACLES is a set of what lies between them.
+ */
+#include <err.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "pace.h"
+
+#if defined(__s390x__)
+#define JUMP "j"
+#elif defined(__powerpc64__)
+#define JUMP "b"
+#else
+#error "Name this architecture's unconditional jump"
+#endif
+
+enum { NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31 };
+
+#define ROUNDS	64
+/* The call, the return and the loop are the round's other three branches. */
+#define HOPS	(BRANCHES - 3)
+/* The hops between two obstacles */
+#define GAP	(HOPS / 5)
+
+/* Blocks of eight instructions, each reached by a jump. "\@" numbers the labels. */
+asm(".macro hop\n" JUMP " hop_\\@\n nop\n hop_\\@: .rept 7\n nop\n .endr\n .endm");
+
+#define hop(count)	asm volatile(".rept %0\n hop\n .endr" : : "i"(count) : "memory")
+#define mark(name)	asm volatile("mark_" name "_%=: nop" : : : "memory")
+#define nops(count)	asm volatile(".rept %0\n nop\n .endr" : : "i"(count) : "memory")
+
+static uint64_t word;
+
+static OUT_OF_LINE void one_round(const char *fresh_page)
+{
+	hop(GAP);
+	if (OBSTACLES & SYSCALL) {
+		getppid();
+		mark("called");
+	}
+	hop(GAP);
+	if (OBSTACLES & FAULT) {
+		asm volatile("" : : "r"(*fresh_page));
+		mark("faulted");
+	}
+	hop(GAP);
+	if (OBSTACLES & ADD) {
+		__atomic_add_fetch(&word, 1, __ATOMIC_SEQ_CST);
+		mark("atomic_add");
+	}
+	hop(GAP);
+	if (OBSTACLES & SWAP) {
+		uint64_t seen = word;
+
+		while (!__atomic_compare_exchange_n(&word, &seen, seen + 1, false,
+						    __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+			continue;
+		mark("atomic_swap");
+	}
+	hop(HOPS - 4 * GAP);
+	if (OBSTACLES & STRAIGHT) {
+		nops(500);
+		mark("halfway");
+		nops(500);
+		mark("straight");
+	}
+}
+
+int main(int argc, char **argv)
+{
+	size_t page = getpagesize(), size = ROUNDS * page;
+	uint64_t end;
+	char *area;
+
+	if (argc != 2)
+		errx(2, "usage: cycle MILLISECONDS");
+	area = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (area == MAP_FAILED)
+		err(1, "mmap");
+
+	end = now_ms() + atoi(argv[1]);
+	while (goes_on_until(end)) {
+		if ((OBSTACLES & FAULT) && madvise(area, size, MADV_DONTNEED))
+			err(1, "madvise");
+		for (size_t at = 0; at < size; at += page)
+			one_round(area + at);
+	}
+	return 0;
+}

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+set -eu
+
+for name in $(<cases); do
+	IFS=- read -r obstacle branches event <<<"$name"
+	# A longer cycle needs more samples for the same counts.
+	milliseconds=$((branches > 64 ? 3000 : 1000))
+	# Ticks in the kernel are no samples of a user-only event.
+	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds *= 2))
+	perf record -q -B -e "$event" -b -o "/lab/out/$name.data" -- \
+		"./$obstacle-$branches" $((milliseconds / $(<haste)))
+done

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+set -eu
+
+# About what queries.sql takes, with traps
+QUERIES_MILLISECONDS=1000
+
+# record CASE NAME MILLISECONDS OPTION...
+record() {
+	local milliseconds=$(($3 / $(<haste))) work i
+	# One function has nearly all of the time, so there is little noise.
+	[[ $1 != cpu ]] || ((milliseconds /= 4))
+	work=(./modes "$1" "$milliseconds")
+	if [[ $1 == sqlite3 ]]; then
+		work=(sqlite3 :memory:)
+		for ((i = 0; i < milliseconds; i += QUERIES_MILLISECONDS)); do
+			work+=(".read queries.sql" "drop table t")
+		done
+	fi
+	perf record -q -B -e cpu-clock -o "/lab/out/$1.$2.data" "${@:4}" -- "${work[@]}" >/dev/null
+}
+
+grep -i ' t ' /proc/kallsyms >/lab/out/kallsyms
+for name in $(<cases); do
+	# Plain samples are cheap to emulate. Of the others' time, traps may take a quarter.
+	record "$name" plain 10000
+	record "$name" b 4800 -b
+	record "$name" bg 4800 -b -g
+done

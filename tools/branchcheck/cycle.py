@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: GPL-2.0
+"""cycle ranges|entries|retries|empty PROGRAM RECORDING: judges a profile of branch-counts' cycle.
+
+Everything in PROGRAM's one_round() runs equally often. Its labels hop_N are the targets of
+jumps, and its labels mark_N are other places to count.
+"""
+
+import sys
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from pathlib import Path
+
+from .binaries import Binary
+from .recording import Recording, Sample, describe_stacks, percent_empty
+
+MOST_FACTOR = 1.4
+MOST_PERCENT_EMPTY = 1
+# Two counts of this size differ by 7% at one standard error, and 1.4 is nearly five away.
+LEAST_MEAN_COUNT = 400
+
+
+def labels(program: Binary, *prefixes: str) -> list[int]:
+    symbols = program.symbols("NOTYPE")
+    return sorted(address for address in symbols if symbols[address].startswith(prefixes))
+
+
+def evenly(counts: list[int]) -> bool:
+    least, most, mean = min(counts), max(counts), sum(counts) / len(counts)
+    factor = most / least if least else float("inf")
+    print(f"{len(counts)} counts from {least} to {most}: a factor of {factor:.2f}")
+    if mean < LEAST_MEAN_COUNT:
+        print("that is too few to judge")
+    elif factor > MOST_FACTOR:
+        print("in percent of their mean:", *(round(100 * count / mean) for count in counts))
+    return factor <= MOST_FACTOR and mean >= LEAST_MEAN_COUNT
+
+
+def ranges(program: Binary, samples: list[Sample]) -> bool:
+    places = labels(program, "hop_", "mark_")
+    counts = [0] * len(places)
+    for (first, last), times in Counter(r for s in samples for r in s.ranges()).items():
+        for index in range(bisect_left(places, first), bisect_right(places, last)):
+            counts[index] += times
+    return evenly(counts)
+
+
+def entries(program: Binary, samples: list[Sample]) -> bool:
+    targets = Counter(branch.target for sample in samples for branch in sample.branches)
+    return evenly([targets[address] for address in labels(program, "hop_")])
+
+
+def retries(program: Binary, samples: list[Sample]) -> bool:
+    """Only an atomic that failed branches backwards within the round."""
+    function = program.functions
+    back = sum(
+        target <= source and function[source] == function[target] == "one_round"
+        for sample in samples
+        for source, target in sample.branches
+    )
+    (atomic, *_) = labels(program, "mark_atomic")
+    passes = sum(first <= atomic <= last for s in samples for first, last in s.ranges())
+    print(f"{back} retries in {passes} passes")
+    return back == 0 and passes >= LEAST_MEAN_COUNT
+
+
+def empty(_: Binary, samples: list[Sample]) -> bool:
+    print(describe_stacks(samples))
+    return percent_empty(samples) < MOST_PERCENT_EMPTY
+
+
+def main(name: str, program: str, path: str) -> None:
+    samples = list(Recording(Path(path)))
+    if not samples:
+        sys.exit(f"{path} has no samples")
+    judge = {"ranges": ranges, "entries": entries, "retries": retries, "empty": empty}[name]
+    sys.exit(not judge(Binary(Path(program)), samples))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
