@@ -17,7 +17,7 @@ obj-m				+= $(call ours,kernel/events/sw_branch_test.c)
 endif
 
 # Each file is compiled if the tree's own Makefile would compile it.
-always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= $(call ours,kernel/events/sw_branch.c) \
+always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= $(call ours,kernel/events/sw_branch/*.c) \
 					   $(call ours,arch/$(SRCARCH)/*/sw_branch*.c)
 always-$(CONFIG_USER_PEEK)		+= $(call ours,mm/user_peek.c)
 always-$(CONFIG_HAVE_UNWIND_USER_ARCH)	+= $(call ours,kernel/unwind/arch.c)

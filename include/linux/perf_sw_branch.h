@@ -7,7 +7,6 @@
 #ifndef _LINUX_PERF_SW_BRANCH_H
 #define _LINUX_PERF_SW_BRANCH_H
 
-#include <linux/bits.h>
 #include <linux/errno.h>
 #include <linux/hrtimer_types.h>
 #include <linux/jump_label.h>
@@ -20,63 +19,30 @@ struct pt_regs;
 
 enum perf_sw_branch_mode {
 	PERF_SW_BRANCH_IDLE,		/* no burst on this CPU */
-	PERF_SW_BRANCH_UNTYPED,		/* the burst ignores the type of a branch */
+	PERF_SW_BRANCH_PAUSED,		/* its task is in the kernel, and not armed */
+	PERF_SW_BRANCH_UNTYPED,		/* armed, and the type of a branch is ignored */
 	PERF_SW_BRANCH_TYPED,
 };
 
 /**
  * struct perf_sw_branch_cursor - the part of a burst that every trap touches
  * @mode:	whether there is a burst, and what it needs to know
- * @types:	the PERF_BR_* types to record, as a bit mask
- * @traps:	how many more traps the burst may take
+ * @traps:	how many more traps may pass before the core is called
  * @newest:	the last entry made; the ABI wants it first, so they fill downwards
- * @limit:	where @newest is when the record is full
- * @save_type:	entries carry their type
- * @blank:	the flags that every entry starts with
+ * @limit:	where @newest is when the core must be called
+ * @work:	the back end's extra effort, counted in the cost of a trap
+ * @entry_ip:	where the last system call or exception on this CPU returns to
  *
  * It is here so that a trap handler need make no call. Back ends only read @mode.
  */
 struct perf_sw_branch_cursor {
 	enum perf_sw_branch_mode mode;
-	u32 types;
 	unsigned long traps;
 	struct perf_branch_entry *newest;
 	struct perf_branch_entry *limit;
-	bool save_type;
-	struct perf_branch_entry blank;
+	unsigned long work;
+	unsigned long entry_ip;
 };
-
-static __always_inline void perf_sw_branch_fill(const struct perf_sw_branch_cursor *cursor,
-						struct perf_branch_entry *entry, unsigned long from,
-						unsigned long to, unsigned int type)
-{
-	*entry = cursor->blank;
-	entry->from = from;
-	entry->to = to;
-	if (cursor->save_type)
-		entry->type = type;
-}
-
-/* Count a trap. Returns false when the burst must end. */
-static __always_inline bool perf_sw_branch_count(struct perf_sw_branch_cursor *cursor)
-{
-	return --cursor->traps;
-}
-
-/* Count a trap at a taken branch, which is newer than all before it. */
-static __always_inline bool perf_sw_branch_push(struct perf_sw_branch_cursor *cursor,
-						unsigned long from, unsigned long to,
-						unsigned int type)
-{
-	if (likely(cursor->types & BIT(type))) {
-		struct perf_branch_entry *entry = --cursor->newest;
-
-		perf_sw_branch_fill(cursor, entry, from, to, type);
-		if (unlikely(entry == cursor->limit))
-			return false;
-	}
-	return perf_sw_branch_count(cursor);
-}
 
 #ifdef CONFIG_PERF_SW_BRANCH_STACK
 
@@ -89,63 +55,133 @@ void perf_sw_branch_event_destroy(struct perf_event *event);
 void perf_sw_branch_event_del(struct perf_event *event);
 enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_regs *regs);
 
-bool __perf_sw_branch_end(void);
-void __perf_sw_branch_finish(void);
+void __perf_sw_branch_pause(unsigned long ip);
+void __perf_sw_branch_exit_work(void);
+bool __perf_sw_branch_resume(void);
+void __perf_sw_branch_end(void);
+void __perf_sw_branch_new_code(void);
+bool __perf_sw_branch_collect(void);
 
 static __always_inline bool perf_sw_branch_enabled(void)
 {
 	return static_branch_unlikely(&perf_sw_branch_key);
 }
 
-/* Is a burst running on this CPU? A task that can migrate here has none. */
-static __always_inline bool perf_sw_branch_active(void)
+/* A task that can migrate here has no burst, since a context switch ends it. */
+static __always_inline enum perf_sw_branch_mode perf_sw_branch_mode(void)
 {
-	return raw_cpu_read(perf_sw_branch_cursor.mode) != PERF_SW_BRANCH_IDLE;
+	return raw_cpu_read(perf_sw_branch_cursor.mode);
+}
+
+/* Do this CPU's traps belong to a burst? */
+static __always_inline bool perf_sw_branch_armed(void)
+{
+	return perf_sw_branch_mode() > PERF_SW_BRANCH_PAUSED;
 }
 
 /**
- * perf_sw_branch_end() - end this CPU's burst, if any, and emit its sample
+ * perf_sw_branch_pause() - report a system call or an exception from user space
+ * @ip:	where the task will go on if nothing diverts it
  *
- * This must come before anything that could copy or change the user registers,
- * or run another task. Not for NMI context.
- *
- * Return: true if there was a burst, whose sample may have set thread flags.
+ * This must come before anything that could copy or change the user registers.
+ * A burst is disarmed until the task returns. Not for NMI context.
  */
-static __always_inline bool perf_sw_branch_end(void)
+static __always_inline void perf_sw_branch_pause(unsigned long ip)
 {
-	return perf_sw_branch_enabled() && __perf_sw_branch_end();
+	if (!perf_sw_branch_enabled())
+		return;
+	raw_cpu_write(perf_sw_branch_cursor.entry_ip, ip);
+	if (perf_sw_branch_mode() != PERF_SW_BRANCH_IDLE)
+		__perf_sw_branch_pause(ip);
+}
+
+/**
+ * perf_sw_branch_exit_work() - disarm a burst before the exit-to-user work
+ *
+ * Interrupts are off. perf_sw_branch_resume() must follow the work.
+ */
+static __always_inline void perf_sw_branch_exit_work(void)
+{
+	if (perf_sw_branch_enabled() && perf_sw_branch_armed())
+		__perf_sw_branch_exit_work();
+}
+
+/**
+ * perf_sw_branch_resume() - arm a paused burst after the exit-to-user work
+ *
+ * Interrupts are off, and the user registers are final.
+ *
+ * Return: true if it emitted a sample instead, which may have set thread flags.
+ * The caller must then look for work, and call it again.
+ */
+static __always_inline bool perf_sw_branch_resume(void)
+{
+	return perf_sw_branch_enabled() && perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED &&
+	       __perf_sw_branch_resume();
+}
+
+/* End this CPU's burst, if any, and emit its samples. Not for NMI context. */
+static __always_inline void perf_sw_branch_end(void)
+{
+	if (perf_sw_branch_enabled() && perf_sw_branch_mode() != PERF_SW_BRANCH_IDLE)
+		__perf_sw_branch_end();
+}
+
+/* The current process is about to announce an executable mapping. */
+static __always_inline void perf_sw_branch_new_code(void)
+{
+	if (perf_sw_branch_enabled())
+		__perf_sw_branch_new_code();
 }
 
 /**
  * perf_sw_branch_taken() - report a trap after a taken branch
  * @from:	the address of the branch
  * @to:		its target
- * @type:	its PERF_BR_* type, which a %PERF_SW_BRANCH_UNTYPED burst ignores
+ * @type:	its PERF_BR_* type, or %PERF_BR_UNKNOWN in a %PERF_SW_BRANCH_UNTYPED burst
  *
  * Interrupts must be off, and the user registers at the next instruction to run.
  *
- * Return: true if the burst goes on.
+ * Return: false if the core has disarmed the CPU, or has armed it afresh.
  */
 static __always_inline bool perf_sw_branch_taken(unsigned long from, unsigned long to,
 						 unsigned int type)
 {
-	if (likely(perf_sw_branch_push(this_cpu_ptr(&perf_sw_branch_cursor), from, to, type)))
-		return true;
-	__perf_sw_branch_finish();
-	return false;
+	struct perf_sw_branch_cursor *cursor = this_cpu_ptr(&perf_sw_branch_cursor);
+	struct perf_branch_entry *entry = --cursor->newest;
+
+	entry->from = from;
+	entry->to = to;
+	if (type != PERF_BR_UNKNOWN && cursor->mode == PERF_SW_BRANCH_TYPED)
+		entry->type = type;
+	return likely(--cursor->traps && entry != cursor->limit) || __perf_sw_branch_collect();
 }
 
 /**
  * perf_sw_branch_not_taken() - report a trap after any other instruction
  *
- * Return: true if the burst goes on.
+ * Return: as for perf_sw_branch_taken().
  */
 static __always_inline bool perf_sw_branch_not_taken(void)
 {
-	if (likely(perf_sw_branch_count(this_cpu_ptr(&perf_sw_branch_cursor))))
-		return true;
-	__perf_sw_branch_finish();
-	return false;
+	return likely(--this_cpu_ptr(&perf_sw_branch_cursor)->traps) || __perf_sw_branch_collect();
+}
+
+/**
+ * perf_sw_branch_gap() - report a trap after which the record cannot go on
+ *
+ * It is for branches that were missed, or that the profiler itself provoked.
+ * The core starts a new record, and disarms the CPU or arms it afresh.
+ */
+void perf_sw_branch_gap(void);
+
+/**
+ * perf_sw_branch_worked() - report effort that grows with the program's code
+ * @traps:	how many traps would have taken as long
+ */
+static __always_inline void perf_sw_branch_worked(unsigned long traps)
+{
+	__this_cpu_add(perf_sw_branch_cursor.work, traps);
 }
 
 /**
@@ -160,7 +196,7 @@ bool arch_sw_branch_available(void);
 
 /**
  * arch_sw_branch_arm() - make user space trap at each branch, or more often
- * @regs:	the user registers of the current task, which a timer interrupted
+ * @regs:	the user registers of the current task, which is about to return
  *
  * Return: false to refuse, as when something else is using the facility.
  */
@@ -169,20 +205,11 @@ bool arch_sw_branch_arm(struct pt_regs *regs);
 /**
  * arch_sw_branch_disarm() - undo arch_sw_branch_arm()
  * @regs:	the user registers of the current task
- */
-void arch_sw_branch_disarm(struct pt_regs *regs);
-
-/**
- * arch_sw_branch_walk_calls() - list the user return addresses, innermost first
- * @consume:	gets the address in @regs, then each return address, until it
- *		returns false
- * @cookie:	passed to @consume
- * @regs:	the user registers of the current task
  *
- * Page faults are disabled.
+ * Return: false if the task has taken a branch that no trap reported. The core
+ * ignores this while it handles a trap.
  */
-void arch_sw_branch_walk_calls(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
-			       struct pt_regs *regs);
+bool arch_sw_branch_disarm(struct pt_regs *regs);
 
 /**
  * arch_sw_branch_call_site() - decode the call that returns to an address
@@ -201,8 +228,11 @@ static inline int perf_sw_branch_event_init(struct perf_event *event) { return -
 static inline void perf_sw_branch_event_destroy(struct perf_event *event) { }
 static inline void perf_sw_branch_event_del(struct perf_event *event) { }
 static __always_inline bool perf_sw_branch_enabled(void) { return false; }
-static __always_inline bool perf_sw_branch_active(void) { return false; }
-static __always_inline bool perf_sw_branch_end(void) { return false; }
+static __always_inline void perf_sw_branch_pause(unsigned long ip) { }
+static __always_inline void perf_sw_branch_exit_work(void) { }
+static __always_inline bool perf_sw_branch_resume(void) { return false; }
+static __always_inline void perf_sw_branch_end(void) { }
+static __always_inline void perf_sw_branch_new_code(void) { }
 
 static inline enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event,
 							struct pt_regs *regs)

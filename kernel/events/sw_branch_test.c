@@ -5,23 +5,28 @@
 
 #include <kunit/test.h>
 
-#include "sw_branch.h"
+#include "sw_branch/allowance.h"
+#include "sw_branch/stock.h"
 
 #define BR(name)	PERF_SAMPLE_BRANCH_##name
 
-static struct sw_branch_record *start(struct kunit *test, u64 filter, unsigned int depth,
-				      unsigned int traps)
+static struct sw_branch_run *start(struct kunit *test, u64 filter, unsigned int depth)
 {
-	struct sw_branch_record *rec = kunit_kmalloc(test, sizeof(*rec), GFP_KERNEL);
-	struct perf_sw_branch_cursor *cursor = kunit_kmalloc(test, sizeof(*cursor), GFP_KERNEL);
+	struct sw_branch_run *run = kunit_kmalloc(test, sizeof(*run), GFP_KERNEL);
 
-	KUNIT_ASSERT_NOT_NULL(test, cursor);
-	KUNIT_ASSERT_NOT_NULL(test, rec);
-	/* Both are reused, so nothing may rely on them being clean. */
-	memset(rec, 0xff, sizeof(*rec));
-	memset(cursor, 0xff, sizeof(*cursor));
-	sw_branch_record_start(rec, cursor, filter, depth, traps);
-	return rec;
+	KUNIT_ASSERT_NOT_NULL(test, run);
+	/* It is reused, so nothing may rely on it being clean. */
+	memset(run, 0xff, sizeof(*run));
+	sw_branch_run_set_filter(run, filter);
+	sw_branch_run_start(run, depth, 1);
+	return run;
+}
+
+static void add(struct sw_branch_run *run, unsigned long from, unsigned long to, unsigned int type)
+{
+	struct perf_branch_entry branch = { .from = from, .to = to, .type = type };
+
+	sw_branch_run_add(run, &branch);
 }
 
 static void requests(struct kunit *test)
@@ -77,135 +82,189 @@ static void filters(struct kunit *test)
 	};
 
 	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
-		struct sw_branch_record *rec = start(test, cases[i].filter, 16, 100);
+		struct sw_branch_run *run = start(test, cases[i].filter, 16);
 		char kept[17] = {};
 
 		for (int j = 0; j < ARRAY_SIZE(types); j++)
-			perf_sw_branch_push(rec->cursor, 'a' + j, 0, types[j]);
-		sw_branch_record_finish(rec);
-		for (int j = 0; j < rec->stack.nr; j++)
-			kept[j] = rec->stack.entries[j].from;
+			add(run, 'a' + j, 0, types[j]);
+		sw_branch_run_close(run);
+		for (int j = 0; j < run->stack.nr; j++)
+			kept[j] = run->stack.entries[j].from;
 		KUNIT_EXPECT_STREQ(test, kept, cases[i].kept);
-		KUNIT_EXPECT_EQ(test, sw_branch_record_needs_types(rec), i != 0);
+		KUNIT_EXPECT_EQ(test, sw_branch_run_needs_types(run), i != 0);
 	}
 }
 
 static void newest_first_at_every_length(struct kunit *test)
 {
 	for (unsigned int nr = 0; nr <= SW_BRANCH_MAX_DEPTH; nr++) {
-		struct sw_branch_record *rec = start(test, BR(ANY), SW_BRANCH_MAX_DEPTH, 1000);
+		struct sw_branch_run *run = start(test, BR(ANY), SW_BRANCH_MAX_DEPTH);
 
 		for (unsigned int i = 1; i <= nr; i++) {
-			bool more = perf_sw_branch_push(rec->cursor, i, i + 500, PERF_BR_COND);
-
-			KUNIT_ASSERT_EQ(test, more, i < SW_BRANCH_MAX_DEPTH);
+			KUNIT_ASSERT_FALSE(test, sw_branch_run_is_over(run));
+			add(run, i, i + 500, PERF_BR_COND);
 		}
-		sw_branch_record_finish(rec);
-		KUNIT_ASSERT_EQ(test, rec->stack.nr, nr);
+		KUNIT_ASSERT_EQ(test, sw_branch_run_is_over(run), nr == SW_BRANCH_MAX_DEPTH);
+		KUNIT_ASSERT_EQ(test, sw_branch_run_close(run)->nr, nr);
 		for (unsigned int i = 0; i < nr; i++) {
-			KUNIT_ASSERT_EQ(test, rec->stack.entries[i].from, nr - i);
-			KUNIT_ASSERT_EQ(test, rec->stack.entries[i].to, nr - i + 500);
+			KUNIT_ASSERT_EQ(test, run->stack.entries[i].from, nr - i);
+			KUNIT_ASSERT_EQ(test, run->stack.entries[i].to, nr - i + 500);
 		}
 	}
 }
 
 static void only_requested_fields_are_set(struct kunit *test)
 {
-	struct sw_branch_record *plain = start(test, BR(ANY), 1, 1);
-	struct sw_branch_record *full = start(test, BR(ANY) | BR(TYPE_SAVE) | BR(PRIV_SAVE), 1, 1);
+	struct sw_branch_run *run = start(test, BR(ANY) | BR(TYPE_SAVE) | BR(PRIV_SAVE), 1);
 	struct perf_branch_entry want;
 
 	memset(&want, 0, sizeof(want));
 	want.from = 2;
 	want.to = 4;
-	perf_sw_branch_push(plain->cursor, 2, 4, PERF_BR_RET);
-	KUNIT_EXPECT_EQ(test, memcmp(plain->stack.entries, &want, sizeof(want)), 0);
-
 	want.type = PERF_BR_RET;
 	want.priv = PERF_BR_PRIV_USER;
-	perf_sw_branch_push(full->cursor, 2, 4, PERF_BR_RET);
-	KUNIT_EXPECT_EQ(test, memcmp(full->stack.entries, &want, sizeof(want)), 0);
-	KUNIT_EXPECT_TRUE(test, sw_branch_record_needs_types(full));
+	add(run, 2, 4, PERF_BR_RET);
+	KUNIT_EXPECT_EQ(test, memcmp(run->stack.entries, &want, sizeof(want)), 0);
+	KUNIT_EXPECT_TRUE(test, sw_branch_run_needs_types(run));
+
+	/* The next event to use the run sees nothing of the last one's. */
+	sw_branch_run_set_filter(run, BR(ANY));
+	sw_branch_run_start(run, 1, 1);
+	want.type = 0;
+	want.priv = 0;
+	add(run, 2, 4, PERF_BR_RET);
+	KUNIT_EXPECT_EQ(test, memcmp(run->stack.entries, &want, sizeof(want)), 0);
 }
 
-static void every_trap_counts_against_the_budget(struct kunit *test)
+static struct sw_branch_stock *stock_with_demand(struct kunit *test, unsigned int ticks)
 {
-	struct sw_branch_record *rec = start(test, BR(CALL), 16, 4);
+	struct sw_branch_stock *stock = kunit_kzalloc(test, sizeof(*stock), GFP_KERNEL);
 
-	KUNIT_EXPECT_TRUE(test, perf_sw_branch_count(rec->cursor));
-	KUNIT_EXPECT_TRUE(test, perf_sw_branch_push(rec->cursor, 2, 4, PERF_BR_COND));
-	KUNIT_EXPECT_TRUE(test, perf_sw_branch_push(rec->cursor, 6, 8, PERF_BR_CALL));
-	KUNIT_EXPECT_FALSE(test, perf_sw_branch_push(rec->cursor, 10, 12, PERF_BR_CALL));
-	sw_branch_record_finish(rec);
-	KUNIT_EXPECT_EQ(test, rec->stack.nr, 2);
+	KUNIT_ASSERT_NOT_NULL(test, stock);
+	while (ticks--)
+		sw_branch_stock_raise_demand(stock);
+	return stock;
 }
 
-static void call_stack(struct kunit *test)
+/* Offer a run of @depth branches from @from, gathered at the time @from. */
+static void put(struct kunit *test, struct sw_branch_stock *stock, unsigned int depth, u64 from)
 {
-	struct sw_branch_record *rec = start(test, BR(CALL_STACK) | BR(TYPE_SAVE), 2, 1);
-	struct perf_branch_entry direct = { .from = 10, .to = 20, .type = PERF_BR_CALL };
-	struct perf_branch_entry indirect = { .from = 30, .type = PERF_BR_IND_CALL };
+	struct sw_branch_run *run = start(test, BR(ANY), depth);
 
-	KUNIT_EXPECT_TRUE(test, sw_branch_record_caller(rec, &direct, 24));
-	KUNIT_EXPECT_FALSE(test, sw_branch_record_caller(rec, &indirect, 10));
-	KUNIT_ASSERT_EQ(test, rec->stack.nr, 2);
-	KUNIT_EXPECT_EQ(test, rec->stack.entries[0].to, 20);
-	KUNIT_EXPECT_EQ(test, rec->stack.entries[1].from, 30);
-	KUNIT_EXPECT_EQ(test, rec->stack.entries[1].to, 10);
-	KUNIT_EXPECT_EQ(test, (int)rec->stack.entries[1].type, PERF_BR_IND_CALL);
+	while (!sw_branch_run_is_over(run))
+		add(run, from, 0, PERF_BR_COND);
+	sw_branch_stock_put(stock, sw_branch_run_close(run), from);
 }
 
-/* Ask for a burst of @length every @period for ten seconds. Returns the share granted. */
-static u64 stepping_percent(unsigned int percent, u64 period, u64 length)
+static void a_stock_gives_each_run_once(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_with_demand(test, 3);
+	struct perf_branch_stack *stack;
+
+	for (int i = 1; i <= 4; i++)
+		put(test, stock, i, i);
+	for (int i = 3; i; i--) {
+		stack = sw_branch_stock_take(stock, 10, 10);
+		KUNIT_ASSERT_NOT_NULL(test, stack);
+		KUNIT_EXPECT_EQ(test, stack->nr, i);
+		KUNIT_EXPECT_EQ(test, stack->entries[i - 1].from, i);
+	}
+	KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock, 10, 10));
+}
+
+static void a_stock_drops_old_runs(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_with_demand(test, 2);
+
+	put(test, stock, 1, 100);
+	put(test, stock, 1, 101);
+	KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_take(stock, 111, 10));
+	KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock, 111, 10));
+}
+
+static void a_stock_is_bounded(struct kunit *test)
+{
+	static const unsigned int depths[] = { 1, 16, 17, SW_BRANCH_MAX_DEPTH };
+	static const unsigned int runs[] = { 16, 16, 15, 2 };
+
+	for (int i = 0; i < ARRAY_SIZE(depths); i++) {
+		struct sw_branch_stock *stock = stock_with_demand(test, 1000);
+
+		for (int j = 0; j < 20; j++)
+			put(test, stock, depths[i], 1);
+		KUNIT_EXPECT_EQ(test, stock->count, runs[i]);
+		KUNIT_EXPECT_FALSE(test, sw_branch_stock_wants(stock, depths[i]));
+	}
+}
+
+struct outcome {
+	u64 percent;
+	unsigned int refused;
+};
+
+/* Ask for @traps of @trap_ns every @period, for ten seconds. */
+static struct outcome spend(unsigned int percent, u64 period, unsigned int traps, u64 trap_ns)
 {
 	struct sw_branch_allowance allowance = {};
 	/* After a long sleep, which must not pay for the whole run */
 	u64 begin = 1000ULL * NSEC_PER_SEC, now = begin, spent = 0;
+	struct outcome outcome = {};
 
 	for (; now - begin < 10ULL * NSEC_PER_SEC; now += period) {
-		if (!sw_branch_allowed(&allowance, now, percent))
+		unsigned int share = sw_branch_earn(&allowance, now, percent);
+		unsigned int granted = sw_branch_shrink(traps, share);
+
+		if (!share) {
+			outcome.refused++;
 			continue;
-		now += length;
-		spent += length;
-		sw_branch_charge(&allowance, now);
+		}
+		now += granted * trap_ns;
+		spent += granted * trap_ns;
+		sw_branch_charge(&allowance, granted * trap_ns, granted, 1);
 	}
-	return DIV64_U64_ROUND_CLOSEST(spent * 100, now - begin);
+	outcome.percent = DIV64_U64_ROUND_CLOSEST(spent * 100, now - begin);
+	return outcome;
 }
 
 static void share_of_time(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, stepping_percent(25, 100000, 900000), 25);
-	KUNIT_EXPECT_EQ(test, stepping_percent(1, 100000, 50000), 1);
-	KUNIT_EXPECT_EQ(test, stepping_percent(25, 100000, 20 * NSEC_PER_MSEC), 25);
-	/* Below the cap, every burst is granted. */
-	KUNIT_EXPECT_EQ(test, stepping_percent(25, 900000, 100000), 10);
-	KUNIT_EXPECT_EQ(test, stepping_percent(100, 100000, 900000), 90);
+	KUNIT_EXPECT_EQ(test, spend(25, 100000, 900, 1000).percent, 25);
+	KUNIT_EXPECT_EQ(test, spend(1, 100000, 50, 1000).percent, 1);
+	KUNIT_EXPECT_EQ(test, spend(25, 100000, 20000, 1000).percent, 25);
+	/* Below the cap, every burst is granted in full. */
+	KUNIT_EXPECT_EQ(test, spend(25, 900000, 100, 1000).percent, 10);
+	KUNIT_EXPECT_EQ(test, spend(100, 100000, 900, 1000).percent, 90);
 }
 
-static void a_pause_is_soon_forgiven(struct kunit *test)
+static void runs_shrink_before_any_is_refused(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, spend(25, 100000, 16, 10000).refused, 0);
+	KUNIT_EXPECT_GT(test, spend(25, 10000, 16, 10000).refused, 0);
+}
+
+static void stolen_time_is_not_charged(struct kunit *test)
 {
 	struct sw_branch_allowance allowance = {};
-	u64 now = NSEC_PER_SEC;
 
-	KUNIT_ASSERT_TRUE(test, sw_branch_allowed(&allowance, now, 25));
-	now += 60ULL * NSEC_PER_SEC;
-	KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, now), 60ULL * NSEC_PER_SEC);
-	KUNIT_EXPECT_TRUE(test, sw_branch_allowed(&allowance, now + NSEC_PER_SEC, 25));
+	KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, 1600, 16, 1), 1600);
+	KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, NSEC_PER_SEC, 16, 1), 2400);
+	KUNIT_EXPECT_EQ(test, allowance.credit, -1600 - 4800);
+}
+
+static void shared_traps_are_paid_for_once(struct kunit *test)
+{
+	struct sw_branch_allowance allowance = {};
+
+	for (int i = 0; i < 4; i++)
+		KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, 1600, 16, 4), 1600);
+	KUNIT_EXPECT_EQ(test, allowance.credit, -1600);
 }
 
 static void a_long_quiet_spell_does_not_overflow(struct kunit *test)
 {
 	struct sw_branch_allowance allowance = {};
 
-	KUNIT_EXPECT_TRUE(test, sw_branch_allowed(&allowance, BIT_ULL(62), 100));
-}
-
-static void timer_is_kept_only_after_a_close_guess(struct kunit *test)
-{
-	KUNIT_EXPECT_TRUE(test, sw_branch_guess_holds(5000, 5100, 1600));
-	KUNIT_EXPECT_TRUE(test, sw_branch_guess_holds(5000, 4900, 1600));
-	KUNIT_EXPECT_FALSE(test, sw_branch_guess_holds(5000, 5101, 1600));
-	KUNIT_EXPECT_FALSE(test, sw_branch_guess_holds(5000, 4899, 1600));
+	KUNIT_EXPECT_EQ(test, sw_branch_earn(&allowance, BIT_ULL(62), 100), SW_BRANCH_FULL_SHARE);
 }
 
 static struct kunit_case sw_branch_cases[] = {
@@ -213,12 +272,14 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(filters),
 	KUNIT_CASE(newest_first_at_every_length),
 	KUNIT_CASE(only_requested_fields_are_set),
-	KUNIT_CASE(every_trap_counts_against_the_budget),
-	KUNIT_CASE(call_stack),
+	KUNIT_CASE(a_stock_gives_each_run_once),
+	KUNIT_CASE(a_stock_drops_old_runs),
+	KUNIT_CASE(a_stock_is_bounded),
 	KUNIT_CASE(share_of_time),
-	KUNIT_CASE(a_pause_is_soon_forgiven),
+	KUNIT_CASE(runs_shrink_before_any_is_refused),
+	KUNIT_CASE(stolen_time_is_not_charged),
+	KUNIT_CASE(shared_traps_are_paid_for_once),
 	KUNIT_CASE(a_long_quiet_spell_does_not_overflow),
-	KUNIT_CASE(timer_is_kept_only_after_a_close_guess),
 	{}
 };
 

@@ -25,7 +25,7 @@ make_modules() {
 	# Before 6.13 an external build writes beside its source, and a backport adapts that source.
 	mkdir -p "$out"
 	(cd "$TOP" && rsync -rcR Kbuild scripts/suites/*/*/module "$out")
-	(cd "$src" && rsync -cR --ignore-missing-args kernel/events/sw_branch{.h,_test.c} "$out")
+	(cd "$src" && rsync -cR --ignore-missing-args kernel/events/sw_branch{/*.h,_test.c} "$out")
 	logged "building our $version modules for $arch" kmake M="$out" modules
 	sed 's/\.k\?o$/.ko/' "$out/modules.order" | (cd "$out" && xargs -r cp -t "$1")
 }

@@ -5,8 +5,8 @@
  * The trace interrupt follows every branch, taken or not. Nothing reliably says
  * where the branch was: CFAR may hold a kernel address by the time it is read,
  * and SIAR is the PMU's to overwrite. So look ahead for the next branch before
- * each return to user space. That also finds the instructions that must not run
- * while stepping.
+ * each return to user space. That also finds the atomic sequences, which an
+ * interrupt disturbs.
  */
 
 #include <linux/kprobes.h>
@@ -16,107 +16,162 @@
 
 #include "sw_branch.h"
 
-/* Longer straight-line code ends the burst. */
-#define MAX_LOOK_AHEAD	256
+/* Longer straight-line code leaves a gap. This bounds the time with interrupts off. */
+#define MAX_LOOK_AHEAD		8192
+/* Looking at this many instructions takes about as long as a trap. */
+#define LOOK_AHEAD_PER_TRAP	48
 
-#define X_LWARX		20
-#define X_LBARX		52
-#define X_LDARX		84
-#define X_LHARX		116
-#define X_LQARX		276
-#define X_TBEGIN	654
+#define X_TBEGIN		654
 
-struct next_branch {
-	unsigned long addr;
-	u32 insn;		/* 0 if there is no burst */
+/**
+ * struct block - the straight-line code that the task is running
+ * @start:	its first instruction
+ * @end:	the branch at its end, or whatever else stopped the look ahead
+ * @insn:	that branch, or 0 if no trap is expected
+ * @simple:	@insn, or 0 if either of the next two is set
+ * @has_cas:	the branch is in the middle of @cas
+ * @doomed:	a store-conditional has lost its reservation to an interrupt, and
+ *		no branch has been taken since
+ * @cas:	see @has_cas
+ */
+struct block {
+	unsigned long start;
+	unsigned long end;
+	u32 insn;
+	u32 simple;
+	bool has_cas;
+	bool doomed;
+	struct sw_branch_cas cas;
 };
 
-static DEFINE_PER_CPU(struct next_branch, next_branch);
-
-/*
- * An interrupt drops a reservation and dooms a transaction, so a loop around
- * either would make no progress while it is stepped.
- */
-static bool must_not_be_interrupted(u32 insn)
-{
-	switch (get_xop(insn)) {
-	case X_LWARX:
-	case X_LBARX:
-	case X_LDARX:
-	case X_LHARX:
-	case X_LQARX:
-	case X_TBEGIN:
-		return true;
-	}
-	return false;
-}
+static DEFINE_PER_CPU(struct block, current_block);
 
 /* Only these primary opcodes need a closer look. Bit 0 is the sign. */
 static __always_inline bool is_of_note(u32 insn)
 {
-	u64 ops = PPC_BIT(OP_PREFIX) | PPC_BITMASK(OP_BC, OP_XL) | PPC_BIT(31);
+	u64 ops = PPC_BIT(OP_PREFIX) | PPC_BITMASK(OP_BC, OP_XL) | PPC_BIT(OP_X);
 
 	return (s64)(ops << get_op(insn)) < 0;
 }
 
-static __always_inline bool find_next_branch(struct next_branch *next, unsigned long addr)
+/*
+ * Follow an X-form instruction at @text. @reserved is the load-and-reserve that
+ * is in force. Returns false at a transaction, which a trap would abort for ever.
+ */
+static __always_inline bool follow_atomics(struct block *block, u32 insn, u32 __user *text,
+					   u32 __user **reserved)
 {
-	u32 __user *text = (u32 __user *)addr;
-	u32 insn;
+	switch (get_xop(insn)) {
+	case X_LBARX: case X_LHARX: case X_LWARX: case X_LDARX: case X_LQARX:
+		*reserved = text;
+		break;
+	case X_STBCX: case X_STHCX: case X_STWCX: case X_STDCX: case X_STQCX:
+		block->doomed |= !*reserved;
+		*reserved = NULL;
+		break;
+	case X_TBEGIN:
+		return false;
+	}
+	return true;
+}
+
+/* A trap between a load-and-reserve and its store would make the store fail every time. */
+static noinline bool can_cross_atomic(struct block *block, u32 __user *reserved)
+{
+	block->simple = 0;
+	block->has_cas = block->insn && branch_is_conditional(block->insn) &&
+			 !(block->insn & INSN_LK) &&
+			 sw_branch_match_cas(&block->cas, (unsigned long)reserved, block->end);
+	return block->has_cas;
+}
+
+/*
+ * Describe the block at @addr. One that cannot be read to its end will fault
+ * there, and is looked at again afterwards. Returns false if it must not be traced.
+ */
+static __always_inline bool find_block(struct block *block, unsigned long addr)
+{
+	u32 __user *text = (u32 __user *)addr, *reserved = NULL;
+	u32 __user *limit = text + MAX_LOOK_AHEAD;
+	bool traceable = true;
+	u32 insn, branch = 0;
 
 	pagefault_disable();
-	/* Prefixed instructions have two words. */
-	if (!user_read_access_begin(text, MAX_LOOK_AHEAD * 2 * sizeof(*text)))
+	if (!user_read_access_begin(text, MAX_LOOK_AHEAD * sizeof(*text))) {
+		traceable = false;
 		goto out;
-
-	for (int left = MAX_LOOK_AHEAD; left; left--, text++) {
-		unsafe_get_user(insn, text, fail);
+	}
+	for (; text < limit; text++) {
+		unsafe_get_user(insn, text, stop);
 		if (likely(!is_of_note(insn)))
 			continue;
 
 		if (likely(is_branch(insn))) {
-			next->addr = (unsigned long)text;
-			next->insn = insn;
-			user_read_access_end();
-			pagefault_enable();
-			return true;
-		}
-		if (get_op(insn) == 31 ? must_not_be_interrupted(insn) :
-		    get_op(insn) == OP_SC || is_xl(insn, XL_RFEBB))
+			branch = insn;
 			break;
-		if (get_op(insn) == OP_PREFIX)
+		}
+		if (get_op(insn) == OP_X)
+			traceable = follow_atomics(block, insn, text, &reserved);
+		else if (get_op(insn) == OP_PREFIX)
 			text++;
+		else if (get_op(insn) == OP_SC)
+			break;
+		else
+			traceable = !is_xl(insn, XL_RFEBB);
+		if (!traceable)
+			break;
 	}
-fail:
+stop:
 	user_read_access_end();
 out:
 	pagefault_enable();
-	return false;
+
+	block->start = addr;
+	block->end = (unsigned long)text;
+	block->insn = branch;
+	block->simple = block->doomed ? 0 : branch;
+	if (unlikely(block->end - addr >= LOOK_AHEAD_PER_TRAP * sizeof(insn)))
+		perf_sw_branch_worked((block->end - addr) / (LOOK_AHEAD_PER_TRAP * sizeof(insn)));
+	return traceable && (likely(!reserved) || can_cross_atomic(block, reserved));
 }
 
 bool arch_sw_branch_arm(struct pt_regs *regs)
 {
+	struct block *block = this_cpu_ptr(&current_block);
+
 	/* Stepping for a debugger, a uprobe or a watchpoint */
 	if (regs->msr & (MSR_SE | MSR_BE))
 		return false;
+	if (MSR_TM_ACTIVE(regs->msr) || test_thread_flag(TIF_RESTORE_TM))
+		return false;
 	/* An event-based branch would move the program with no trap. */
-	if (!sw_branch_native(regs) || MSR_TM_ACTIVE(regs->msr) || current->thread.used_ebb)
+	if (!sw_branch_native(regs) || current->thread.used_ebb)
 		return false;
-	if (!find_next_branch(this_cpu_ptr(&next_branch), regs->nip))
+
+	block->doomed = false;
+	block->has_cas = false;
+	if (!find_block(block, regs->nip)) {
+		block->simple = 0;
 		return false;
+	}
 
 	regs_set_return_msr(regs, regs->msr | MSR_BE);
 	return true;
 }
 
-void arch_sw_branch_disarm(struct pt_regs *regs)
+bool arch_sw_branch_disarm(struct pt_regs *regs)
 {
-	regs_set_return_msr(regs, regs->msr & ~MSR_BE);
-	__this_cpu_write(next_branch.insn, 0);
+	struct block *block = this_cpu_ptr(&current_block);
 
-	/* If the PMU's interrupt led here, keep the sample from taking SIAR for its address. */
+	regs_set_return_msr(regs, regs->msr & ~MSR_BE);
+	block->simple = 0;
+
+	/* If the PMU's interrupt led here, keep a sample from taking SIAR for its address. */
 	if (TRAP(regs) == INTERRUPT_PERFMON)
 		regs->result = 0;
+
+	/* QEMU gives no trace interrupt for a branch to a page that is not in memory. */
+	return regs->nip >= block->start && regs->nip <= block->end + 4;
 }
 
 unsigned int sw_branch_type(u32 insn)
@@ -147,47 +202,52 @@ static bool was_taken(u32 insn, const struct pt_regs *regs)
 }
 
 /* Is this what the branch would have done? It seldom is if the code has changed since. */
-static bool explains(const struct next_branch *branch, bool taken, const struct pt_regs *regs)
+static bool explains(const struct block *block, bool taken, const struct pt_regs *regs)
 {
-	u32 insn = branch->insn;
+	u32 insn = block->insn;
 
-	if ((insn & INSN_LK) && regs->link != branch->addr + 4)
+	if (!insn || ((insn & INSN_LK) && regs->link != block->end + 4))
 		return false;
 	if (!taken)
-		return regs->nip == branch->addr + 4;
+		return regs->nip == block->end + 4;
 	if (is_direct_branch(insn))
-		return regs->nip == direct_target(insn, branch->addr);
+		return regs->nip == direct_target(insn, block->end);
 	if (is_xl(insn, XL_BCCTR))
 		return regs->nip == (regs->ctr & ~3UL);
 	/* pt_regs holds neither TAR nor the link register that a call replaced. */
 	return !is_xl(insn, XL_BCLR) || (insn & INSN_LK) || regs->nip == (regs->link & ~3UL);
 }
 
-static __always_inline void look_ahead(struct next_branch *branch, unsigned long nip)
+static __always_inline void look_ahead(struct block *block, unsigned long nip)
 {
-	if (unlikely(!find_next_branch(branch, nip)))
-		__perf_sw_branch_finish();
+	if (unlikely(!find_block(block, nip)))
+		perf_sw_branch_end();
 }
 
-static noinline bool any_trace(struct pt_regs *regs, struct next_branch *branch)
+static noinline bool any_trace(struct pt_regs *regs, struct block *block)
 {
-	bool taken, more = false;
+	bool taken, more = false, in_cas = block->has_cas;
 
 	if (!user_mode(regs))
 		return sw_branch_selftest_trace(regs);
-	if (!branch->insn)
+	if (!perf_sw_branch_armed())
 		return false;
 
-	taken = was_taken(branch->insn, regs);
-	if (unlikely(!explains(branch, taken, regs)))
-		__perf_sw_branch_finish();
-	else if (taken)
-		more = perf_sw_branch_taken(branch->addr, regs->nip, sw_branch_type(branch->insn));
-	else
+	block->has_cas = false;
+	taken = was_taken(block->insn, regs);
+	/* The retry after a doomed store is not the program's doing. */
+	if (unlikely(!explains(block, taken, regs) || (taken && block->doomed))) {
+		perf_sw_branch_gap();
+	} else if (taken) {
+		more = perf_sw_branch_taken(block->end, regs->nip, sw_branch_type(block->insn));
+	} else {
+		if (unlikely(in_cas))
+			sw_branch_finish_cas(&block->cas, regs);
 		more = perf_sw_branch_not_taken();
+	}
 
 	if (likely(more))
-		look_ahead(branch, regs->nip);
+		look_ahead(block, regs->nip);
 	return true;
 }
 NOKPROBE_SYMBOL(any_trace);
@@ -200,25 +260,25 @@ NOKPROBE_SYMBOL(any_trace);
  */
 bool __sw_branch_trace(struct pt_regs *regs)
 {
-	struct next_branch *branch = raw_cpu_ptr(&next_branch);
-	long moved = regs->nip - branch->addr, offset = (s16)branch->insn;
+	struct block *block = raw_cpu_ptr(&current_block);
+	long moved = regs->nip - block->end, offset = (s16)block->simple;
 	unsigned long nip = regs->nip;
 	bool more;
 
-	if (unlikely((branch->insn & PLAIN_BC_MASK) != OP_BC << 26))
-		return any_trace(regs, branch);
+	if (unlikely((block->simple & PLAIN_BC_MASK) != OP_BC << 26))
+		return any_trace(regs, block);
 	if (moved == offset) {
-		if (unlikely(moved == 4 || !branch_is_conditional(branch->insn)))
-			return any_trace(regs, branch);
-		more = perf_sw_branch_taken(branch->addr, nip, PERF_BR_COND);
+		if (unlikely(moved == 4 || !branch_is_conditional(block->simple)))
+			return any_trace(regs, block);
+		more = perf_sw_branch_taken(block->end, nip, PERF_BR_COND);
 	} else {
 		if (unlikely(moved != 4))
-			return any_trace(regs, branch);
+			return any_trace(regs, block);
 		more = perf_sw_branch_not_taken();
 	}
 
 	if (likely(more))
-		look_ahead(branch, nip);
+		look_ahead(block, nip);
 	return true;
 }
 NOKPROBE_SYMBOL(__sw_branch_trace);

@@ -16,4 +16,36 @@ static inline bool sw_branch_native(const struct pt_regs *regs)
 
 unsigned int sw_branch_type(u32 insn);
 
+#define OP_X		31
+
+/* The extended opcodes of load-and-reserve and store-conditional */
+#define X_LWARX		20
+#define X_LBARX		52
+#define X_LDARX		84
+#define X_LHARX		116
+#define X_LQARX		276
+#define X_STWCX		150
+#define X_STQCX		182
+#define X_STDCX		214
+#define X_STBCX		694
+#define X_STHCX		726
+
+/**
+ * struct sw_branch_cas - a compare-and-swap, whose branch will lose its reservation
+ * @load:	the load-and-reserve
+ * @store:	the store-conditional
+ * @load_addr:	the address of @load
+ * @store_addr:	the address of @store
+ */
+struct sw_branch_cas {
+	u32 load;
+	u32 store;
+	unsigned long load_addr;
+	unsigned long store_addr;
+};
+
+bool sw_branch_match_cas(struct sw_branch_cas *cas, unsigned long load_addr,
+			 unsigned long branch_addr);
+void sw_branch_finish_cas(const struct sw_branch_cas *cas, struct pt_regs *regs);
+
 #endif /* _POWERPC_PERF_SW_BRANCH_H */

@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The calls on a user stack, for the software branch stack's call-stack mode */
+/* The call before a return address, for the software branch stack's call-stack mode */
 
 #include <linux/perf_event.h>
 #include <asm/sw_branch.h>
 #include <asm/ustack.h>
 
 #include "sw_branch.h"
-
-void arch_sw_branch_walk_calls(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
-			       struct pt_regs *regs)
-{
-	ustack_walk(consume, cookie, regs, USTACK_CALLS_ONLY);
-}
 
 bool arch_sw_branch_call_site(unsigned long ret, struct perf_branch_entry *call)
 {

@@ -5,17 +5,25 @@
 
 #include <linux/kprobes.h>
 #include <linux/perf_event.h>
-#include <linux/stacktrace.h>
+#include <linux/uaccess.h>
 #include <asm/ctlreg.h>
+#include <asm/facility.h>
 #include <asm/lowcore.h>
 #include <asm/ptrace.h>
 #include <asm/sw_branch.h>
 
 /*
  * An event would abort a transaction, so they are suppressed inside one. The
- * event at its end stops the burst, which has missed the branches in between.
+ * event at its end marks the gap that the branches in between have left.
  */
 #define BURST_CONTROL	(PER_EVENT_BRANCH | PER_CONTROL_SUSPENSION | PER_EVENT_TRANSACTION_END)
+
+#define PGM_INT_CODE_PROTECTION	0x04
+#define PGM_INT_CODE_TX_ABORT	0x200
+
+#define FACILITY_TX		73
+#define TBEGIN_OPCODE		0xe560
+#define TBEGIN_SIZE		6
 
 /*
  * The address range in control registers 10 and 11 does not apply to these
@@ -33,10 +41,26 @@ void sw_branch_load_per_controls(void)
 	}
 }
 
+/*
+ * An interrupt aborts a transaction, which then goes on after its TBEGIN with
+ * a condition code. The way to the failure handler would be the profiler's doing.
+ */
+static bool transaction_was_aborted(struct pt_regs *regs)
+{
+	u16 opcode;
+
+	if (!psw_bits(regs->psw).cc || !test_facility(FACILITY_TX))
+		return false;
+	return !copy_from_user_nofault(&opcode, (void __user *)(regs->psw.addr - TBEGIN_SIZE),
+				       sizeof(opcode)) && opcode == TBEGIN_OPCODE;
+}
+
 bool arch_sw_branch_arm(struct pt_regs *regs)
 {
 	/* Single stepping, for a debugger or a uprobe, or a watchpoint */
 	if (regs->psw.mask & PSW_MASK_PER)
+		return false;
+	if (transaction_was_aborted(regs))
 		return false;
 
 	sw_branch_load_per_controls();
@@ -44,9 +68,22 @@ bool arch_sw_branch_arm(struct pt_regs *regs)
 	return true;
 }
 
-void arch_sw_branch_disarm(struct pt_regs *regs)
+bool arch_sw_branch_disarm(struct pt_regs *regs)
 {
 	regs->psw.mask &= ~PSW_MASK_PER;
+	return true;
+}
+
+/* Where the program will go on if the kernel can mend the cause of this program check */
+static unsigned long resume_address(const struct pt_regs *regs)
+{
+	/* A branch that came with it has been missed, and so may a transaction's. */
+	if (regs->int_code & (PGM_INT_CODE_PER | PGM_INT_CODE_TX_ABORT))
+		return 0;
+	/* This one suppresses its instruction, and the handler goes back to it. */
+	if ((regs->int_code & PGM_INT_CODE_MASK) == PGM_INT_CODE_PROTECTION)
+		return regs->psw.addr - (regs->int_code >> 16);
+	return regs->psw.addr;
 }
 
 /* All but the branches of a burst that needs no types */
@@ -58,24 +95,21 @@ bool __sw_branch_pgm_check(struct pt_regs *regs)
 
 	if (!user_mode(regs))
 		return per && sw_branch_selftest_event(regs);
-	if (!perf_sw_branch_active())
-		return false;
+
+	if ((regs->int_code & PGM_INT_CODE_MASK) || !perf_sw_branch_armed()) {
+		per &= perf_sw_branch_armed();
+		perf_sw_branch_pause(resume_address(regs));
+		return per;
+	}
 
 	/* The type stays unknown if another thread has changed or unmapped the code. */
 	if (sw_branch_only(regs))
 		type = sw_branch_type(regs, from);
 
 	if (type == PERF_BR_UNKNOWN)
-		__perf_sw_branch_finish();
+		perf_sw_branch_gap();
 	else
 		perf_sw_branch_taken(from, regs->psw.addr, type);
-	return per;
+	return true;
 }
 NOKPROBE_SYMBOL(__sw_branch_pgm_check);
-
-void arch_sw_branch_walk_calls(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
-			       struct pt_regs *regs)
-{
-	/* No call precedes a signal trampoline, so the consumer stops there. */
-	arch_stack_walk_user(consume, cookie, regs);
-}

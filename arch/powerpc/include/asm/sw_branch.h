@@ -13,7 +13,7 @@ bool sw_branch_selftest_trace(struct pt_regs *regs);
 static __always_inline void sw_branch_exception(struct pt_regs *regs)
 {
 	if (perf_sw_branch_enabled() && TRAP(regs) != INTERRUPT_TRACE && user_mode(regs))
-		perf_sw_branch_end();
+		perf_sw_branch_pause(regs->nip);
 }
 
 /* Returns true if this trace interrupt belongs to a burst. */

@@ -30,7 +30,7 @@ static __always_inline bool sw_branch_pgm_check(struct pt_regs *regs)
 	if (!perf_sw_branch_enabled())
 		return false;
 	if (unlikely(!user_mode(regs) || !sw_branch_only(regs) ||
-		     raw_cpu_read(perf_sw_branch_cursor.mode) != PERF_SW_BRANCH_UNTYPED))
+		     perf_sw_branch_mode() != PERF_SW_BRANCH_UNTYPED))
 		return __sw_branch_pgm_check(regs);
 
 	perf_sw_branch_taken(get_lowcore()->per_address, regs->psw.addr, PERF_BR_UNKNOWN);

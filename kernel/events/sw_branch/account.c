@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Each user has an account on each CPU, with the time and the memory that bursts
+ * need. So no user's events can use up what another's rely on.
+ */
+
+#include <linux/cred.h>
+#include <linux/mutex.h>
+#include <linux/slab.h>
+
+#include "internal.h"
+
+/**
+ * struct sw_branch_user - a user who has opened an event
+ * @node:	on the list of users
+ * @uid:	the effective one
+ * @events:	how many are open, not counting those that were inherited
+ * @refusals:	of bursts; while this is not 0, the structure outlives the events
+ * @accounts:	by CPU; NULL while there is no event
+ */
+struct sw_branch_user {
+	struct list_head node;
+	kuid_t uid;
+	unsigned int events;
+	atomic_long_t refusals;
+	struct sw_branch_account **accounts;
+};
+
+static LIST_HEAD(users);
+static DEFINE_MUTEX(users_lock);
+
+static struct sw_branch_user *find_current_user(void)
+{
+	struct sw_branch_user *user;
+
+	list_for_each_entry(user, &users, node) {
+		if (uid_eq(user->uid, current_euid()))
+			return user;
+	}
+	return NULL;
+}
+
+static void release_if_unused(struct sw_branch_user *user)
+{
+	if (user->events)
+		return;
+
+	for (int cpu = 0; user->accounts && cpu < nr_cpu_ids; cpu++)
+		kvfree(user->accounts[cpu]);
+	kfree(user->accounts);
+	user->accounts = NULL;
+
+	if (!atomic_long_read(&user->refusals)) {
+		list_del(&user->node);
+		kfree(user);
+	}
+}
+
+static bool open_accounts(struct sw_branch_user *user, const struct cpumask *cpus)
+{
+	struct sw_branch_account *account;
+	int cpu;
+
+	if (!user->accounts)
+		user->accounts = kcalloc(nr_cpu_ids, sizeof(*user->accounts), GFP_KERNEL_ACCOUNT);
+	if (!user->accounts)
+		return false;
+
+	for_each_cpu(cpu, cpus) {
+		if (user->accounts[cpu])
+			continue;
+		account = kvzalloc_node(sizeof(*account), GFP_KERNEL_ACCOUNT, cpu_to_node(cpu));
+		if (!account)
+			return false;
+		/* Another event of the user's may tick there now, and must find it zeroed. */
+		smp_store_release(&user->accounts[cpu], account);
+	}
+	return true;
+}
+
+/* For a new event of the current user's on @cpu, or on any if that is -1 */
+struct sw_branch_user *sw_branch_user_get(int cpu)
+{
+	struct sw_branch_user *user;
+
+	guard(mutex)(&users_lock);
+	user = find_current_user();
+	if (!user) {
+		user = kzalloc(sizeof(*user), GFP_KERNEL_ACCOUNT);
+		if (!user)
+			return NULL;
+		user->uid = current_euid();
+		list_add(&user->node, &users);
+	}
+	if (!open_accounts(user, cpu < 0 ? cpu_present_mask : cpumask_of(cpu))) {
+		release_if_unused(user);
+		return NULL;
+	}
+	user->events++;
+	return user;
+}
+
+void sw_branch_user_put(struct sw_branch_user *user)
+{
+	guard(mutex)(&users_lock);
+	user->events--;
+	release_if_unused(user);
+}
+
+/* NULL on a CPU that was added to the machine after the user last opened an event */
+struct sw_branch_account *sw_branch_account(const struct perf_event *event)
+{
+	return READ_ONCE(sw_branch_clock(event)->user->accounts[smp_processor_id()]);
+}
+
+void sw_branch_count_refusal(const struct perf_event *event)
+{
+	atomic_long_inc(&sw_branch_clock(event)->user->refusals);
+}
+
+unsigned long sw_branch_refusals(void)
+{
+	struct sw_branch_user *user;
+
+	guard(mutex)(&users_lock);
+	user = find_current_user();
+	return user ? atomic_long_read(&user->refusals) : 0;
+}
+
+/* Make sure that the shelf holds nothing that the event must not report now. */
+static struct sw_branch_stock *open_shelf(struct sw_branch_shelf *shelf,
+					  const struct perf_event *event, u64 now)
+{
+	u64 off_time = event->tstamp - event->total_time_enabled;
+	u64 birth = current->start_time + current->self_exec_id;
+	unsigned int code = sw_branch_code_version();
+
+	if (shelf->birth != birth || shelf->code != code || shelf->off_time != off_time) {
+		shelf->birth = birth;
+		shelf->code = code;
+		shelf->off_time = off_time;
+		sw_branch_stock_clear(&shelf->stock);
+	}
+	shelf->last_use = now;
+	return &shelf->stock;
+}
+
+/* The current thread's stock. With @create, it may displace the one longest unused. */
+struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
+					     const struct perf_event *event, u64 now, bool create)
+{
+	struct sw_branch_shelf *shelf, *end = account->shelves + SW_BRANCH_SHELVES;
+	struct sw_branch_shelf *oldest = account->shelves;
+	u64 id = (event->parent ?: event)->id;
+
+	/* They are taken in order, and no event has the id 0. */
+	for (shelf = account->shelves; shelf < end && shelf->event; shelf++) {
+		if (shelf->pid == current->pid && shelf->event == id)
+			return open_shelf(shelf, event, now);
+		if (shelf->last_use < oldest->last_use)
+			oldest = shelf;
+	}
+	if (!create)
+		return NULL;
+
+	if (shelf == end)
+		shelf = oldest;
+	shelf->event = id;
+	shelf->pid = current->pid;
+	shelf->stock.demand = 0;
+	sw_branch_stock_clear(&shelf->stock);
+	return open_shelf(shelf, event, now);
+}

@@ -1,0 +1,326 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A burst is the time in which a CPU traps on its task's branches. There is one
+ * to a CPU, and it lasts for as long as any event has a request in it.
+ *
+ * The user registers are armed only while nothing can copy or change them. A
+ * system call, an exception or exit-to-user work pauses the burst, and it
+ * resumes at the end of that work. So no task carries state, and no signal
+ * frame or child can inherit a stepping bit.
+ */
+
+#include <linux/sched/clock.h>
+#include <linux/sched/task_stack.h>
+
+#include "internal.h"
+
+#define LOG_SIZE	32
+
+/**
+ * struct sw_branch_burst - a CPU's burst
+ * @requests:	the requests
+ * @count:	their number
+ * @direct:	the request whose run the traps fill, or NULL if they fill @log
+ * @first:	where the cursor's newest entry was when it was last aimed
+ * @traps:	and its count of traps
+ * @since:	and the time
+ * @paused_ip:	where the task must resume for the runs to go on, or 0 if they cannot
+ * @log:	branches that have yet to be filtered and handed to each request
+ */
+struct sw_branch_burst {
+	struct list_head requests;
+	unsigned int count;
+	struct sw_branch_request *direct;
+	struct perf_branch_entry *first;
+	unsigned long traps;
+	u64 since;
+	unsigned long paused_ip;
+	struct perf_branch_entry log[LOG_SIZE];
+};
+
+DEFINE_STATIC_KEY_FALSE(perf_sw_branch_key);
+DEFINE_PER_CPU(struct perf_sw_branch_cursor, perf_sw_branch_cursor);
+static DEFINE_PER_CPU(struct sw_branch_burst, sw_branch_burst);
+
+#define for_each_request(req, next, burst) \
+	list_for_each_entry_safe(req, next, &(burst)->requests, node)
+
+static void set_mode(enum perf_sw_branch_mode mode)
+{
+	__this_cpu_write(perf_sw_branch_cursor.mode, mode);
+}
+
+/* The burst must be idle or paused. */
+void sw_branch_burst_join(struct sw_branch_request *req)
+{
+	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
+
+	if (!burst->count++) {
+		INIT_LIST_HEAD(&burst->requests);
+		burst->paused_ip = instruction_pointer(task_pt_regs(current));
+		set_mode(PERF_SW_BRANCH_PAUSED);
+	}
+	list_add_tail(&req->node, &burst->requests);
+}
+
+/* The burst must be paused. */
+void sw_branch_burst_leave(struct sw_branch_request *req)
+{
+	list_del(&req->node);
+	if (!--this_cpu_ptr(&sw_branch_burst)->count)
+		set_mode(PERF_SW_BRANCH_IDLE);
+}
+
+struct sw_branch_request *sw_branch_burst_find(const struct perf_event *event)
+{
+	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
+	struct sw_branch_request *req;
+
+	if (!burst->count)
+		return NULL;
+	list_for_each_entry(req, &burst->requests, node) {
+		if (req->event == event)
+			return req;
+	}
+	return NULL;
+}
+
+/* Set the cursor to call the core no later than any request needs it. */
+static void aim(struct sw_branch_burst *burst, u64 now)
+{
+	struct perf_sw_branch_cursor *cursor = this_cpu_ptr(&perf_sw_branch_cursor);
+	unsigned long traps = ULONG_MAX;
+	struct sw_branch_request *req;
+	unsigned int room = UINT_MAX;
+	bool typed = false;
+
+	list_for_each_entry(req, &burst->requests, node) {
+		room = min(room, req->start && req->eager ? 1 : sw_branch_run_room(&req->run));
+		traps = min(traps, req->run.traps);
+		typed |= sw_branch_run_needs_types(&req->run);
+	}
+
+	req = list_first_entry(&burst->requests, struct sw_branch_request, node);
+	if (burst->count == 1 && !sw_branch_run_is_filtered(&req->run)) {
+		burst->direct = req;
+		burst->first = req->run.newest;
+	} else {
+		burst->direct = NULL;
+		burst->first = burst->log + LOG_SIZE;
+		room = min_t(unsigned int, room, LOG_SIZE);
+	}
+	burst->traps = traps;
+	burst->since = now;
+
+	cursor->newest = burst->first;
+	cursor->limit = burst->first - room;
+	cursor->traps = traps;
+	cursor->mode = typed ? PERF_SW_BRANCH_TYPED : PERF_SW_BRANCH_UNTYPED;
+}
+
+/* Give each request the branches since aim(), and the bill. The burst is paused afterwards. */
+static void hand_out(struct sw_branch_burst *burst, u64 now)
+{
+	struct perf_sw_branch_cursor *cursor = this_cpu_ptr(&perf_sw_branch_cursor);
+	unsigned long traps = burst->traps - cursor->traps;
+	u64 elapsed = now - burst->since, cost;
+	struct perf_branch_entry *entry;
+	struct sw_branch_request *req;
+
+	list_for_each_entry(req, &burst->requests, node) {
+		struct sw_branch_account *account = req->account;
+
+		if (req == burst->direct) {
+			req->run.newest = cursor->newest;
+		} else {
+			for (entry = burst->first; entry != cursor->newest; )
+				sw_branch_run_add(&req->run, --entry);
+		}
+		req->run.traps -= traps;
+		if (req->start && cursor->newest != burst->first) {
+			req->far = burst->first[-1].from - req->start > SW_BRANCH_FAIR_DISTANCE;
+			req->start = 0;
+		}
+
+		cost = sw_branch_charge(&account->allowance, elapsed, traps + cursor->work,
+					burst->count);
+		req->run_ns += cost;
+		if (account->updated != now) {
+			account->updated = now;
+			account->times.armed += elapsed;
+			account->times.traps += cost;
+		}
+	}
+	cursor->work = 0;
+	cursor->mode = PERF_SW_BRANCH_PAUSED;
+}
+
+static void pause_at(struct sw_branch_burst *burst, unsigned long ip, u64 now)
+{
+	burst->paused_ip = arch_sw_branch_disarm(task_pt_regs(current)) ? ip : 0;
+	hand_out(burst, now);
+}
+
+/* Pause the burst if it is armed, and say whether it was. */
+bool sw_branch_burst_suspend(u64 now)
+{
+	if (!perf_sw_branch_armed())
+		return false;
+	pause_at(this_cpu_ptr(&sw_branch_burst), instruction_pointer(task_pt_regs(current)), now);
+	return true;
+}
+
+/* The task is not where its last branch led, so no run can go on. */
+static void start_new_runs(struct sw_branch_burst *burst, u64 now)
+{
+	struct sw_branch_request *req, *next;
+
+	burst->paused_ip = instruction_pointer(task_pt_regs(current));
+	for_each_request(req, next, burst) {
+		req->start = 0;
+		if (req->purpose == SW_BRANCH_FOR_HISTORY)
+			sw_branch_run_discard(&req->run);
+		if (!sw_branch_run_is_empty(&req->run) || !req->run.traps)
+			sw_branch_request_deliver(req, true, now);
+	}
+}
+
+static bool is_diverted(const struct sw_branch_burst *burst)
+{
+	return instruction_pointer(task_pt_regs(current)) != burst->paused_ip;
+}
+
+/* End a paused burst. */
+static void end(struct sw_branch_burst *burst, u64 now)
+{
+	struct sw_branch_request *req, *next;
+
+	for_each_request(req, next, burst) {
+		if (req->purpose == SW_BRANCH_FOR_HISTORY && is_diverted(burst))
+			sw_branch_run_discard(&req->run);
+		sw_branch_request_deliver(req, false, now);
+	}
+}
+
+/* Arm a paused burst. Returns false if it dealt with samples instead. */
+static bool try_to_arm(struct sw_branch_burst *burst, u64 now)
+{
+	if (unlikely(is_diverted(burst))) {
+		start_new_runs(burst, now);
+		return false;
+	}
+	/* A debugger sees the registers, and may use the same facility at any moment. */
+	if (unlikely(current->ptrace || !arch_sw_branch_arm(task_pt_regs(current)))) {
+		end(burst, now);
+		return false;
+	}
+	aim(burst, now);
+	return true;
+}
+
+/*
+ * Let a paused burst go on: at once if the task was interrupted @in_user space,
+ * and otherwise when the kernel is done with its registers.
+ */
+void sw_branch_burst_continue(bool in_user, u64 now)
+{
+	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
+
+	while (in_user && burst->count) {
+		if (try_to_arm(burst, now))
+			return;
+	}
+	if (burst->count)
+		set_thread_flag(TIF_NOTIFY_RESUME);
+}
+
+static bool needs_attention(const struct sw_branch_burst *burst)
+{
+	const struct sw_branch_request *req;
+
+	list_for_each_entry(req, &burst->requests, node) {
+		if (req->far || sw_branch_run_is_over(&req->run))
+			return true;
+	}
+	return false;
+}
+
+/* The cursor has run out. Returns true if the CPU is armed as it was. */
+bool __perf_sw_branch_collect(void)
+{
+	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
+	struct pt_regs *regs = task_pt_regs(current);
+	struct sw_branch_request *req, *next;
+	u64 now = local_clock();
+
+	hand_out(burst, now);
+	if (!needs_attention(burst)) {
+		aim(burst, now);
+		return true;
+	}
+
+	/* First, so that a sample's registers are unarmed. */
+	arch_sw_branch_disarm(regs);
+	burst->paused_ip = instruction_pointer(regs);
+	for_each_request(req, next, burst) {
+		if (req->far)
+			sw_branch_request_turn_to_stock(req, now);
+		if (req->event && sw_branch_run_is_over(&req->run))
+			sw_branch_request_deliver(req, true, now);
+	}
+	sw_branch_burst_continue(true, now);
+	return false;
+}
+
+void perf_sw_branch_gap(void)
+{
+	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
+	u64 now = local_clock();
+
+	__this_cpu_dec(perf_sw_branch_cursor.traps);
+	pause_at(burst, 0, now);
+	start_new_runs(burst, now);
+	sw_branch_burst_continue(true, now);
+}
+
+void __perf_sw_branch_pause(unsigned long ip)
+{
+	struct sw_branch_burst *burst;
+
+	guard(irqsave)();
+	burst = this_cpu_ptr(&sw_branch_burst);
+	if (!burst->count)
+		return;
+
+	/* If it is paused already, the task may have been to user space unarmed. */
+	if (perf_sw_branch_armed())
+		pause_at(burst, ip, local_clock());
+	else
+		burst->paused_ip = 0;
+	set_thread_flag(TIF_NOTIFY_RESUME);
+}
+
+void __perf_sw_branch_exit_work(void)
+{
+	sw_branch_burst_suspend(local_clock());
+}
+
+bool __perf_sw_branch_resume(void)
+{
+	return !try_to_arm(this_cpu_ptr(&sw_branch_burst), local_clock());
+}
+
+void __perf_sw_branch_end(void)
+{
+	struct sw_branch_burst *burst;
+	u64 now;
+
+	guard(irqsave)();
+	burst = this_cpu_ptr(&sw_branch_burst);
+	if (!burst->count)
+		return;
+
+	now = local_clock();
+	sw_branch_burst_suspend(now);
+	end(burst, now);
+}

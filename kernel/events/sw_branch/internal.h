@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Branch stacks for the software clocks
+ *
+ * tick.c	decides what becomes of a tick, and sets the timer
+ * request.c	follows one event's wish for branches, from the tick to the sample
+ * burst.c	arms the CPU, and hands its traps to every request
+ * sample.c	keeps a tick's state until its branches are there
+ * calls.c	is call-stack mode, which needs none of those
+ * account.c	holds what belongs to a user
+ * event.c	opens and closes events
+ *
+ * All but the last two run with interrupts off, and touch only their own CPU's
+ * state. A context switch ends the burst, so its task is always current.
+ * pmu::del() drops an event's request, so that event is always active on this
+ * CPU and needs no reference.
+ */
+#ifndef _SW_BRANCH_INTERNAL_H
+#define _SW_BRANCH_INTERNAL_H
+
+#include <linux/list.h>
+#include <linux/perf_event.h>
+#include <linux/perf_sw_branch.h>
+
+#include "allowance.h"
+#include "run.h"
+#include "stock.h"
+
+extern unsigned int sw_branch_depth;
+extern unsigned int sw_branch_max_traps;
+extern unsigned int sw_branch_max_percent;
+
+/* The floor that the clocks put under their period */
+#define SW_BRANCH_MIN_PERIOD	10000
+/* A user may ask for any period. This one, of 13 days, can be multiplied safely. */
+#define SW_BRANCH_MAX_PERIOD	BIT_ULL(50)
+
+static inline u64 sw_branch_period(const struct perf_event *event)
+{
+	return clamp_t(u64, event->hw.sample_period, SW_BRANCH_MIN_PERIOD, SW_BRANCH_MAX_PERIOD);
+}
+
+static inline bool sw_branch_is_history(const struct perf_event *event)
+{
+	return event->attr.config1 & SW_BRANCH_HISTORY;
+}
+
+/* sample.c */
+
+#define SW_BRANCH_MAX_CHAIN	(PERF_MAX_STACK_DEPTH + PERF_MAX_CONTEXTS_PER_STACK)
+
+/**
+ * struct sw_branch_sample - what a tick found, for a sample that comes later
+ * @time:	by the event's clock
+ * @regs:	the interrupted registers
+ * @chain:	the call chain
+ * @storage:	room for @chain and its entries
+ */
+struct sw_branch_sample {
+	u64 time;
+	struct pt_regs regs;
+	union {
+		struct perf_callchain_entry chain;
+		u64 storage[1 + SW_BRANCH_MAX_CHAIN];
+	};
+};
+
+bool sw_branch_can_hold(struct perf_event *event, struct pt_regs *regs);
+void sw_branch_hold(struct sw_branch_sample *held, struct perf_event *event, struct pt_regs *regs);
+void sw_branch_release(struct sw_branch_sample *held, struct perf_event *event,
+		       struct perf_branch_stack *stack, bool overflow);
+void sw_branch_emit(struct perf_event *event, struct pt_regs *regs,
+		    struct perf_branch_stack *stack);
+
+/* request.c */
+
+/*
+ * A tick is fair if a branch is taken within this many bytes of code. No block
+ * then starts more bursts than one of this length, which is small beside a run.
+ */
+#define SW_BRANCH_FAIR_DISTANCE	96
+
+enum sw_branch_purpose {
+	SW_BRANCH_FOR_HELD,	/* the sample that is held */
+	SW_BRANCH_FOR_HISTORY,	/* a sample that is taken where the run ends */
+	SW_BRANCH_FOR_STOCK,
+	SW_BRANCH_FOR_NOTHING,	/* to start the next run at a random place */
+};
+
+/**
+ * struct sw_branch_request - one event's part in a burst
+ * @node:	on the burst's list
+ * @event:	NULL if the request is free
+ * @account:	the one that the request belongs to
+ * @purpose:	of the run that is being gathered
+ * @start:	the tick's address, until the first branch shows whether it was fair
+ * @eager:	the stock could take over, so that branch must be judged at once
+ * @far:	it has shown that the tick was unfair, and nothing has been done about it
+ * @unfair:	the burst began at an unfair tick, and no run has been skipped since
+ * @code:	sw_branch_code_version() at the tick
+ * @run_ns:	what the traps of this run have taken
+ * @run:	the branches
+ * @held:	the sample, for %SW_BRANCH_FOR_HELD
+ */
+struct sw_branch_request {
+	struct list_head node;
+	struct perf_event *event;
+	struct sw_branch_account *account;
+	enum sw_branch_purpose purpose;
+	unsigned long start;
+	bool eager;
+	bool far;
+	bool unfair;
+	unsigned int code;
+	u64 run_ns;
+	struct sw_branch_run run;
+	struct sw_branch_sample held;
+};
+
+struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
+						  struct sw_branch_account *account,
+						  enum sw_branch_purpose purpose, u64 now);
+void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now);
+void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now);
+void sw_branch_request_drop(struct sw_branch_request *req);
+unsigned int sw_branch_code_version(void);
+
+/* account.c */
+
+#define SW_BRANCH_REQUESTS	32
+#define SW_BRANCH_SHELVES	8
+
+/**
+ * struct sw_branch_shelf - a stock, and whose it is
+ * @event:	the id of the event, or of its parent
+ * @pid:	the thread
+ * @birth:	tells that thread from others that have had its number or its image
+ * @code:	sw_branch_code_version() of the runs
+ * @off_time:	how long the event had been disabled when they were gathered
+ * @last_use:	for choosing the shelf to clear
+ * @stock:	the runs
+ */
+struct sw_branch_shelf {
+	u64 event;
+	pid_t pid;
+	u64 birth;
+	unsigned int code;
+	u64 off_time;
+	u64 last_use;
+	struct sw_branch_stock stock;
+};
+
+/**
+ * struct sw_branch_times - running totals of one user's bursts on one CPU
+ * @armed:	the nanoseconds for which the CPU has been armed
+ * @traps:	how many of those the traps have taken
+ */
+struct sw_branch_times {
+	u64 armed;
+	u64 traps;
+};
+
+/**
+ * struct sw_branch_account - what one user has on one CPU
+ * @allowance:	the time that is left
+ * @times:	and that has been used
+ * @updated:	when @times last grew
+ * @run_ns:	what the traps of the last run took
+ * @shelves:	the stocks
+ * @requests:	for as many events as can wait for branches at once
+ */
+struct sw_branch_account {
+	struct sw_branch_allowance allowance;
+	struct sw_branch_times times;
+	u64 updated;
+	u64 run_ns;
+	struct sw_branch_shelf shelves[SW_BRANCH_SHELVES];
+	struct sw_branch_request requests[SW_BRANCH_REQUESTS];
+};
+
+struct sw_branch_user;
+
+/**
+ * struct sw_branch_clock - the pmu_private of an event that starts bursts
+ * @user:	who opened it, or its parent
+ * @owed:	time that traps have taken and the timer has not yet been put back by
+ * @following:	@seen is valid: the event has ticked since it came onto this CPU
+ * @seen:	the account's times when @owed was last brought up to date
+ * @random:	for the timer's jitter
+ */
+struct sw_branch_clock {
+	struct sw_branch_user *user;
+	s64 owed;
+	bool following;
+	struct sw_branch_times seen;
+	u32 random;
+};
+
+static inline struct sw_branch_clock *sw_branch_clock(const struct perf_event *event)
+{
+	return event->pmu_private;
+}
+
+struct sw_branch_user *sw_branch_user_get(int cpu);
+void sw_branch_user_put(struct sw_branch_user *user);
+struct sw_branch_account *sw_branch_account(const struct perf_event *event);
+void sw_branch_count_refusal(const struct perf_event *event);
+unsigned long sw_branch_refusals(void);
+struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
+					     const struct perf_event *event, u64 now, bool create);
+
+/* A sample never gets branches that are older than this many periods. */
+#define SW_BRANCH_MAX_AGE	64
+
+static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *stock,
+						       const struct perf_event *event, u64 now)
+{
+	if (!stock)
+		return NULL;
+	return sw_branch_stock_take(stock, now, SW_BRANCH_MAX_AGE * sw_branch_period(event));
+}
+
+/* burst.c */
+
+bool sw_branch_burst_suspend(u64 now);
+void sw_branch_burst_continue(bool in_user, u64 now);
+void sw_branch_burst_join(struct sw_branch_request *req);
+void sw_branch_burst_leave(struct sw_branch_request *req);
+struct sw_branch_request *sw_branch_burst_find(const struct perf_event *event);
+
+/* calls.c */
+
+void sw_branch_sample_calls(struct perf_event *event, struct pt_regs *regs);
+
+#endif /* _SW_BRANCH_INTERNAL_H */

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A request gathers runs for one event: first for the tick's own sample, then
+ * for as long as the thread's stock is short.
+ */
+
+#include <linux/hash.h>
+#include <linux/sched/task_stack.h>
+
+#include "internal.h"
+
+#define CODE_HASH_BITS	8
+
+static atomic_t code_versions[1 << CODE_HASH_BITS];
+
+/*
+ * Tools look a sample's addresses up in the mappings of the sample's time. So
+ * no sample may get branches from the other side of a new executable mapping.
+ * This number changes with each, and with those of a few other processes.
+ */
+unsigned int sw_branch_code_version(void)
+{
+	return atomic_read(&code_versions[hash_32(current->tgid, CODE_HASH_BITS)]);
+}
+
+void __perf_sw_branch_new_code(void)
+{
+	perf_sw_branch_end();
+	atomic_inc(&code_versions[hash_32(current->tgid, CODE_HASH_BITS)]);
+}
+
+static unsigned int full_depth(const struct perf_event *event)
+{
+	return min_t(unsigned int, READ_ONCE(sw_branch_depth), event->attr.sample_max_stack);
+}
+
+/* Start a run of up to @depth entries, if the allowance has anything left. */
+static bool start_run(struct sw_branch_request *req, unsigned int depth, u64 now)
+{
+	unsigned int traps = READ_ONCE(sw_branch_max_traps), share;
+
+	share = sw_branch_earn(&req->account->allowance, now, READ_ONCE(sw_branch_max_percent));
+	if (unlikely(share != SW_BRANCH_FULL_SHARE)) {
+		if (!share)
+			return false;
+		depth = sw_branch_shrink(depth, share);
+		traps = sw_branch_shrink(traps, share);
+	}
+	sw_branch_run_start(&req->run, depth, traps);
+	req->run_ns = 0;
+	return true;
+}
+
+/* The burst is suspended. Returns NULL if the event can have no branches now. */
+struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
+						  struct sw_branch_account *account,
+						  enum sw_branch_purpose purpose, u64 now)
+{
+	struct sw_branch_request *req = account->requests;
+	unsigned int depth = full_depth(event);
+
+	if (!depth)
+		return NULL;
+
+	while (req->event) {
+		if (++req == account->requests + SW_BRANCH_REQUESTS)
+			goto refuse;
+	}
+	req->account = account;
+	sw_branch_run_set_filter(&req->run, event->attr.branch_sample_type);
+	if (!start_run(req, depth, now))
+		goto refuse;
+
+	req->event = event;
+	req->purpose = purpose;
+	req->start = 0;
+	req->far = false;
+	req->unfair = false;
+	req->code = sw_branch_code_version();
+	sw_branch_burst_join(req);
+	return req;
+
+refuse:
+	sw_branch_count_refusal(event);
+	return NULL;
+}
+
+static void finish(struct sw_branch_request *req)
+{
+	sw_branch_burst_leave(req);
+	req->event = NULL;
+}
+
+/* The tick has turned out to be unfair. The request ends if the stock can do without it. */
+void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
+{
+	struct perf_event *event = req->event;
+	struct perf_branch_stack *stack;
+	struct sw_branch_stock *stock;
+
+	stock = sw_branch_find_stock(req->account, event, now, true);
+	sw_branch_stock_raise_demand(stock);
+	req->far = false;
+	req->unfair = true;
+	if (req->purpose == SW_BRANCH_FOR_STOCK) {
+		if (stock->count)
+			finish(req);
+	} else if (req->code == sw_branch_code_version()) {
+		stack = sw_branch_draw(stock, event, now);
+		if (stack) {
+			finish(req);
+			sw_branch_release(&req->held, event, stack, true);
+		}
+	}
+}
+
+/* Go on to a run for the stock, if that wants one. */
+static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stock *stock, u64 now)
+{
+	unsigned int depth = full_depth(req->event);
+
+	if (!stock || !depth || !sw_branch_stock_wants(stock, depth))
+		return false;
+
+	req->purpose = SW_BRANCH_FOR_STOCK;
+	/*
+	 * No sample shows the code between two runs. Bursts from unfair ticks
+	 * begin at the same place, and would always leave out the same code.
+	 */
+	if (req->unfair && stock->demand > 2) {
+		req->purpose = SW_BRANCH_FOR_NOTHING;
+		depth = 1 + hash_64(now, 16) % depth;
+	}
+	req->unfair = false;
+	return start_run(req, depth, now);
+}
+
+/* Hand over the run as it is. The request ends, unless it may @go_on and has more to do. */
+void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now)
+{
+	bool same_code = req->code == sw_branch_code_version();
+	struct perf_event *event = req->event;
+	struct sw_branch_stock *stock = NULL;
+	struct perf_branch_stack *stack;
+
+	if (req->purpose != SW_BRANCH_FOR_NOTHING && sw_branch_run_is_over(&req->run))
+		req->account->run_ns = req->run_ns;
+	if (unlikely(!same_code))
+		sw_branch_run_discard(&req->run);
+	else if (req->purpose != SW_BRANCH_FOR_HISTORY)
+		stock = sw_branch_find_stock(req->account, event, now, false);
+	stack = sw_branch_run_close(&req->run);
+	req->start = 0;
+	req->far = false;
+
+	/* A filter that lets nothing through would keep the burst going for ever. */
+	if (!stack->nr)
+		go_on = false;
+
+	switch (req->purpose) {
+	case SW_BRANCH_FOR_HELD:
+		if (!stack->nr)
+			stack = sw_branch_draw(stock, event, now) ?: stack;
+		sw_branch_release(&req->held, event, stack, true);
+		break;
+	case SW_BRANCH_FOR_HISTORY:
+		sw_branch_emit(event, task_pt_regs(current), stack);
+		break;
+	case SW_BRANCH_FOR_STOCK:
+		if (stock)
+			sw_branch_stock_put(stock, stack, now);
+		break;
+	case SW_BRANCH_FOR_NOTHING:
+		break;
+	}
+
+	if (!go_on || (event->hw.state & PERF_HES_STOPPED) || !start_spare_run(req, stock, now))
+		finish(req);
+}
+
+/* For pmu::del(), where the event cannot overflow. The burst is suspended. */
+void sw_branch_request_drop(struct sw_branch_request *req)
+{
+	struct perf_event *event = req->event;
+
+	if (req->code != sw_branch_code_version())
+		sw_branch_run_discard(&req->run);
+
+	if (req->purpose == SW_BRANCH_FOR_HELD) {
+		sw_branch_release(&req->held, event, sw_branch_run_close(&req->run), false);
+	} else if (req->purpose == SW_BRANCH_FOR_HISTORY && !(event->hw.state & PERF_HES_STOPPED)) {
+		/* pmu::stop() saves what is left of this, so pmu::add() retakes the sample. */
+		hrtimer_start(&event->hw.hrtimer, SW_BRANCH_MIN_PERIOD,
+			      HRTIMER_MODE_REL_PINNED_HARD);
+	}
+	finish(req);
+}

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Runs that a thread's bursts have gathered to spare
+ *
+ * A clock strikes in proportion to time, and a branch profile has to count in
+ * proportion to branches. The two are close in ordinary code. But every tick in
+ * a system call, a page fault or a long straight block would record the same
+ * few branches that follow it. Such a tick is called unfair here.
+ *
+ * An unfair tick takes its branches from this stock, and the next fair tick's
+ * burst goes on until it has replaced them. Where nearly all ticks are unfair,
+ * one of them has to fill the stock, in a burst so long that it hardly matters
+ * where it began. Either way a tick costs one run, and each run is used once.
+ */
+#ifndef _SW_BRANCH_STOCK_H
+#define _SW_BRANCH_STOCK_H
+
+#include "run.h"
+
+#define SW_BRANCH_STOCK_RUNS	16
+#define SW_BRANCH_STOCK_SIZE	(SW_BRANCH_STOCK_RUNS * SW_BRANCH_STACK_SIZE(16))
+
+/**
+ * struct sw_branch_stock - one thread's spare runs for one event, newest on top
+ * @demand:	how many unfair ticks the thread has had, up to what the stock holds
+ * @count:	the number of runs
+ * @used:	the bytes of @storage that they take
+ * @runs:	for each, where it starts in @storage and when it was gathered
+ * @storage:	a struct perf_branch_stack for each
+ */
+struct sw_branch_stock {
+	unsigned int demand;
+	unsigned int count;
+	unsigned int used;
+	struct {
+		unsigned int offset;
+		u64 time;
+	} runs[SW_BRANCH_STOCK_RUNS];
+	u8 storage[SW_BRANCH_STOCK_SIZE] __aligned(sizeof(u64));
+};
+
+static inline void sw_branch_stock_clear(struct sw_branch_stock *stock)
+{
+	stock->count = 0;
+	stock->used = 0;
+}
+
+/* A short-lived thread has few ticks, and so gathers little that it will not use. */
+static inline void sw_branch_stock_raise_demand(struct sw_branch_stock *stock)
+{
+	if (stock->demand < SW_BRANCH_STOCK_RUNS)
+		stock->demand++;
+}
+
+static inline bool sw_branch_stock_wants(const struct sw_branch_stock *stock, unsigned int depth)
+{
+	return stock->count < stock->demand &&
+	       stock->used + SW_BRANCH_STACK_SIZE(depth) <= SW_BRANCH_STOCK_SIZE;
+}
+
+static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
+				       const struct perf_branch_stack *stack, u64 now)
+{
+	size_t size = SW_BRANCH_STACK_SIZE(stack->nr);
+
+	if (!stack->nr || !sw_branch_stock_wants(stock, stack->nr))
+		return;
+
+	memcpy(stock->storage + stock->used, stack, size);
+	stock->runs[stock->count].offset = stock->used;
+	stock->runs[stock->count++].time = now;
+	stock->used += size;
+}
+
+/* Returns the newest run if it is at most @max_age old. It lasts until the next put. */
+static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_stock *stock,
+							     u64 now, u64 max_age)
+{
+	if (!stock->count || now - stock->runs[stock->count - 1].time > max_age) {
+		sw_branch_stock_clear(stock);
+		return NULL;
+	}
+	stock->used = stock->runs[--stock->count].offset;
+	return (struct perf_branch_stack *)(stock->storage + stock->used);
+}
+
+#endif /* _SW_BRANCH_STOCK_H */

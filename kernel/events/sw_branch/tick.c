@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The timer of a clock that samples branches
+ *
+ * Every tick gives one sample. The timer is put back by the time that the
+ * traps of the event's user take, so that it goes on measuring the program.
+ * Other users' traps count as part of the program that they slow down.
+ */
+
+#include <linux/sched/clock.h>
+#include <linux/sched/task_stack.h>
+#include <asm/irq_regs.h>
+
+#include "internal.h"
+
+/* How many periods of postponed ticks the timer will make up for */
+#define MAX_ADVANCE	16
+
+/* Will the current task be back in user space, with its registers still its own? */
+static bool will_return(void)
+{
+	return !(current->flags & (PF_EXITING | PF_VCPU)) && !current->ptrace;
+}
+
+/* A tick that falls due while the kernel has interrupts off strikes at the return address. */
+static bool may_be_fair(struct pt_regs *regs)
+{
+	return user_mode(regs) &&
+	       instruction_pointer(regs) != __this_cpu_read(perf_sw_branch_cursor.entry_ip);
+}
+
+/* This and the two below return how many runs they expect the burst to gather. */
+static unsigned int history_tick(struct perf_event *event, struct sw_branch_account *account,
+				 struct pt_regs *regs, u64 now)
+{
+	if (user_mode(regs) && will_return() && !sw_branch_burst_find(event) &&
+	    sw_branch_request_start(event, account, SW_BRANCH_FOR_HISTORY, now))
+		return 1;
+
+	sw_branch_emit(event, regs, NULL);
+	return 0;
+}
+
+static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool fair,
+		       const struct sw_branch_stock *stock)
+{
+	req->start = fair ? instruction_pointer(regs) : 0;
+	req->eager = stock && stock->count;
+	req->unfair = !fair;
+}
+
+/* For a sample that cannot wait: it gets an earlier run, and asks for one for the next. */
+static unsigned int instant_tick(struct perf_event *event, struct sw_branch_account *account,
+				 struct pt_regs *regs, u64 now)
+{
+	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
+	bool fair = may_be_fair(regs);
+	struct sw_branch_request *req;
+
+	if (!fair || !stock->demand)
+		sw_branch_stock_raise_demand(stock);
+	sw_branch_emit(event, regs, sw_branch_draw(stock, event, now));
+
+	if (sw_branch_burst_find(event) || (!fair && stock->count) || !will_return() ||
+	    (event->hw.state & PERF_HES_STOPPED))
+		return 0;
+	req = sw_branch_request_start(event, account, SW_BRANCH_FOR_STOCK, now);
+	if (!req)
+		return 0;
+	note_start(req, regs, fair, stock);
+	return stock->demand - stock->count;
+}
+
+static unsigned int tick(struct perf_event *event, struct sw_branch_account *account,
+			 struct pt_regs *regs, u64 now)
+{
+	struct sw_branch_request *req = sw_branch_burst_find(event);
+	struct perf_branch_stack *stack;
+	struct sw_branch_stock *stock;
+	bool fair;
+
+	/* The last tick's sample has waited for a whole period, and takes what there is. */
+	if (req && req->purpose == SW_BRANCH_FOR_HELD) {
+		sw_branch_request_deliver(req, true, now);
+		if (event->hw.state & PERF_HES_STOPPED)
+			return 0;
+		req = sw_branch_burst_find(event);
+	}
+	if (!sw_branch_can_hold(event, regs))
+		return instant_tick(event, account, regs, now);
+
+	fair = !req && may_be_fair(regs);
+	stock = sw_branch_find_stock(account, event, now, !fair);
+	if (!fair) {
+		sw_branch_stock_raise_demand(stock);
+		stack = sw_branch_draw(stock, event, now);
+		if (stack) {
+			sw_branch_emit(event, regs, stack);
+			return 0;
+		}
+	}
+
+	if (!will_return()) {
+		req = NULL;
+	} else if (!req) {
+		req = sw_branch_request_start(event, account, SW_BRANCH_FOR_HELD, now);
+		if (req)
+			note_start(req, regs, fair, stock);
+	}
+	if (!req) {
+		sw_branch_emit(event, regs, sw_branch_draw(stock, event, now));
+		return 0;
+	}
+
+	/* If it was gathering for the stock, this sample is the first to need the run. */
+	req->purpose = SW_BRANCH_FOR_HELD;
+	sw_branch_hold(&req->held, event, regs);
+	return 1 + (stock ? stock->demand - stock->count : 0);
+}
+
+/* Note the traps since the last call. Returns true if they took most of the armed time. */
+static bool follow_traps(struct sw_branch_clock *clock, const struct sw_branch_account *account)
+{
+	struct sw_branch_times last = clock->following ? clock->seen : account->times;
+	u64 traps = account->times.traps - last.traps;
+
+	clock->following = true;
+	clock->seen = account->times;
+	clock->owed += traps;
+	return traps && 2 * traps >= account->times.armed - last.armed;
+}
+
+/*
+ * Up to a sixteenth of @period, either way. What a tick costs depends on where it
+ * strikes, so a steady clock could lock on to a loop. All clocks draw the same
+ * numbers, which keeps those of a group in step and lets them share their traps.
+ */
+static s64 jitter(struct sw_branch_clock *clock, u64 period)
+{
+	clock->random = clock->random * 1664525 + 1013904223;
+	return mul_u64_u32_shr(period / 8, clock->random, 32) - period / 16;
+}
+
+/* Returns the time until the timer is to fire again. */
+static u64 branch_timer(struct perf_event *event, struct sw_branch_account *account,
+			struct pt_regs *regs)
+{
+	struct sw_branch_clock *clock = sw_branch_clock(event);
+	s64 period = sw_branch_period(event), delay;
+	s64 soon = max_t(s64, period / 4, SW_BRANCH_MIN_PERIOD);
+	struct pt_regs *irq_regs = get_irq_regs();
+	bool in_user = irq_regs && user_mode(irq_regs), among_traps;
+	u64 now = local_clock();
+	unsigned int runs = 0;
+
+	/*
+	 * A tick that strikes among traps would give their time to the branches
+	 * that cause them. One that strikes in a long instruction is the program's.
+	 */
+	among_traps = sw_branch_burst_suspend(now) && account->updated == now;
+	among_traps &= follow_traps(clock, account);
+	if (among_traps || clock->owed > soon) {
+		delay = max(clock->owed, soon);
+		clock->owed = max(clock->owed - delay, -MAX_ADVANCE * period);
+		goto out;
+	}
+
+	if (regs && !is_user_task(current))
+		sw_branch_emit(event, regs, NULL);
+	else if (regs && sw_branch_is_history(event))
+		runs = history_tick(event, account, regs, now);
+	else if (regs)
+		runs = tick(event, account, regs, now);
+
+	/* Setting the timer again after the burst is dear, so allow for it now. */
+	delay = max(period + clock->owed + (s64)(in_user ? runs * account->run_ns : 0), soon);
+	clock->owed -= delay - period;
+	delay = max_t(s64, delay + jitter(clock, period), SW_BRANCH_MIN_PERIOD);
+out:
+	if (perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED)
+		sw_branch_burst_continue(in_user, local_clock());
+	return delay;
+}
+
+/* Stands in for the rest of a clock's timer callback. @regs is NULL if the tick is excluded. */
+enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_regs *regs)
+{
+	u64 delay = sw_branch_period(event);
+
+	/*
+	 * Throttling leaves the timer queued, so it can fire here after the event
+	 * has moved to another CPU, whose pmu::del() would not find the request.
+	 */
+	if (READ_ONCE(event->oncpu) != smp_processor_id())
+		return HRTIMER_NORESTART;
+
+	if (branch_sample_call_stack(event)) {
+		if (regs)
+			sw_branch_sample_calls(event, regs);
+	} else {
+		struct sw_branch_account *account = sw_branch_account(event);
+
+		if (account)
+			delay = branch_timer(event, account, regs);
+		else if (regs)
+			sw_branch_emit(event, regs, NULL);
+	}
+
+	if (event->hw.state & PERF_HES_STOPPED)
+		return HRTIMER_NORESTART;
+	hrtimer_forward_now(&event->hw.hrtimer, ns_to_ktime(delay));
+	return HRTIMER_RESTART;
+}
+
+void perf_sw_branch_event_del(struct perf_event *event)
+{
+	struct sw_branch_clock *clock = sw_branch_clock(event);
+	struct sw_branch_request *req;
+
+	if (!clock || !clock->following)
+		return;
+
+	req = sw_branch_burst_find(event);
+	if (req) {
+		u64 now = local_clock();
+
+		sw_branch_burst_suspend(now);
+		sw_branch_request_drop(req);
+		sw_branch_burst_continue(false, now);
+	}
+	follow_traps(clock, sw_branch_account(event));
+	clock->following = false;
+}
