@@ -134,6 +134,19 @@ static __always_inline void perf_sw_branch_new_code(void)
 		__perf_sw_branch_new_code();
 }
 
+static __always_inline void perf_sw_branch_push(struct perf_sw_branch_cursor *cursor,
+						unsigned long from, unsigned long to,
+						unsigned int type)
+{
+	struct perf_branch_entry *entry = --cursor->newest;
+
+	cursor->traps--;
+	entry->from = from;
+	entry->to = to;
+	if (type != PERF_BR_UNKNOWN && cursor->mode == PERF_SW_BRANCH_TYPED)
+		entry->type = type;
+}
+
 /**
  * perf_sw_branch_taken() - report a trap after a taken branch
  * @from:	the address of the branch
@@ -148,13 +161,10 @@ static __always_inline bool perf_sw_branch_taken(unsigned long from, unsigned lo
 						 unsigned int type)
 {
 	struct perf_sw_branch_cursor *cursor = this_cpu_ptr(&perf_sw_branch_cursor);
-	struct perf_branch_entry *entry = --cursor->newest;
 
-	entry->from = from;
-	entry->to = to;
-	if (type != PERF_BR_UNKNOWN && cursor->mode == PERF_SW_BRANCH_TYPED)
-		entry->type = type;
-	return likely(--cursor->traps && entry != cursor->limit) || __perf_sw_branch_collect();
+	perf_sw_branch_push(cursor, from, to, type);
+	return likely(cursor->traps && cursor->newest != cursor->limit) ||
+	       __perf_sw_branch_collect();
 }
 
 /**
@@ -165,6 +175,32 @@ static __always_inline bool perf_sw_branch_taken(unsigned long from, unsigned lo
 static __always_inline bool perf_sw_branch_not_taken(void)
 {
 	return likely(--this_cpu_ptr(&perf_sw_branch_cursor)->traps) || __perf_sw_branch_collect();
+}
+
+/*
+ * The same two, for a trap that leaves the core nothing to do. They make no call,
+ * so they can run before the entry code has set anything up. Where they return
+ * false they have done nothing, and the trap must be reported as above.
+ */
+static __always_inline bool perf_sw_branch_try_taken(unsigned long from, unsigned long to,
+						     unsigned int type)
+{
+	struct perf_sw_branch_cursor *cursor = raw_cpu_ptr(&perf_sw_branch_cursor);
+
+	if (unlikely(cursor->traps == 1 || cursor->newest - 1 == cursor->limit))
+		return false;
+	perf_sw_branch_push(cursor, from, to, type);
+	return true;
+}
+
+static __always_inline bool perf_sw_branch_try_not_taken(void)
+{
+	struct perf_sw_branch_cursor *cursor = raw_cpu_ptr(&perf_sw_branch_cursor);
+
+	if (unlikely(cursor->traps == 1))
+		return false;
+	cursor->traps--;
+	return true;
 }
 
 /**
@@ -193,6 +229,17 @@ static __always_inline void perf_sw_branch_worked(unsigned long traps)
  * working.
  */
 bool arch_sw_branch_available(void);
+
+/**
+ * arch_sw_branch_may_come_within() - foresee the distance to the next branch
+ * @regs:	the user registers of the current task, which a timer interrupted
+ * @bytes:	a length of code
+ *
+ * It spares a burst that its first trap would end.
+ *
+ * Return: false only if there is no branch in that much code.
+ */
+bool arch_sw_branch_may_come_within(struct pt_regs *regs, unsigned int bytes);
 
 /**
  * arch_sw_branch_arm() - make user space trap at each branch, or more often

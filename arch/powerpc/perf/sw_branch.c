@@ -19,26 +19,33 @@
 /* Longer straight-line code leaves a gap. This bounds the time with interrupts off. */
 #define MAX_LOOK_AHEAD		8192
 /* Looking at this many instructions takes about as long as a trap. */
-#define LOOK_AHEAD_PER_TRAP	48
+#define LOOK_AHEAD_PER_TRAP	56
 
 #define X_TBEGIN		654
+
+/* Every load-and-reserve and store-conditional matches this, and little else does. */
+#define ATOMIC_MASK		0xfc00003a
+#define ATOMIC_VALUE		(OP_X << 26 | X_LWARX << 1)
+#define OP_MASK			0xfc000000
 
 /**
  * struct block - the straight-line code that the task is running
  * @start:	its first instruction
  * @end:	the branch at its end, or whatever else stopped the look ahead
  * @insn:	that branch, or 0 if no trap is expected
- * @simple:	@insn, or 0 if either of the next two is set
+ * @simple:	@insn, or 0 if @has_cas or @doomed is set
+ * @mask:	with ATOMIC_VALUE, selects the X-form instructions to look at
  * @has_cas:	the branch is in the middle of @cas
  * @doomed:	a store-conditional has lost its reservation to an interrupt, and
  *		no branch has been taken since
  * @cas:	see @has_cas
  */
 struct block {
-	unsigned long start;
-	unsigned long end;
+	u32 __user *start;
+	u32 __user *end;
 	u32 insn;
 	u32 simple;
+	u32 mask;
 	bool has_cas;
 	bool doomed;
 	struct sw_branch_cas cas;
@@ -46,24 +53,58 @@ struct block {
 
 static DEFINE_PER_CPU(struct block, current_block);
 
-/* Only these primary opcodes need a closer look. Bit 0 is the sign. */
-static __always_inline bool is_of_note(u32 insn)
+static __always_inline unsigned long block_end(const struct block *block)
 {
-	u64 ops = PPC_BIT(OP_PREFIX) | PPC_BITMASK(OP_BC, OP_XL) | PPC_BIT(OP_X);
-
-	return (s64)(ops << get_op(insn)) < 0;
+	return (unsigned long)block->end;
 }
 
 /*
- * Follow an X-form instruction at @text. @reserved is the load-and-reserve that
- * is in force. Returns false at a transaction, which a trap would abort for ever.
+ * Advance @text by less than @count instructions, to one that @mask selects or
+ * whose opcode is from 16 to 19, as those of the branches and of sc are. Returns
+ * it, or 0 after a fault, or else the last that was looked at. This loop is a
+ * good part of every trap. No suffix of a prefixed instruction can stop it.
  */
-static __always_inline bool follow_atomics(struct block *block, u32 insn, u32 __user *text,
-					   u32 __user **reserved)
+static __always_inline u32 skip_plain_code(u32 __user **text, unsigned long count, u32 mask)
+{
+	u32 __user *at = *text - 1;
+	u32 insn = 0, tmp;
+
+	pagefault_disable();
+	/* No more than a few pages are read, in order, and a gap follows user space. */
+	if (likely(user_read_access_begin(*text, sizeof(insn)))) {
+		asm volatile("	mtctr	%[count]\n"
+			     "1:	lwzu	%[insn],4(%[at])\n"
+			     "	srwi	%[tmp],%[insn],28\n"
+			     "	cmplwi	%[tmp],4\n"
+			     "	beq	3f\n"
+			     "	and	%[tmp],%[insn],%[mask]\n"
+			     "	cmplw	%[tmp],%[value]\n"
+			     "	bdnzf	eq,1b\n"
+			     "	b	3f\n"
+			     "2:	li	%[insn],0\n"
+			     "	addi	%[at],%[at],4\n"
+			     "3:\n"
+			     EX_TABLE(1b, 2b)
+			     : [insn] "=&r" (insn), [tmp] "=&r" (tmp), [at] "+&b" (at)
+			     : [count] "r" (count), [mask] "r" (mask),
+			       [value] "r" (ATOMIC_VALUE & mask)
+			     : "ctr", "cr0", "memory");
+		user_read_access_end();
+		*text = at;
+	}
+	pagefault_enable();
+	return insn;
+}
+
+/*
+ * Follow the X-form instruction at the block's end. @reserved is the load-and-reserve
+ * that is in force. Returns false at a transaction, which a trap would abort for ever.
+ */
+static bool follow_atomics(struct block *block, u32 insn, u32 __user **reserved)
 {
 	switch (get_xop(insn)) {
 	case X_LBARX: case X_LHARX: case X_LWARX: case X_LDARX: case X_LQARX:
-		*reserved = text;
+		*reserved = block->end;
 		break;
 	case X_STBCX: case X_STHCX: case X_STWCX: case X_STDCX: case X_STQCX:
 		block->doomed |= !*reserved;
@@ -76,68 +117,72 @@ static __always_inline bool follow_atomics(struct block *block, u32 insn, u32 __
 }
 
 /* A trap between a load-and-reserve and its store would make the store fail every time. */
-static noinline bool can_cross_atomic(struct block *block, u32 __user *reserved)
+static bool can_cross_atomic(struct block *block, u32 __user *reserved)
 {
 	block->simple = 0;
 	block->has_cas = block->insn && branch_is_conditional(block->insn) &&
 			 !(block->insn & INSN_LK) &&
-			 sw_branch_match_cas(&block->cas, (unsigned long)reserved, block->end);
+			 sw_branch_match_cas(&block->cas, (unsigned long)reserved, block_end(block));
 	return block->has_cas;
 }
 
 /*
- * Describe the block at @addr. One that cannot be read to its end will fault
+ * Describe the block at @start. One that cannot be read to its end will fault
  * there, and is looked at again afterwards. Returns false if it must not be traced.
  */
-static __always_inline bool find_block(struct block *block, unsigned long addr)
+static noinline bool find_any_block(struct block *block, u32 __user *start)
 {
-	u32 __user *text = (u32 __user *)addr, *reserved = NULL;
-	u32 __user *limit = text + MAX_LOOK_AHEAD;
-	bool traceable = true;
-	u32 insn, branch = 0;
+	u32 __user *limit = start + MAX_LOOK_AHEAD, *reserved = NULL;
+	u32 insn;
 
-	pagefault_disable();
-	if (!user_read_access_begin(text, MAX_LOOK_AHEAD * sizeof(*text))) {
-		traceable = false;
-		goto out;
+	block->start = start;
+	block->insn = 0;
+	block->simple = 0;
+	for (block->end = start; block->end < limit; block->end++) {
+		insn = skip_plain_code(&block->end, limit - block->end, block->mask);
+		if (is_branch(insn))
+			block->insn = insn;
+		if (block->insn || !insn || get_op(insn) == OP_SC)
+			break;
+		if (is_xl(insn, XL_RFEBB) ||
+		    (get_op(insn) == OP_X && !follow_atomics(block, insn, &reserved)))
+			return false;
 	}
-	for (; text < limit; text++) {
-		unsafe_get_user(insn, text, stop);
-		if (likely(!is_of_note(insn)))
-			continue;
 
-		if (likely(is_branch(insn))) {
-			branch = insn;
-			break;
-		}
-		if (get_op(insn) == OP_X)
-			traceable = follow_atomics(block, insn, text, &reserved);
-		else if (get_op(insn) == OP_PREFIX)
-			text++;
-		else if (get_op(insn) == OP_SC)
-			break;
-		else
-			traceable = !is_xl(insn, XL_RFEBB);
-		if (!traceable)
-			break;
-	}
-stop:
-	user_read_access_end();
-out:
-	pagefault_enable();
+	perf_sw_branch_worked((block->end - start) / LOOK_AHEAD_PER_TRAP);
+	block->simple = block->doomed ? 0 : block->insn;
+	return !reserved || can_cross_atomic(block, reserved);
+}
 
-	block->start = addr;
-	block->end = (unsigned long)text;
-	block->insn = branch;
-	block->simple = block->doomed ? 0 : branch;
-	if (unlikely(block->end - addr >= LOOK_AHEAD_PER_TRAP * sizeof(insn)))
-		perf_sw_branch_worked((block->end - addr) / (LOOK_AHEAD_PER_TRAP * sizeof(insn)));
-	return traceable && (likely(!reserved) || can_cross_atomic(block, reserved));
+/* The same for the usual block, which is short and has no atomics. @block is not doomed. */
+static __always_inline bool find_usual_block(struct block *block, u32 __user *start)
+{
+	u32 __user *end = start;
+	u32 insn = skip_plain_code(&end, LOOK_AHEAD_PER_TRAP, block->mask);
+
+	if (unlikely(!is_branch(insn)))
+		return false;
+
+	block->start = start;
+	block->end = end;
+	block->insn = insn;
+	block->simple = insn;
+	return true;
+}
+
+bool arch_sw_branch_may_come_within(struct pt_regs *regs, unsigned int bytes)
+{
+	u32 __user *start = (u32 __user *)regs->nip, *end = start;
+	unsigned int count = bytes / sizeof(*start) + 2;
+
+	skip_plain_code(&end, count, ATOMIC_MASK);
+	return end - start < count - 1;
 }
 
 bool arch_sw_branch_arm(struct pt_regs *regs)
 {
 	struct block *block = this_cpu_ptr(&current_block);
+	u32 __user *start = (u32 __user *)regs->nip;
 
 	/* Stepping for a debugger, a uprobe or a watchpoint */
 	if (regs->msr & (MSR_SE | MSR_BE))
@@ -150,10 +195,10 @@ bool arch_sw_branch_arm(struct pt_regs *regs)
 
 	block->doomed = false;
 	block->has_cas = false;
-	if (!find_block(block, regs->nip)) {
-		block->simple = 0;
+	/* The first tbegin. traps for the facility, which pauses the burst. */
+	block->mask = regs->msr & MSR_TM ? OP_MASK : ATOMIC_MASK;
+	if (!find_usual_block(block, start) && !find_any_block(block, start))
 		return false;
-	}
 
 	regs_set_return_msr(regs, regs->msr | MSR_BE);
 	return true;
@@ -171,7 +216,7 @@ bool arch_sw_branch_disarm(struct pt_regs *regs)
 		regs->result = 0;
 
 	/* QEMU gives no trace interrupt for a branch to a page that is not in memory. */
-	return regs->nip >= block->start && regs->nip <= block->end + 4;
+	return regs->nip >= (unsigned long)block->start && regs->nip <= block_end(block) + 4;
 }
 
 unsigned int sw_branch_type(u32 insn)
@@ -206,22 +251,29 @@ static bool explains(const struct block *block, bool taken, const struct pt_regs
 {
 	u32 insn = block->insn;
 
-	if (!insn || ((insn & INSN_LK) && regs->link != block->end + 4))
+	if (!insn || ((insn & INSN_LK) && regs->link != block_end(block) + 4))
 		return false;
 	if (!taken)
-		return regs->nip == block->end + 4;
+		return regs->nip == block_end(block) + 4;
 	if (is_direct_branch(insn))
-		return regs->nip == direct_target(insn, block->end);
+		return regs->nip == direct_target(insn, block_end(block));
 	if (is_xl(insn, XL_BCCTR))
 		return regs->nip == (regs->ctr & ~3UL);
 	/* pt_regs holds neither TAR nor the link register that a call replaced. */
 	return !is_xl(insn, XL_BCLR) || (insn & INSN_LK) || regs->nip == (regs->link & ~3UL);
 }
 
-static __always_inline void look_ahead(struct block *block, unsigned long nip)
+/* These two return true, so that their callers can end with them. */
+static noinline bool look_further(struct block *block, unsigned long nip)
 {
-	if (unlikely(!find_block(block, nip)))
+	if (!find_any_block(block, (u32 __user *)nip))
 		perf_sw_branch_end();
+	return true;
+}
+
+static __always_inline bool look_ahead(struct block *block, unsigned long nip)
+{
+	return find_usual_block(block, (u32 __user *)nip) || look_further(block, nip);
 }
 
 static noinline bool any_trace(struct pt_regs *regs, struct block *block)
@@ -239,16 +291,16 @@ static noinline bool any_trace(struct pt_regs *regs, struct block *block)
 	if (unlikely(!explains(block, taken, regs) || (taken && block->doomed))) {
 		perf_sw_branch_gap();
 	} else if (taken) {
-		more = perf_sw_branch_taken(block->end, regs->nip, sw_branch_type(block->insn));
+		more = perf_sw_branch_taken(block_end(block), regs->nip, sw_branch_type(block->insn));
 	} else {
 		if (unlikely(in_cas))
 			sw_branch_finish_cas(&block->cas, regs);
 		more = perf_sw_branch_not_taken();
 	}
 
-	if (likely(more))
-		look_ahead(block, regs->nip);
-	return true;
+	if (unlikely(!more))
+		return true;
+	return block->doomed ? look_further(block, regs->nip) : look_ahead(block, regs->nip);
 }
 NOKPROBE_SYMBOL(any_trace);
 
@@ -261,24 +313,18 @@ NOKPROBE_SYMBOL(any_trace);
 bool __sw_branch_trace(struct pt_regs *regs)
 {
 	struct block *block = raw_cpu_ptr(&current_block);
-	long moved = regs->nip - block->end, offset = (s16)block->simple;
+	long moved = regs->nip - block_end(block), offset = (s16)block->simple;
 	unsigned long nip = regs->nip;
-	bool more;
+	bool done;
 
-	if (unlikely((block->simple & PLAIN_BC_MASK) != OP_BC << 26))
+	if (unlikely((block->simple & PLAIN_BC_MASK) != OP_BC << 26 || offset == 4))
 		return any_trace(regs, block);
-	if (moved == offset) {
-		if (unlikely(moved == 4 || !branch_is_conditional(block->simple)))
-			return any_trace(regs, block);
-		more = perf_sw_branch_taken(block->end, nip, PERF_BR_COND);
-	} else {
-		if (unlikely(moved != 4))
-			return any_trace(regs, block);
-		more = perf_sw_branch_not_taken();
-	}
 
-	if (likely(more))
-		look_ahead(block, nip);
-	return true;
+	if (moved == offset)
+		done = branch_is_conditional(block->simple) &&
+		       perf_sw_branch_try_taken(block_end(block), nip, PERF_BR_COND);
+	else
+		done = moved == 4 && perf_sw_branch_try_not_taken();
+	return likely(done) ? look_ahead(block, nip) : any_trace(regs, block);
 }
 NOKPROBE_SYMBOL(__sw_branch_trace);

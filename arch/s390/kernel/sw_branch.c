@@ -55,6 +55,12 @@ static bool transaction_was_aborted(struct pt_regs *regs)
 				       sizeof(opcode)) && opcode == TBEGIN_OPCODE;
 }
 
+/* Decoding would cost as much as the trap that tells. */
+bool arch_sw_branch_may_come_within(struct pt_regs *regs, unsigned int bytes)
+{
+	return true;
+}
+
 bool arch_sw_branch_arm(struct pt_regs *regs)
 {
 	/* Single stepping, for a debugger or a uprobe, or a watchpoint */
@@ -86,7 +92,7 @@ static unsigned long resume_address(const struct pt_regs *regs)
 	return regs->psw.addr;
 }
 
-/* All but the branches of a burst that needs no types */
+/* All but what sw_branch_quick() has dealt with */
 bool __sw_branch_pgm_check(struct pt_regs *regs)
 {
 	bool per = regs->int_code & PGM_INT_CODE_PER;
@@ -102,14 +108,18 @@ bool __sw_branch_pgm_check(struct pt_regs *regs)
 		return per;
 	}
 
-	/* The type stays unknown if another thread has changed or unmapped the code. */
-	if (sw_branch_only(regs))
-		type = sw_branch_type(regs, from);
+	if (sw_branch_only(regs)) {
+		bool typed = perf_sw_branch_mode() == PERF_SW_BRANCH_TYPED;
 
-	if (type == PERF_BR_UNKNOWN)
-		perf_sw_branch_gap();
-	else
-		perf_sw_branch_taken(from, regs->psw.addr, type);
+		/* The type stays unknown if another thread has changed or unmapped the code. */
+		if (typed)
+			type = sw_branch_type(regs, from);
+		if (!typed || type != PERF_BR_UNKNOWN) {
+			perf_sw_branch_taken(from, regs->psw.addr, type);
+			return true;
+		}
+	}
+	perf_sw_branch_gap();
 	return true;
 }
 NOKPROBE_SYMBOL(__sw_branch_pgm_check);

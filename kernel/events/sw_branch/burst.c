@@ -268,7 +268,8 @@ bool __perf_sw_branch_collect(void)
 		if (req->event && sw_branch_run_is_over(&req->run))
 			sw_branch_request_deliver(req, true, now);
 	}
-	sw_branch_burst_continue(true, now);
+	if (burst->count)
+		sw_branch_burst_continue(true, now);
 	return false;
 }
 

@@ -26,7 +26,8 @@ static bool will_return(void)
 static bool may_be_fair(struct pt_regs *regs)
 {
 	return user_mode(regs) &&
-	       instruction_pointer(regs) != __this_cpu_read(perf_sw_branch_cursor.entry_ip);
+	       instruction_pointer(regs) != __this_cpu_read(perf_sw_branch_cursor.entry_ip) &&
+	       arch_sw_branch_may_come_within(regs, SW_BRANCH_FAIR_DISTANCE);
 }
 
 /* This and the two below return how many runs they expect the burst to gather. */

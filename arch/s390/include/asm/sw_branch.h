@@ -5,6 +5,7 @@
 #include <linux/perf_sw_branch.h>
 #include <asm/lowcore.h>
 #include <asm/ptrace.h>
+#include <asm/vtime.h>
 
 /* The PER code has the layout of the event masks in control register 9. */
 #define PER_CODE_BRANCH	(PER_EVENT_BRANCH >> 24)
@@ -22,21 +23,29 @@ static __always_inline bool sw_branch_only(const struct pt_regs *regs)
 
 #ifdef CONFIG_PERF_SW_BRANCH_STACK
 /*
- * Called for every program check, before anything can overwrite its lowcore
- * fields. Returns true if it had a PER event that belongs to a burst.
+ * Record a branch and return true, if that is all there is to do. It creates no
+ * work and leaves interrupts off, so the entry code can be skipped both ways.
+ */
+static __always_inline bool sw_branch_quick(struct pt_regs *regs)
+{
+	if (!perf_sw_branch_enabled() || !user_mode(regs) || !sw_branch_only(regs) ||
+	    perf_sw_branch_mode() != PERF_SW_BRANCH_UNTYPED ||
+	    !perf_sw_branch_try_taken(get_lowcore()->per_address, regs->psw.addr, PERF_BR_UNKNOWN))
+		return false;
+	update_timer_sys();
+	return true;
+}
+
+/*
+ * Called for every other program check, before anything can overwrite its
+ * lowcore fields. Returns true if it had a PER event that belongs to a burst.
  */
 static __always_inline bool sw_branch_pgm_check(struct pt_regs *regs)
 {
-	if (!perf_sw_branch_enabled())
-		return false;
-	if (unlikely(!user_mode(regs) || !sw_branch_only(regs) ||
-		     perf_sw_branch_mode() != PERF_SW_BRANCH_UNTYPED))
-		return __sw_branch_pgm_check(regs);
-
-	perf_sw_branch_taken(get_lowcore()->per_address, regs->psw.addr, PERF_BR_UNKNOWN);
-	return true;
+	return perf_sw_branch_enabled() && __sw_branch_pgm_check(regs);
 }
 #else
+static __always_inline bool sw_branch_quick(struct pt_regs *regs) { return false; }
 static __always_inline bool sw_branch_pgm_check(struct pt_regs *regs) { return false; }
 #endif
 
