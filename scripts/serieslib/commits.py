@@ -14,6 +14,10 @@ from .store import MAINLINE, NAME, TOP, File, Files, Store, order_path, patch_pa
 DIFF = ("-c", "diff.suppressBlankEmpty=true", "-c", "diff.indentHeuristic=true", "diff-tree", "-r")
 
 
+class Misfit(SeriesError):
+    """A stored diff does not fit the kernel that it was given."""
+
+
 def identity() -> str:
     """The user's "name <address>", or "" if git has none."""
     done = Git(TOP).attempt("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
@@ -72,7 +76,7 @@ def apply_edits(index: Git, patch: Patch) -> str:
         return ""
     done = index.attempt("apply", "--cached", "--whitespace=nowarn", stdin=patch.diff)
     if done.returncode:
-        raise SeriesError(f"{patch.name} does not apply:\n{to_text(done.stderr).strip()}")
+        raise Misfit(f"{patch.name} does not apply:\n{to_text(done.stderr).strip()}")
     paths = list(patch.diffs)
     change = "".join(f"D {path}\n" for path in paths)
     for entry in index("ls-files", "-s", "--", *paths).splitlines():
@@ -140,7 +144,7 @@ def build(
             diff = "".join(landed.get(path, "") for path in sorted(patch.diffs))
             for meant, got in zip(hunk_places(patch.diff), hunk_places(diff), strict=False):
                 if meant != got:
-                    raise SeriesError(f"{patch.name}: a hunk meant for {meant} lands in {got}")
+                    raise Misfit(f"{patch.name}: a hunk meant for {meant} lands in {got}")
     return head
 
 
@@ -158,6 +162,15 @@ def read_commit(git: Git, commit: str, topic: str) -> Patch:
     adds = diff_tree(git, "--name-only", "--diff-filter=A", f"{commit}^", commit)
     message = trailer.sub("", message).rstrip() + "\n"
     return Patch(name, message, adds.splitlines(), edits(git, f"{commit}^", commit))
+
+
+def new_files(git: Git, commit: str, patch: Patch) -> Files:
+    """The files that the patch's commit adds, by their kernel paths."""
+    files: Files = {}
+    for entry in git("ls-tree", commit, "--", *patch.adds).splitlines() if patch.adds else []:
+        mode, _, blob, path = entry.split(maxsplit=3)
+        files[path] = File(git("cat-file", "blob", blob), mode)
+    return files
 
 
 def stored_form(patch: Patch, newer: dict[str, dict[str, Patch]]) -> Patch | None:
@@ -187,9 +200,7 @@ def render(git: Git, base: str, head: str, version: str) -> Files:
             raise SeriesError(f"two commits would be stored as {patch.name}; reword one")
         patches.append(patch)
         changed = []
-        for entry in git("ls-tree", commit, "--", *patch.adds).splitlines() if patch.adds else []:
-            mode, _, blob, path = entry.split(maxsplit=3)
-            file = File(git("cat-file", "blob", blob), mode)
+        for path, file in new_files(git, commit, patch).items():
             if path not in shared:
                 files[repository_path(path)] = file
             elif file != store.get(repository_path(path)):

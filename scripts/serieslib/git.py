@@ -3,11 +3,17 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 
 class SeriesError(Exception):
     """A fault that the user can mend; the text names its cause."""
+
+
+def say(text: str) -> None:
+    """Tell the user something that goes into no mail."""
+    print(f"series: {text}", file=sys.stderr)
 
 
 def to_text(data: bytes) -> str:

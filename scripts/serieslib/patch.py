@@ -40,6 +40,10 @@ class Patch:
         return self.name.split("/")[0]
 
     @property
+    def subject(self) -> str:
+        return self.message.partition("\n")[0]
+
+    @property
     def diff(self) -> str:
         return "".join(self.diffs[path] for path in sorted(self.diffs))
 

@@ -3,11 +3,10 @@
 
 import re
 import subprocess
-import sys
 from email.utils import formataddr
 from pathlib import Path
 
-from .git import SeriesError, to_text
+from .git import SeriesError, say, to_text
 
 SCRIPT = "scripts/get_maintainer.pl"
 # Debian's source has no history to ask. These also override a .get_maintainer.conf.
@@ -19,7 +18,7 @@ def recipients(tree: Path, mails: list[Path]) -> dict[str, list[str]]:
     """Maintainers go in To, and reviewers and lists in Cc."""
     found: dict[str, list[str]] = {"To": [], "Cc": []}
     if not (tree / SCRIPT).exists():
-        print(f"series: {tree} has no {SCRIPT}, so the mails have no recipients", file=sys.stderr)
+        say(f"{tree} has no {SCRIPT}, so the mails have no recipients")
         return found
     command = ["perl", SCRIPT, *OPTIONS, *map(str, mails)]
     done = subprocess.run(command, cwd=tree, capture_output=True, check=False)

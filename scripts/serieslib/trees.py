@@ -2,24 +2,24 @@
 """The kernel trees that people edit: import, export and status.
 
 A tree holds the series on the branch series-VERSION. Two refs remember its base and the commit
-last imported or exported; what lies between that and the branch is the work to export.
+last imported or exported; what lies between that and the branch is the work to export. After an
+import that had to merge, a third ref has the series as it is stored, so that export writes the
+merged patches too.
 """
 
-import subprocess
+import hashlib
+import re
 import tempfile
 from pathlib import Path
 
-from .commits import build, render
-from .git import Git, SeriesError, to_bytes, to_text
-from .store import TOP, File, Store, order_path, same, versions
+from .commits import build, new_files, read_commit, render
+from .git import Git, SeriesError, say, to_bytes, to_text
+from .merge import Conflict, Reference, apply_by_hand, fit, stock_tree
+from .patch import Patch
+from .store import TOP, File, Store, order_path, repository_path, same, versions
 
-
-def stock_tree(version: str) -> Path:
-    command = [str(TOP / "scripts/lab"), "source", "--stock", "-k", version]
-    done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
-    if done.returncode:
-        raise SeriesError(f"could not get the source of Linux {version}; --tree names your own")
-    return Path(to_text(done.stdout).rstrip("\n"))
+# Where the user resolves the conflicts of "format". The name holds the base.
+RESOLVED = re.compile(r"series-on-([0-9a-f]{12})-[0-9a-f]{8}")
 
 
 def branch(version: str) -> str:
@@ -32,6 +32,8 @@ def synced(git: Git, version: str) -> str:
 
 def find_base(git: Git, version: str, named: str | None = None) -> str:
     git.require_top()
+    if not named and (resolved := RESOLVED.fullmatch(git("branch", "--show-current").strip())):
+        named = resolved[1]
     base = git.resolve(named) if named else git.resolve(f"refs/series/{version}/base")
     base = base if base or named else git.resolve("HEAD")
     if not base:
@@ -43,7 +45,9 @@ def known_trees() -> list[str]:
     return to_text(Git(TOP).attempt("config", "--get-all", "series.tree").stdout).splitlines()
 
 
-def remember(git: Git, version: str, base: str, head: str) -> None:
+def remember(git: Git, version: str, base: str, head: str, merged_from: Reference | None) -> None:
+    stored = f"refs/series/{version}/stored"
+    git("update-ref", *([stored, merged_from.head] if merged_from else ["-d", stored]))
     git("update-ref", f"refs/series/{version}/base", base)
     git("update-ref", f"refs/series/{version}/synced", head)
     if (TOP / ".git").exists() and str(git.path) not in known_trees():
@@ -88,15 +92,53 @@ def import_series(version: str, tree: Path | None, named_base: str | None, rebas
             f"{git.path}: {branch(version)} holds commits that were not exported; "
             "export them, or import with --rebase"
         )
-    head = build(git, base, Store(version))
+    store = Store(version)
+    patches = store.patches()
+    try:
+        _, head, merged_from = fit(git, base, store, patches)
+    except Conflict as conflict:
+        if ahead:
+            raise
+        git("checkout", "-q", "--no-overwrite-ignore", "-B", branch(version), base)
+        remember(git, version, base, base, conflict.reference)
+        apply_by_hand(git, conflict, patches, f"export {version} stores them for this kernel")
+        head, merged_from = git.resolve("HEAD"), conflict.reference
     if ahead:
         fork = git("merge-base", last, branch(version)).strip()
-        remember(git, version, base, head)
+        remember(git, version, base, head, merged_from)
         git("rebase", "--onto", head, fork, branch(version))
     else:
         git("checkout", "-q", "--no-overwrite-ignore", "-B", branch(version), head)
-        remember(git, version, base, head)
+        remember(git, version, base, head, merged_from)
     print(f"{git.path}: the series is on the branch {branch(version)}")
+    if merged_from:
+        say(f"some patches had to be merged; export {version} would store them for this kernel")
+
+
+def resolve(git: Git, base: str, store: Store, patches: list[Patch], why: Conflict) -> list[Patch]:
+    """The patches as the user has resolved their conflicts. The first call only starts that.
+
+    The branch is named after all that goes into it, so a changed patch never meets an old
+    resolution. The new files on it replace the repository's in the store, and nowhere else.
+    """
+    files = [store.get(repository_path(path)) for patch in patches for path in patch.adds]
+    name = (
+        f"series-on-{base[:12]}-{hashlib.sha256(ascii((patches, files)).encode()).hexdigest():.8}"
+    )
+    require_finished(git)
+    # git am --abort leaves the branch at the base.
+    if git.resolve(name) in ("", base):
+        git("checkout", "-q", "--no-overwrite-ignore", "-B", name, base)
+        apply_by_hand(git, why, patches, "run this command again")
+    resolved: list[Patch] = []
+    for commit in git("rev-list", "--reverse", f"{base}..{name}").split():
+        resolved.append(read_commit(git, commit, (resolved or patches)[-1].topic))
+        for path, file in new_files(git, commit, resolved[-1]).items():
+            store.pending[repository_path(path)] = file
+    for patch in patches:
+        if all(patch.subject != other.subject for other in resolved):
+            say(f'left out "{patch.subject}", which the branch {name} lacks')
+    return resolved
 
 
 def merge(path: str, ours: File, old: File, theirs: File, union: bool) -> File | None:
@@ -136,7 +178,12 @@ def export_series(version: str, tree: Path | None, named_base: str | None) -> No
     require_finished(git)
     if git.resolve("HEAD") != head:
         raise SeriesError(f"{git.path} is not on the branch {branch(version)}")
-    before = render(git, find_base(git, version), last, version)
+    if stored := git.resolve(f"refs/series/{version}/stored"):
+        if head == base:
+            raise SeriesError(f"{git.path}: the import was aborted; import the series again")
+        before = render(git, git("rev-list", "--max-parents=0", stored).strip(), stored, version)
+    else:
+        before = render(git, find_base(git, version), last, version)
     after = render(git, base, head, version)
 
     store, conflicts = Store(version), []
@@ -165,7 +212,7 @@ def export_series(version: str, tree: Path | None, named_base: str | None) -> No
     for path, file in store.pending.items():
         save(path, file)
         print("wrote" if file else "removed", path)
-    remember(git, version, base, head)
+    remember(git, version, base, head, None)
 
 
 def status() -> int:

@@ -21,12 +21,12 @@ topics() {
 	series export
 }
 
-# posted OPTION...: format, leave the cover letter in "letter", and print the queue
+# posted OPTION...: format, leave the mail with the letter's text in "letter", and print the queue
 posted() {
 	rm -rf mails
 	series format -o mails "$@" >/dev/null
-	cp mails/0000-cover-letter.patch letter
-	sed 's/^[0-9]*-//; s/\.patch$//' mails/series | xargs
+	cp "$(printf '%s\n' mails/*.patch | head -n 1)" letter
+	sed 's/^v[0-9]*-//; s/^[0-9]*-//; s/\.patch$//' mails/series | xargs
 }
 
 # Runs of white space count as one space.
@@ -69,6 +69,56 @@ test_one_name_stands_for_several_topics() {
 	grep 'think first' warnings
 	[[ $(grep -c 'think first' letter) == 0 ]]
 	refuses 2 'top, both' series format -o bad --topic absent
+}
+
+test_several_topics_make_one_series() {
+	topics
+	cover top 'Requires: base/one' 'Text of top.'
+	cover middle 'Requires: base/one top' 'Text of middle.'
+	[[ $(posted --topic top --topic middle --topic top) == 'one three four' ]]
+	letter_says '[PATCH 0/3] About top, and more'
+	letter_says 'Patch 2: About middle'
+	letter_says '= Text of top.'
+	[[ $(grep -c 'borrowed from' letter) == 1 ]]
+	refuses 2 "no topic 'absent'" series format -o bad --topic absent --topic top
+}
+
+test_a_single_patch_has_its_letter_below_the_message() {
+	topics
+	cover top 'Text of Zoë.'
+	posted --topic top
+	[[ $(cd mails && echo *) == '0001-four.patch series' ]]
+	grep -x 'Subject: \[PATCH\] four' letter
+	grep -x 'Content-Type: text/plain; charset=UTF-8' letter
+	letter_says '--- Text of Zoë. An LLM wrote'
+	git -C tree checkout -q stock
+	git -C tree am "$PWD/letter"
+	[[ $(git -C tree log -1 --format=%B) == four && -s tree/kernel/four.c ]]
+}
+
+test_a_reroll_is_numbered_and_signed_only_on_request() {
+	topics
+	git -C tree config format.signOff true
+	[[ $(posted --topic base) == 'one two' ]]
+	[[ $(cat mails/* | grep -c Signed-off-by) == 0 ]]
+	[[ $(posted --topic base -v 3 -s) == 'one two' ]]
+	letter_says '[PATCH v3 0/2] About base'
+	grep -x 'Signed-off-by: Submitter <submitter@example.org>' mails/v3-0002-two.patch
+	refuses 2 "'0' is not a positive number" series format -o bad -v 0
+}
+
+test_a_feature_is_a_request_for_comments() {
+	topics
+	cover top 'Prefix: next RFC' 'Requires: base'
+	cover both 'Includes: middle top'
+	posted --topic top -v 2
+	letter_says '[RFC PATCH next v2 0/3]'
+	posted --topic both
+	letter_says '[RFC PATCH 0/4]'
+	posted --topic base --topic top
+	letter_says '[RFC PATCH 0/3]'
+	posted --topic base
+	letter_says '[PATCH 0/2]'
 }
 
 test_a_cover_quotes_the_docs_as_they_are_now() {
@@ -195,6 +245,15 @@ test_real_covers_are_complete() {
 		[[ $(grep -cE '^(Table|Requires|Includes|Warning|Prefix):' letter) == 0 ]]
 	done
 	[[ $(posted --topic perf | wc -w) == $(grep -c ^perf- repo/patches/7.3.series) ]]
+}
+
+test_real_topics_that_add_to_the_kernel_are_requests_for_comments() {
+	local topic
+	grep -lE '^Adds: (arch|include|kernel|mm)/' "$TOP"/patches/[a-z]*/*.patch |
+		xargs dirname | sort -u | grep . >features
+	while read -r topic; do
+		grep -qw '^Prefix:.*RFC' "$topic/cover.txt" || { echo "$topic is not RFC"; false; }
+	done <features
 }
 
 test_real_recipients_are_get_maintainers() {

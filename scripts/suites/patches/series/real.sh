@@ -4,12 +4,16 @@
 
 # copy_tree VERSION DIR
 copy_tree() {
-	local paths
-	git clone -q --shared --no-checkout "$(realpath "../linux-$1")" "$2"
+	local paths stock
+	stock=$(realpath "../linux-$1")
 	mapfile -t paths < <(find "$TOP/patches" -name '*.patch' -exec \
-		sed -n 's|^+++ b/|/|p; s|^Adds: |/|p' {} +)
-	git -C "$2" sparse-checkout set --no-cone /.gitattributes "${paths[@]}"
-	git -C "$2" checkout -q stock
+		sed -n 's|^+++ b/||p; s|^Adds: ||p' {} + | sort -u)
+	git init -q -b stock "$2"
+	echo "$stock/.git/objects" >"$2/.git/objects/info/alternates"
+	git -C "$stock" ls-tree stock -- .gitattributes "${paths[@]}" |
+		git -C "$2" update-index --index-info
+	git -C "$2" checkout-index -au
+	git -C "$2" commit -qm stock
 }
 
 # copy_both [VERSION]
@@ -39,7 +43,7 @@ test_real_series_survive_import_and_export() {
 		git -C "tree-$version" update-ref "refs/series/$version/synced" stock
 		repo/scripts/series export $version --tree "tree-$version"
 	done
-	find before/patches -name cover.txt -delete
+	find before/patches \( -name cover.txt -o -name fixes.toml \) -delete
 	find before/patches -type d -empty -delete
 	diff -r -I '^@@ ' before/patches repo/patches
 	# This also finds a new file that no patch adds.
