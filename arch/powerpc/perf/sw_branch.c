@@ -130,7 +130,7 @@ static bool can_cross_atomic(struct block *block, u32 __user *reserved)
  * Describe the block at @start. One that cannot be read to its end will fault
  * there, and is looked at again afterwards. Returns false if it must not be traced.
  */
-static noinline bool find_any_block(struct block *block, u32 __user *start)
+static bool find_block(struct block *block, u32 __user *start)
 {
 	u32 __user *limit = start + MAX_LOOK_AHEAD, *reserved = NULL;
 	u32 insn;
@@ -154,22 +154,6 @@ static noinline bool find_any_block(struct block *block, u32 __user *start)
 	return !reserved || can_cross_atomic(block, reserved);
 }
 
-/* The same for the usual block, which is short and has no atomics. @block is not doomed. */
-static __always_inline bool find_usual_block(struct block *block, u32 __user *start)
-{
-	u32 __user *end = start;
-	u32 insn = skip_plain_code(&end, LOOK_AHEAD_PER_TRAP, block->mask);
-
-	if (unlikely(!is_branch(insn)))
-		return false;
-
-	block->start = start;
-	block->end = end;
-	block->insn = insn;
-	block->simple = insn;
-	return true;
-}
-
 bool arch_sw_branch_may_come_within(struct pt_regs *regs, unsigned int bytes)
 {
 	u32 __user *start = (u32 __user *)regs->nip, *end = start;
@@ -182,7 +166,6 @@ bool arch_sw_branch_may_come_within(struct pt_regs *regs, unsigned int bytes)
 bool arch_sw_branch_arm(struct pt_regs *regs)
 {
 	struct block *block = this_cpu_ptr(&current_block);
-	u32 __user *start = (u32 __user *)regs->nip;
 
 	/* Stepping for a debugger, a uprobe or a watchpoint */
 	if (regs->msr & (MSR_SE | MSR_BE))
@@ -197,7 +180,7 @@ bool arch_sw_branch_arm(struct pt_regs *regs)
 	block->has_cas = false;
 	/* The first tbegin. traps for the facility, which pauses the burst. */
 	block->mask = regs->msr & MSR_TM ? OP_MASK : ATOMIC_MASK;
-	if (!find_usual_block(block, start) && !find_any_block(block, start))
+	if (!find_block(block, (u32 __user *)regs->nip))
 		return false;
 
 	regs_set_return_msr(regs, regs->msr | MSR_BE);
@@ -219,24 +202,8 @@ bool arch_sw_branch_disarm(struct pt_regs *regs)
 	return regs->nip >= (unsigned long)block->start && regs->nip <= block_end(block) + 4;
 }
 
-unsigned int sw_branch_type(u32 insn)
-{
-	bool conditional = branch_is_conditional(insn);
-
-	if (branch_is_call(insn)) {
-		if (conditional)
-			return PERF_BR_COND_CALL;
-		return is_direct_branch(insn) ? PERF_BR_CALL : PERF_BR_IND_CALL;
-	}
-	if (is_xl(insn, XL_BCLR))
-		return conditional ? PERF_BR_COND_RET : PERF_BR_RET;
-	if (conditional)
-		return PERF_BR_COND;
-	return is_direct_branch(insn) ? PERF_BR_UNCOND : PERF_BR_IND;
-}
-
 /* A branch leaves CR as it was, and CTR as it was when tested. */
-static bool was_taken(u32 insn, const struct pt_regs *regs)
+static __always_inline bool was_taken(u32 insn, const struct pt_regs *regs)
 {
 	unsigned int bo = branch_options(insn);
 	bool cr_bit = regs->ccr & BIT(31 - get_ra(insn));
@@ -247,7 +214,8 @@ static bool was_taken(u32 insn, const struct pt_regs *regs)
 }
 
 /* Is this what the branch would have done? It seldom is if the code has changed since. */
-static bool explains(const struct block *block, bool taken, const struct pt_regs *regs)
+static __always_inline bool explains(const struct block *block, bool taken,
+				     const struct pt_regs *regs)
 {
 	u32 insn = block->insn;
 
@@ -263,21 +231,57 @@ static bool explains(const struct block *block, bool taken, const struct pt_regs
 	return !is_xl(insn, XL_BCLR) || (insn & INSN_LK) || regs->nip == (regs->link & ~3UL);
 }
 
-/* These two return true, so that their callers can end with them. */
-static noinline bool look_further(struct block *block, unsigned long nip)
+#define PLAIN_BC_MASK	(GENMASK(31, 26) | INSN_AA | INSN_LK)
+
+static __always_inline bool try_to_report(const struct block *block, const struct pt_regs *regs)
 {
-	if (!find_any_block(block, (u32 __user *)nip))
-		perf_sw_branch_end();
+	long moved = regs->nip - block_end(block), offset = (s16)block->simple;
+	u32 insn = block->simple;
+	bool taken;
+
+	/* Most traps follow a conditional branch whose outcome the address alone shows. */
+	if (likely((insn & PLAIN_BC_MASK) == OP_BC << 26 && offset != 4)) {
+		if (moved == 4)
+			return perf_sw_branch_try_not_taken();
+		return moved == offset && branch_is_conditional(insn) &&
+		       perf_sw_branch_try_taken(block_end(block), regs->nip, PERF_BR_COND);
+	}
+
+	taken = was_taken(insn, regs);
+	if (!explains(block, taken, regs))
+		return false;
+	if (!taken)
+		return perf_sw_branch_try_not_taken();
+	return perf_sw_branch_try_taken(block_end(block), regs->nip, sw_branch_type(insn));
+}
+
+/*
+ * The usual trap from user space, which leads to a short block with no atomics
+ * and leaves the core nothing to do. Returns false, having done nothing, at others.
+ */
+bool __sw_branch_quick(struct pt_regs *regs)
+{
+	u32 __user *start = (u32 __user *)regs->nip, *end = start;
+	struct block *block = raw_cpu_ptr(&current_block);
+	u32 insn;
+
+	if (unlikely(!block->simple))
+		return false;
+	insn = skip_plain_code(&end, LOOK_AHEAD_PER_TRAP, block->mask);
+	if (unlikely(!is_branch(insn) || !try_to_report(block, regs)))
+		return false;
+
+	block->start = start;
+	block->end = end;
+	block->insn = insn;
+	block->simple = insn;
 	return true;
 }
+NOKPROBE_SYMBOL(__sw_branch_quick);
 
-static __always_inline bool look_ahead(struct block *block, unsigned long nip)
+bool __sw_branch_trace(struct pt_regs *regs)
 {
-	return find_usual_block(block, (u32 __user *)nip) || look_further(block, nip);
-}
-
-static noinline bool any_trace(struct pt_regs *regs, struct block *block)
-{
+	struct block *block = this_cpu_ptr(&current_block);
 	bool taken, more = false, in_cas = block->has_cas;
 
 	if (!user_mode(regs))
@@ -291,40 +295,16 @@ static noinline bool any_trace(struct pt_regs *regs, struct block *block)
 	if (unlikely(!explains(block, taken, regs) || (taken && block->doomed))) {
 		perf_sw_branch_gap();
 	} else if (taken) {
-		more = perf_sw_branch_taken(block_end(block), regs->nip, sw_branch_type(block->insn));
+		more = perf_sw_branch_taken(block_end(block), regs->nip,
+					    sw_branch_type(block->insn));
 	} else {
 		if (unlikely(in_cas))
 			sw_branch_finish_cas(&block->cas, regs);
 		more = perf_sw_branch_not_taken();
 	}
 
-	if (unlikely(!more))
-		return true;
-	return block->doomed ? look_further(block, regs->nip) : look_ahead(block, regs->nip);
-}
-NOKPROBE_SYMBOL(any_trace);
-
-#define PLAIN_BC_MASK	(GENMASK(31, 26) | INSN_AA | INSN_LK)
-
-/*
- * Most traps follow a conditional branch whose outcome the address alone shows.
- * A kernel address is neither outcome.
- */
-bool __sw_branch_trace(struct pt_regs *regs)
-{
-	struct block *block = raw_cpu_ptr(&current_block);
-	long moved = regs->nip - block_end(block), offset = (s16)block->simple;
-	unsigned long nip = regs->nip;
-	bool done;
-
-	if (unlikely((block->simple & PLAIN_BC_MASK) != OP_BC << 26 || offset == 4))
-		return any_trace(regs, block);
-
-	if (moved == offset)
-		done = branch_is_conditional(block->simple) &&
-		       perf_sw_branch_try_taken(block_end(block), nip, PERF_BR_COND);
-	else
-		done = moved == 4 && perf_sw_branch_try_not_taken();
-	return likely(done) ? look_ahead(block, nip) : any_trace(regs, block);
+	if (more && !find_block(block, (u32 __user *)regs->nip))
+		perf_sw_branch_end();
+	return true;
 }
 NOKPROBE_SYMBOL(__sw_branch_trace);

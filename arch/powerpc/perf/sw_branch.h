@@ -2,6 +2,7 @@
 #ifndef _POWERPC_PERF_SW_BRANCH_H
 #define _POWERPC_PERF_SW_BRANCH_H
 
+#include <linux/perf_event.h>
 #include <linux/uaccess.h>
 #include <asm/ppc-opcode.h>
 #include <asm/ptrace.h>
@@ -14,7 +15,21 @@ static inline bool sw_branch_native(const struct pt_regs *regs)
 	       !!(regs->msr & MSR_LE) == IS_ENABLED(CONFIG_CPU_LITTLE_ENDIAN);
 }
 
-unsigned int sw_branch_type(u32 insn);
+static __always_inline unsigned int sw_branch_type(u32 insn)
+{
+	bool conditional = branch_is_conditional(insn);
+
+	if (branch_is_call(insn)) {
+		if (conditional)
+			return PERF_BR_COND_CALL;
+		return is_direct_branch(insn) ? PERF_BR_CALL : PERF_BR_IND_CALL;
+	}
+	if (is_xl(insn, XL_BCLR))
+		return conditional ? PERF_BR_COND_RET : PERF_BR_RET;
+	if (conditional)
+		return PERF_BR_COND;
+	return is_direct_branch(insn) ? PERF_BR_UNCOND : PERF_BR_IND;
+}
 
 #define OP_X		31
 

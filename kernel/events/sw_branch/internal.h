@@ -76,9 +76,9 @@ void sw_branch_emit(struct perf_event *event, struct pt_regs *regs,
 
 /*
  * A tick is fair if a branch is taken within this many bytes of code. No block
- * then starts more bursts than one of this length, which is small beside a run.
+ * then starts more bursts than one of this length, which few are shorter than.
  */
-#define SW_BRANCH_FAIR_DISTANCE	96
+#define SW_BRANCH_FAIR_DISTANCE	24
 
 enum sw_branch_purpose {
 	SW_BRANCH_FOR_HELD,	/* the sample that is held */
