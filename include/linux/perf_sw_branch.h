@@ -269,6 +269,14 @@ bool arch_sw_branch_disarm(struct pt_regs *regs);
  */
 bool arch_sw_branch_call_site(unsigned long ret, struct perf_branch_entry *call);
 
+/**
+ * arch_sw_branch_is_sigreturn() - is a user address in a signal trampoline?
+ * @ip:	the address
+ *
+ * Page faults are disabled.
+ */
+bool arch_sw_branch_is_sigreturn(unsigned long ip);
+
 #else /* !CONFIG_PERF_SW_BRANCH_STACK */
 
 static inline int perf_sw_branch_event_init(struct perf_event *event) { return -EOPNOTSUPP; }

@@ -220,7 +220,7 @@ static struct outcome spend(unsigned int percent, u64 period, unsigned int traps
 		}
 		now += granted * trap_ns;
 		spent += granted * trap_ns;
-		sw_branch_charge(&allowance, granted * trap_ns, granted, 1);
+		sw_branch_charge(&allowance, granted * trap_ns, granted, 0, 1);
 	}
 	outcome.percent = DIV64_U64_ROUND_CLOSEST(spent * 100, now - begin);
 	return outcome;
@@ -246,8 +246,8 @@ static void stolen_time_is_not_charged(struct kunit *test)
 {
 	struct sw_branch_allowance allowance = {};
 
-	KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, 1600, 16, 1), 1600);
-	KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, NSEC_PER_SEC, 16, 1), 2400);
+	KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, 1600, 16, 0, 1), 1600);
+	KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, NSEC_PER_SEC, 16, 0, 1), 2400);
 	KUNIT_EXPECT_EQ(test, allowance.credit, -1600 - 4800);
 }
 
@@ -256,7 +256,7 @@ static void shared_traps_are_paid_for_once(struct kunit *test)
 	struct sw_branch_allowance allowance = {};
 
 	for (int i = 0; i < 4; i++)
-		KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, 1600, 16, 4), 1600);
+		KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, 1600, 16, 0, 4), 1600);
 	KUNIT_EXPECT_EQ(test, allowance.credit, -1600);
 }
 

@@ -187,6 +187,11 @@ bool arch_sw_branch_arm(struct pt_regs *regs)
 	return true;
 }
 
+static bool is_in_block(const struct block *block, unsigned long nip)
+{
+	return nip >= (unsigned long)block->start && nip <= block_end(block) + 4;
+}
+
 bool arch_sw_branch_disarm(struct pt_regs *regs)
 {
 	struct block *block = this_cpu_ptr(&current_block);
@@ -198,8 +203,7 @@ bool arch_sw_branch_disarm(struct pt_regs *regs)
 	if (TRAP(regs) == INTERRUPT_PERFMON)
 		regs->result = 0;
 
-	/* QEMU gives no trace interrupt for a branch to a page that is not in memory. */
-	return regs->nip >= (unsigned long)block->start && regs->nip <= block_end(block) + 4;
+	return is_in_block(block, regs->nip);
 }
 
 /* A branch leaves CR as it was, and CTR as it was when tested. */
@@ -308,3 +312,13 @@ bool __sw_branch_trace(struct pt_regs *regs)
 	return true;
 }
 NOKPROBE_SYMBOL(__sw_branch_trace);
+
+void __sw_branch_exception(struct pt_regs *regs)
+{
+	/* QEMU gives no trace interrupt for a branch to a page that is not in memory. */
+	if (TRAP(regs) == INTERRUPT_INST_STORAGE && perf_sw_branch_armed() &&
+	    !is_in_block(this_cpu_ptr(&current_block), regs->nip))
+		__sw_branch_trace(regs);
+	perf_sw_branch_pause(regs->nip);
+}
+NOKPROBE_SYMBOL(__sw_branch_exception);

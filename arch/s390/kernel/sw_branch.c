@@ -112,8 +112,10 @@ bool __sw_branch_pgm_check(struct pt_regs *regs)
 		bool typed = perf_sw_branch_mode() == PERF_SW_BRANCH_TYPED;
 
 		/* The type stays unknown if another thread has changed or unmapped the code. */
-		if (typed)
+		if (typed) {
 			type = sw_branch_type(regs, from);
+			perf_sw_branch_worked(1);
+		}
 		if (!typed || type != PERF_BR_UNKNOWN) {
 			perf_sw_branch_taken(from, regs->psw.addr, type);
 			return true;

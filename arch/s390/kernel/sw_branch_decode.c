@@ -9,11 +9,13 @@
 #include <linux/user_peek.h>
 #include <asm/dis.h>
 #include <asm/sw_branch.h>
+#include <asm/unistd.h>
 #include "call_site.h"
 
 #define MAX_INSN_SIZE	6
 #define MASK_ALWAYS	15
 #define RETURN_REG	14
+#define OPCODE_SVC	0x0a
 
 /* The two register or mask fields in the second byte */
 #define FIELD1(insn)	((insn)[1] >> 4)
@@ -138,14 +140,32 @@ unsigned int sw_branch_type(const struct pt_regs *regs, unsigned long addr)
 	return known ? classify(insn) : PERF_BR_UNKNOWN;
 }
 
+static bool read_code(void *code, unsigned long addr, size_t size)
+{
+	return !__copy_from_user_inatomic(code, (void __user *)addr, size) ||
+	       user_peek(code, addr, size, false);
+}
+
+static bool is_sigreturn_at(unsigned long addr)
+{
+	u8 insn[2];
+
+	return read_code(insn, addr, sizeof(insn)) && insn[0] == OPCODE_SVC &&
+	       (insn[1] == __NR_rt_sigreturn || insn[1] == __NR_sigreturn);
+}
+
+bool arch_sw_branch_is_sigreturn(unsigned long ip)
+{
+	return is_sigreturn_at(ip) || is_sigreturn_at(ip - 2);
+}
+
 bool arch_sw_branch_call_site(unsigned long ret, struct perf_branch_entry *call)
 {
 	unsigned long addr = ret - CALL_SITE_SIZE;
 	u8 code[CALL_SITE_SIZE];
 	struct call_site site;
 
-	if (__copy_from_user_inatomic(code, (void __user *)addr, sizeof(code)) &&
-	    !user_peek(code, addr, sizeof(code), false))
+	if (!read_code(code, addr, sizeof(code)))
 		return false;
 	if (!call_site_decode(&site, code, ret) || !site.from)
 		return false;

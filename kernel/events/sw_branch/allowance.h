@@ -56,26 +56,27 @@ static inline unsigned int sw_branch_shrink(unsigned int full, unsigned int shar
 
 /* Fewer traps than this say too little about the cost of one. */
 #define SW_BRANCH_TIMED_TRAPS	4
+/* In nanoseconds; an emulator on a busy host comes near it. */
+#define SW_BRANCH_SLOWEST_TRAP	100000ULL
 
 /*
- * Pay one of @payers equal parts for @traps that came in @elapsed nanoseconds.
- * Returns how much of that time was theirs. The rest was the program's, or was
- * taken by interrupts or the hypervisor.
+ * Pay one of @payers equal parts for @traps, and for other work worth @extra of
+ * them, that came in @elapsed nanoseconds. Returns how much of that time was theirs.
+ * The rest was the program's, or was taken by interrupts or the hypervisor.
  *
  * Traps vary, so the two uses err on their own safe sides: the allowance takes
  * a trap for up to three times the cheapest, and the result for one and a half.
  */
 static inline u64 sw_branch_charge(struct sw_branch_allowance *allowance, u64 elapsed,
-				   unsigned long traps, unsigned int payers)
+				   unsigned long traps, unsigned long extra, unsigned int payers)
 {
-	u64 least = allowance->trap_ns * traps, cost;
+	u64 least, cost;
 
-	if (unlikely(!allowance->trap_ns || elapsed < least)) {
-		if (traps >= SW_BRANCH_TIMED_TRAPS)
-			allowance->trap_ns = div_u64(elapsed, traps);
-		least = min_t(u64, elapsed, traps * 10 * NSEC_PER_USEC);
-	}
+	if (unlikely(!allowance->trap_ns || elapsed < allowance->trap_ns * traps) &&
+	    traps >= SW_BRANCH_TIMED_TRAPS)
+		allowance->trap_ns = min(div_u64(elapsed, traps), SW_BRANCH_SLOWEST_TRAP);
 
+	least = (allowance->trap_ns ?: SW_BRANCH_SLOWEST_TRAP) * (traps + extra);
 	cost = min(elapsed, 3 * least);
 	allowance->credit -= payers == 1 ? cost : div_u64(cost, payers);
 	return min(elapsed, least + least / 2);

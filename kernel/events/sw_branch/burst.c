@@ -16,6 +16,11 @@
 
 #define LOG_SIZE	32
 
+/* What a call from a trap to the core costs for each request, counted in traps */
+#define CORE_WORK	4
+/* The CPU is no longer among traps once this many could have come, and none has. */
+#define QUIET_TRAPS	16
+
 /**
  * struct sw_branch_burst - a CPU's burst
  * @requests:	the requests
@@ -24,6 +29,7 @@
  * @first:	where the cursor's newest entry was when it was last aimed
  * @traps:	and its count of traps
  * @since:	and the time
+ * @among_traps: traps have taken most of the time just past
  * @paused_ip:	where the task must resume for the runs to go on, or 0 if they cannot
  * @log:	branches that have yet to be filtered and handed to each request
  */
@@ -34,6 +40,7 @@ struct sw_branch_burst {
 	struct perf_branch_entry *first;
 	unsigned long traps;
 	u64 since;
+	bool among_traps;
 	unsigned long paused_ip;
 	struct perf_branch_entry log[LOG_SIZE];
 };
@@ -58,6 +65,7 @@ void sw_branch_burst_join(struct sw_branch_request *req)
 	if (!burst->count++) {
 		INIT_LIST_HEAD(&burst->requests);
 		burst->paused_ip = instruction_pointer(task_pt_regs(current));
+		burst->among_traps = false;
 		set_mode(PERF_SW_BRANCH_PAUSED);
 	}
 	list_add_tail(&req->node, &burst->requests);
@@ -123,6 +131,7 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 {
 	struct perf_sw_branch_cursor *cursor = this_cpu_ptr(&perf_sw_branch_cursor);
 	unsigned long traps = burst->traps - cursor->traps;
+	unsigned long extra = cursor->work + (traps ? CORE_WORK * burst->count : 0);
 	u64 elapsed = now - burst->since, cost;
 	struct perf_branch_entry *entry;
 	struct sw_branch_request *req;
@@ -142,14 +151,16 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 			req->start = 0;
 		}
 
-		cost = sw_branch_charge(&account->allowance, elapsed, traps + cursor->work,
-					burst->count);
+		cost = sw_branch_charge(&account->allowance, elapsed, traps, extra, burst->count);
 		req->run_ns += cost;
 		if (account->updated != now) {
 			account->updated = now;
-			account->times.armed += elapsed;
-			account->times.traps += cost;
+			account->traps_ns += cost;
 		}
+		if (traps)
+			burst->among_traps = 2 * cost >= elapsed;
+		else if (elapsed > QUIET_TRAPS * account->allowance.trap_ns)
+			burst->among_traps = false;
 	}
 	cursor->work = 0;
 	cursor->mode = PERF_SW_BRANCH_PAUSED;
@@ -161,13 +172,15 @@ static void pause_at(struct sw_branch_burst *burst, unsigned long ip, u64 now)
 	hand_out(burst, now);
 }
 
-/* Pause the burst if it is armed, and say whether it was. */
+/* Pause the burst if it is armed. Returns true if it was, and was mostly taking traps. */
 bool sw_branch_burst_suspend(u64 now)
 {
+	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
+
 	if (!perf_sw_branch_armed())
 		return false;
-	pause_at(this_cpu_ptr(&sw_branch_burst), instruction_pointer(task_pt_regs(current)), now);
-	return true;
+	pause_at(burst, instruction_pointer(task_pt_regs(current)), now);
+	return burst->among_traps;
 }
 
 /* The task is not where its last branch led, so no run can go on. */
@@ -298,6 +311,7 @@ void __perf_sw_branch_pause(unsigned long ip)
 		pause_at(burst, ip, local_clock());
 	else
 		burst->paused_ip = 0;
+	burst->among_traps = false;
 	set_thread_flag(TIF_NOTIFY_RESUME);
 }
 

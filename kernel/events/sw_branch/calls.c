@@ -20,7 +20,7 @@ static DEFINE_PER_CPU(struct sw_branch_run, sw_branch_calls);
  * @depth:	the most that it may have
  * @inside:	an address in the function that the next entry leads to
  * @innermost:	that function is the one that was sampled
- * @after_gap:	no call precedes the last address, so the next may be no return address
+ * @interrupted: the last address was a signal's trampoline, so the next is no return address
  * @in_kernel:	the sample is not in user space
  */
 struct call_walk {
@@ -28,7 +28,7 @@ struct call_walk {
 	unsigned int depth;
 	unsigned long inside;
 	bool innermost;
-	bool after_gap;
+	bool interrupted;
 	bool in_kernel;
 };
 
@@ -52,18 +52,18 @@ static bool consume_sampled_address(struct call_walk *walk, unsigned long ip)
 
 static bool consume_address(void *cookie, unsigned long ip)
 {
+	bool trampoline = arch_sw_branch_is_sigreturn(ip);
 	struct perf_branch_entry call = {};
 	struct call_walk *walk = cookie;
+	bool called = !trampoline && !walk->interrupted;
 
+	walk->interrupted = trampoline;
 	if (!walk->inside)
 		return consume_sampled_address(walk, ip);
 
-	/* A signal's trampoline, and then the address that it interrupted, stand for themselves. */
-	if (walk->after_gap)
-		walk->after_gap = false;
-	else
-		walk->after_gap = !arch_sw_branch_call_site(ip, &call);
-	call.from = call.from ?: ip;
+	/* An address with no call to show stands for itself. */
+	if (!called || !arch_sw_branch_call_site(ip, &call))
+		call.from = ip;
 
 	/* The innermost call's own target may be a PLT stub, or have made a tail call. */
 	if (walk->innermost || !call.to)

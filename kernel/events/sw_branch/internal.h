@@ -128,7 +128,7 @@ unsigned int sw_branch_code_version(void);
 /* account.c */
 
 #define SW_BRANCH_REQUESTS	32
-#define SW_BRANCH_SHELVES	8
+#define SW_BRANCH_SHELVES	16
 
 /**
  * struct sw_branch_shelf - a stock, and whose it is
@@ -151,27 +151,17 @@ struct sw_branch_shelf {
 };
 
 /**
- * struct sw_branch_times - running totals of one user's bursts on one CPU
- * @armed:	the nanoseconds for which the CPU has been armed
- * @traps:	how many of those the traps have taken
- */
-struct sw_branch_times {
-	u64 armed;
-	u64 traps;
-};
-
-/**
  * struct sw_branch_account - what one user has on one CPU
  * @allowance:	the time that is left
- * @times:	and that has been used
- * @updated:	when @times last grew
+ * @traps_ns:	the time that the traps have taken in all
+ * @updated:	when that was last added to
  * @run_ns:	what the traps of the last run took
  * @shelves:	the stocks
  * @requests:	for as many events as can wait for branches at once
  */
 struct sw_branch_account {
 	struct sw_branch_allowance allowance;
-	struct sw_branch_times times;
+	u64 traps_ns;
 	u64 updated;
 	u64 run_ns;
 	struct sw_branch_shelf shelves[SW_BRANCH_SHELVES];
@@ -185,14 +175,14 @@ struct sw_branch_user;
  * @user:	who opened it, or its parent
  * @owed:	time that traps have taken and the timer has not yet been put back by
  * @following:	@seen is valid: the event has ticked since it came onto this CPU
- * @seen:	the account's times when @owed was last brought up to date
+ * @seen:	the account's traps_ns when @owed was last brought up to date
  * @random:	for the timer's jitter
  */
 struct sw_branch_clock {
 	struct sw_branch_user *user;
 	s64 owed;
 	bool following;
-	struct sw_branch_times seen;
+	u64 seen;
 	u32 random;
 };
 

@@ -30,16 +30,12 @@ static bool may_be_fair(struct pt_regs *regs)
 	       arch_sw_branch_may_come_within(regs, SW_BRANCH_FAIR_DISTANCE);
 }
 
-/* This and the two below return how many runs they expect the burst to gather. */
-static unsigned int history_tick(struct perf_event *event, struct sw_branch_account *account,
-				 struct pt_regs *regs, u64 now)
+static void history_tick(struct perf_event *event, struct sw_branch_account *account,
+			 struct pt_regs *regs, u64 now)
 {
-	if (user_mode(regs) && will_return() && !sw_branch_burst_find(event) &&
-	    sw_branch_request_start(event, account, SW_BRANCH_FOR_HISTORY, now))
-		return 1;
-
-	sw_branch_emit(event, regs, NULL);
-	return 0;
+	if (!user_mode(regs) || !will_return() || sw_branch_burst_find(event) ||
+	    !sw_branch_request_start(event, account, SW_BRANCH_FOR_HISTORY, now))
+		sw_branch_emit(event, regs, NULL);
 }
 
 static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool fair,
@@ -51,8 +47,8 @@ static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool
 }
 
 /* For a sample that cannot wait: it gets an earlier run, and asks for one for the next. */
-static unsigned int instant_tick(struct perf_event *event, struct sw_branch_account *account,
-				 struct pt_regs *regs, u64 now)
+static void instant_tick(struct perf_event *event, struct sw_branch_account *account,
+			 struct pt_regs *regs, u64 now)
 {
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
 	bool fair = may_be_fair(regs);
@@ -64,16 +60,14 @@ static unsigned int instant_tick(struct perf_event *event, struct sw_branch_acco
 
 	if (sw_branch_burst_find(event) || (!fair && stock->count) || !will_return() ||
 	    (event->hw.state & PERF_HES_STOPPED))
-		return 0;
+		return;
 	req = sw_branch_request_start(event, account, SW_BRANCH_FOR_STOCK, now);
-	if (!req)
-		return 0;
-	note_start(req, regs, fair, stock);
-	return stock->demand - stock->count;
+	if (req)
+		note_start(req, regs, fair, stock);
 }
 
-static unsigned int tick(struct perf_event *event, struct sw_branch_account *account,
-			 struct pt_regs *regs, u64 now)
+static void tick(struct perf_event *event, struct sw_branch_account *account, struct pt_regs *regs,
+		 u64 now)
 {
 	struct sw_branch_request *req = sw_branch_burst_find(event);
 	struct perf_branch_stack *stack;
@@ -84,11 +78,13 @@ static unsigned int tick(struct perf_event *event, struct sw_branch_account *acc
 	if (req && req->purpose == SW_BRANCH_FOR_HELD) {
 		sw_branch_request_deliver(req, true, now);
 		if (event->hw.state & PERF_HES_STOPPED)
-			return 0;
+			return;
 		req = sw_branch_burst_find(event);
 	}
-	if (!sw_branch_can_hold(event, regs))
-		return instant_tick(event, account, regs, now);
+	if (!sw_branch_can_hold(event, regs)) {
+		instant_tick(event, account, regs, now);
+		return;
+	}
 
 	fair = !req && may_be_fair(regs);
 	stock = sw_branch_find_stock(account, event, now, !fair);
@@ -97,7 +93,7 @@ static unsigned int tick(struct perf_event *event, struct sw_branch_account *acc
 		stack = sw_branch_draw(stock, event, now);
 		if (stack) {
 			sw_branch_emit(event, regs, stack);
-			return 0;
+			return;
 		}
 	}
 
@@ -110,25 +106,20 @@ static unsigned int tick(struct perf_event *event, struct sw_branch_account *acc
 	}
 	if (!req) {
 		sw_branch_emit(event, regs, sw_branch_draw(stock, event, now));
-		return 0;
+		return;
 	}
 
 	/* If it was gathering for the stock, this sample is the first to need the run. */
 	req->purpose = SW_BRANCH_FOR_HELD;
 	sw_branch_hold(&req->held, event, regs);
-	return 1 + (stock ? stock->demand - stock->count : 0);
 }
 
-/* Note the traps since the last call. Returns true if they took most of the armed time. */
-static bool follow_traps(struct sw_branch_clock *clock, const struct sw_branch_account *account)
+static void follow_traps(struct sw_branch_clock *clock, const struct sw_branch_account *account)
 {
-	struct sw_branch_times last = clock->following ? clock->seen : account->times;
-	u64 traps = account->times.traps - last.traps;
-
+	if (clock->following)
+		clock->owed += account->traps_ns - clock->seen;
 	clock->following = true;
-	clock->seen = account->times;
-	clock->owed += traps;
-	return traps && 2 * traps >= account->times.armed - last.armed;
+	clock->seen = account->traps_ns;
 }
 
 /*
@@ -149,35 +140,33 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	struct sw_branch_clock *clock = sw_branch_clock(event);
 	s64 period = sw_branch_period(event), delay;
 	s64 soon = max_t(s64, period / 4, SW_BRANCH_MIN_PERIOD);
-	struct pt_regs *irq_regs = get_irq_regs();
-	bool in_user = irq_regs && user_mode(irq_regs), among_traps;
+	bool in_user = get_irq_regs() && user_mode(get_irq_regs());
 	u64 now = local_clock();
-	unsigned int runs = 0;
+	bool postponed;
 
 	/*
-	 * A tick that strikes among traps would give their time to the branches
-	 * that cause them. One that strikes in a long instruction is the program's.
+	 * A tick that strikes among its user's traps would give their time to the
+	 * branches that cause them. One in a long instruction is the program's.
 	 */
-	among_traps = sw_branch_burst_suspend(now) && account->updated == now;
-	among_traps &= follow_traps(clock, account);
-	if (among_traps || clock->owed > soon) {
+	postponed = sw_branch_burst_suspend(now) && account->updated == now;
+	follow_traps(clock, account);
+	if (postponed) {
 		delay = max(clock->owed, soon);
 		clock->owed = max(clock->owed - delay, -MAX_ADVANCE * period);
-		goto out;
+	} else {
+		if (regs && !is_user_task(current))
+			sw_branch_emit(event, regs, NULL);
+		else if (regs && sw_branch_is_history(event))
+			history_tick(event, account, regs, now);
+		else if (regs)
+			tick(event, account, regs, now);
+
+		/* Allow for one run now. The next period makes up the difference. */
+		delay = max(period + clock->owed + (s64)account->run_ns, soon);
+		clock->owed -= delay - period;
+		delay = max_t(s64, delay + jitter(clock, period), SW_BRANCH_MIN_PERIOD);
 	}
 
-	if (regs && !is_user_task(current))
-		sw_branch_emit(event, regs, NULL);
-	else if (regs && sw_branch_is_history(event))
-		runs = history_tick(event, account, regs, now);
-	else if (regs)
-		runs = tick(event, account, regs, now);
-
-	/* Setting the timer again after the burst is dear, so allow for it now. */
-	delay = max(period + clock->owed + (s64)(in_user ? runs * account->run_ns : 0), soon);
-	clock->owed -= delay - period;
-	delay = max_t(s64, delay + jitter(clock, period), SW_BRANCH_MIN_PERIOD);
-out:
 	if (perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED)
 		sw_branch_burst_continue(in_user, local_clock());
 	return delay;

@@ -8,6 +8,7 @@
 #include <asm/ptrace.h>
 
 bool __sw_branch_quick(struct pt_regs *regs);
+void __sw_branch_exception(struct pt_regs *regs);
 bool __sw_branch_trace(struct pt_regs *regs);
 bool sw_branch_selftest_trace(struct pt_regs *regs);
 
@@ -26,7 +27,7 @@ static __always_inline bool sw_branch_quick(struct pt_regs *regs)
 static __always_inline void sw_branch_exception(struct pt_regs *regs)
 {
 	if (perf_sw_branch_enabled() && TRAP(regs) != INTERRUPT_TRACE && user_mode(regs))
-		perf_sw_branch_pause(regs->nip);
+		__sw_branch_exception(regs);
 }
 
 /* Returns true if this trace interrupt belongs to a burst. */
