@@ -2,18 +2,21 @@
 # shellcheck shell=bash
 set -eu
 
-# About what queries.sql takes, with traps
-QUERIES_MILLISECONDS=1000
+queries_milliseconds() {
+	local start=${EPOCHREALTIME/./}
+	sqlite3 :memory: <queries.sql >/dev/null
+	echo $(((${EPOCHREALTIME/./} - start) / 1000))
+}
 
 # record CASE NAME MILLISECONDS OPTION...
 record() {
-	local milliseconds=$(($3 / $(<haste))) work i
+	local milliseconds=$(($3 / $(<haste))) work step i
 	# One function has nearly all of the time, so there is little noise.
 	[[ $1 != cpu ]] || ((milliseconds /= 4))
 	work=(./modes "$1" "$milliseconds")
 	if [[ $1 == sqlite3 ]]; then
-		work=(sqlite3 :memory:)
-		for ((i = 0; i < milliseconds; i += QUERIES_MILLISECONDS)); do
+		work=(sqlite3 :memory:) step=$(queries_milliseconds)
+		for ((i = 0; i < milliseconds; i += step)); do
 			work+=(".read queries.sql" "drop table t")
 		done
 	fi
