@@ -38,7 +38,7 @@ static inline void dither(void)
 }
 
 /* Call this between batches of work. */
-static OUT_OF_LINE bool goes_on_until(uint64_t end_ms)
+static OUT_OF_LINE __attribute__((unused)) bool goes_on_until(uint64_t end_ms)
 {
 	dither();
 	return now_ms() < end_ms;
