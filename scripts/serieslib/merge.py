@@ -120,6 +120,8 @@ def fit(git: Git, base: str, store: Store, patches: list[Patch]) -> Fitted:
         try:
             reference = Reference(git, store.version)
         except (SeriesError, OSError) as error:
+            if str(error) == str(misfit):
+                raise
             raise SeriesError(f"{misfit}\nThere is nothing to merge it from: {error}") from error
     patches = merge(git, base, store, patches, reference)
     return Fitted(patches, build(git, base, store, patches), reference)
