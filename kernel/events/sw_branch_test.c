@@ -136,13 +136,13 @@ static void only_requested_fields_are_set(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, memcmp(run->stack.entries, &want, sizeof(want)), 0);
 }
 
-static struct sw_branch_stock *stock_with_demand(struct kunit *test, unsigned int ticks)
+static struct sw_branch_stock *stock_after_misses(struct kunit *test, unsigned int misses)
 {
 	struct sw_branch_stock *stock = kunit_kzalloc(test, sizeof(*stock), GFP_KERNEL);
 
 	KUNIT_ASSERT_NOT_NULL(test, stock);
-	while (ticks--)
-		sw_branch_stock_raise_demand(stock);
+	while (misses--)
+		KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock, 0, 0));
 	return stock;
 }
 
@@ -158,12 +158,12 @@ static void put(struct kunit *test, struct sw_branch_stock *stock, unsigned int 
 
 static void a_stock_gives_each_run_once(struct kunit *test)
 {
-	struct sw_branch_stock *stock = stock_with_demand(test, 3);
+	struct sw_branch_stock *stock = stock_after_misses(test, 3);
 	struct perf_branch_stack *stack;
 
-	for (int i = 1; i <= 4; i++)
+	for (int i = 1; i <= 5; i++)
 		put(test, stock, i, i);
-	for (int i = 3; i; i--) {
+	for (int i = 4; i; i--) {
 		stack = sw_branch_stock_take(stock, 10, 10);
 		KUNIT_ASSERT_NOT_NULL(test, stack);
 		KUNIT_EXPECT_EQ(test, stack->nr, i);
@@ -174,12 +174,14 @@ static void a_stock_gives_each_run_once(struct kunit *test)
 
 static void a_stock_drops_old_runs(struct kunit *test)
 {
-	struct sw_branch_stock *stock = stock_with_demand(test, 2);
+	struct sw_branch_stock *stock = stock_after_misses(test, 2);
 
 	put(test, stock, 1, 100);
 	put(test, stock, 1, 101);
 	KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_take(stock, 111, 10));
 	KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock, 111, 10));
+	/* Fewer will do, since they went unused. */
+	KUNIT_EXPECT_EQ(test, stock->demand, 1);
 }
 
 static void a_stock_is_bounded(struct kunit *test)
@@ -188,7 +190,7 @@ static void a_stock_is_bounded(struct kunit *test)
 	static const unsigned int runs[] = { 16, 16, 15, 2 };
 
 	for (int i = 0; i < ARRAY_SIZE(depths); i++) {
-		struct sw_branch_stock *stock = stock_with_demand(test, 1000);
+		struct sw_branch_stock *stock = stock_after_misses(test, 1000);
 
 		for (int j = 0; j < 20; j++)
 			put(test, stock, depths[i], 1);

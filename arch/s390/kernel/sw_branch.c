@@ -3,6 +3,7 @@
  * Software branch stack back end, on PER successful-branching events
  */
 
+#include <linux/context_tracking_state.h>
 #include <linux/kprobes.h>
 #include <linux/perf_event.h>
 #include <linux/uaccess.h>
@@ -91,6 +92,19 @@ static unsigned long resume_address(const struct pt_regs *regs)
 		return regs->psw.addr - (regs->int_code >> 16);
 	return regs->psw.addr;
 }
+
+/* For sw_branch_quick(). The read may fault, for which RCU has to be watching. */
+bool sw_branch_try_typed(const struct pt_regs *regs, unsigned long from)
+{
+	unsigned int type;
+
+	if (perf_sw_branch_mode() != PERF_SW_BRANCH_TYPED || context_tracking_enabled())
+		return false;
+
+	type = sw_branch_type(regs, from);
+	return type != PERF_BR_UNKNOWN && perf_sw_branch_try_taken(from, regs->psw.addr, type);
+}
+NOKPROBE_SYMBOL(sw_branch_try_typed);
 
 /* All but what sw_branch_quick() has dealt with */
 bool __sw_branch_pgm_check(struct pt_regs *regs)

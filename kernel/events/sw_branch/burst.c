@@ -258,6 +258,22 @@ static bool needs_attention(const struct sw_branch_burst *burst)
 	return false;
 }
 
+/* Returns the time afterwards. The output is left out of the period, as the traps are. */
+static u64 attend_to(struct sw_branch_request *req, u64 now)
+{
+	struct sw_branch_account *account = req->account;
+	u64 done;
+
+	if (req->far)
+		sw_branch_request_turn_to_stock(req, now);
+	if (req->event && sw_branch_run_is_over(&req->run))
+		sw_branch_request_deliver(req, true, now);
+
+	done = local_clock();
+	account->traps_ns += done - now;
+	return done;
+}
+
 /* The cursor has run out. Returns true if the CPU is armed as it was. */
 bool __perf_sw_branch_collect(void)
 {
@@ -275,12 +291,8 @@ bool __perf_sw_branch_collect(void)
 	/* First, so that a sample's registers are unarmed. */
 	arch_sw_branch_disarm(regs);
 	burst->paused_ip = instruction_pointer(regs);
-	for_each_request(req, next, burst) {
-		if (req->far)
-			sw_branch_request_turn_to_stock(req, now);
-		if (req->event && sw_branch_run_is_over(&req->run))
-			sw_branch_request_deliver(req, true, now);
-	}
+	for_each_request(req, next, burst)
+		now = attend_to(req, now);
 	if (burst->count)
 		sw_branch_burst_continue(true, now);
 	return false;

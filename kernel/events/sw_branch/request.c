@@ -99,7 +99,6 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 	struct sw_branch_stock *stock;
 
 	stock = sw_branch_find_stock(req->account, event, now, true);
-	sw_branch_stock_raise_demand(stock);
 	req->far = false;
 	req->unfair = true;
 	if (req->purpose == SW_BRANCH_FOR_STOCK) {

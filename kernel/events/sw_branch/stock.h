@@ -15,14 +15,16 @@
 #ifndef _SW_BRANCH_STOCK_H
 #define _SW_BRANCH_STOCK_H
 
+#include <linux/minmax.h>
+
 #include "run.h"
 
-#define SW_BRANCH_STOCK_RUNS	16
+#define SW_BRANCH_STOCK_RUNS	16U
 #define SW_BRANCH_STOCK_SIZE	(SW_BRANCH_STOCK_RUNS * SW_BRANCH_STACK_SIZE(16))
 
 /**
  * struct sw_branch_stock - one thread's spare runs for one event, newest on top
- * @demand:	how many unfair ticks the thread has had, up to what the stock holds
+ * @demand:	how many runs to keep
  * @count:	the number of runs
  * @used:	the bytes of @storage that they take
  * @runs:	for each, where it starts in @storage and when it was gathered
@@ -45,13 +47,6 @@ static inline void sw_branch_stock_clear(struct sw_branch_stock *stock)
 	stock->used = 0;
 }
 
-/* A short-lived thread has few ticks, and so gathers little that it will not use. */
-static inline void sw_branch_stock_raise_demand(struct sw_branch_stock *stock)
-{
-	if (stock->demand < SW_BRANCH_STOCK_RUNS)
-		stock->demand++;
-}
-
 static inline bool sw_branch_stock_wants(const struct sw_branch_stock *stock, unsigned int depth)
 {
 	return stock->count < stock->demand &&
@@ -72,11 +67,19 @@ static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 	stock->used += size;
 }
 
-/* Returns the newest run if it is at most @max_age old. It lasts until the next put. */
+/*
+ * Returns the newest run if it is at most @max_age old. It lasts until the next put.
+ * The demand follows the misses, so that few runs are gathered and never used.
+ */
 static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_stock *stock,
 							     u64 now, u64 max_age)
 {
-	if (!stock->count || now - stock->runs[stock->count - 1].time > max_age) {
+	if (!stock->count) {
+		stock->demand = clamp(2 * stock->demand, 1U, SW_BRANCH_STOCK_RUNS);
+		return NULL;
+	}
+	if (now - stock->runs[stock->count - 1].time > max_age) {
+		stock->demand = max(stock->demand / 2, 1U);
 		sw_branch_stock_clear(stock);
 		return NULL;
 	}

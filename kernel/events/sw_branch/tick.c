@@ -54,8 +54,6 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 	bool fair = may_be_fair(regs);
 	struct sw_branch_request *req;
 
-	if (!fair || !stock->demand)
-		sw_branch_stock_raise_demand(stock);
 	sw_branch_emit(event, regs, sw_branch_draw(stock, event, now));
 
 	if (sw_branch_burst_find(event) || (!fair && stock->count) || !will_return() ||
@@ -89,7 +87,6 @@ static void tick(struct perf_event *event, struct sw_branch_account *account, st
 	fair = !req && may_be_fair(regs);
 	stock = sw_branch_find_stock(account, event, now, !fair);
 	if (!fair) {
-		sw_branch_stock_raise_demand(stock);
 		stack = sw_branch_draw(stock, event, now);
 		if (stack) {
 			sw_branch_emit(event, regs, stack);

@@ -13,6 +13,7 @@
 bool __sw_branch_pgm_check(struct pt_regs *regs);
 void sw_branch_load_per_controls(void);
 bool sw_branch_selftest_event(struct pt_regs *regs);
+bool sw_branch_try_typed(const struct pt_regs *regs, unsigned long from);
 unsigned int sw_branch_type(const struct pt_regs *regs, unsigned long addr);
 
 /* Is this program check a successful-branching event, and nothing else? */
@@ -28,10 +29,18 @@ static __always_inline bool sw_branch_only(const struct pt_regs *regs)
  */
 static __always_inline bool sw_branch_quick(struct pt_regs *regs)
 {
-	if (!perf_sw_branch_enabled() || !user_mode(regs) || !sw_branch_only(regs) ||
-	    perf_sw_branch_mode() != PERF_SW_BRANCH_UNTYPED ||
-	    !perf_sw_branch_try_taken(get_lowcore()->per_address, regs->psw.addr, PERF_BR_UNKNOWN))
+	unsigned long from;
+
+	if (!perf_sw_branch_enabled() || !user_mode(regs) || !sw_branch_only(regs))
 		return false;
+
+	from = get_lowcore()->per_address;
+	if (likely(perf_sw_branch_mode() == PERF_SW_BRANCH_UNTYPED)) {
+		if (!perf_sw_branch_try_taken(from, regs->psw.addr, PERF_BR_UNKNOWN))
+			return false;
+	} else if (!sw_branch_try_typed(regs, from)) {
+		return false;
+	}
 	update_timer_sys();
 	return true;
 }
