@@ -240,7 +240,7 @@ struct pt_regs;
 
 bool ustack_copy(void *to, unsigned long addr, size_t size, bool may_fault);
 int ustack_walk_task(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
-		     const struct pt_regs *regs, unsigned int flags, int budget);
+		     const struct pt_regs *regs, bool may_fault, int budget);
 unsigned long ustack_real_return(unsigned long ret, unsigned long sp);
 
 #endif /* _POWERPC_USTACK_INTERNAL_H */

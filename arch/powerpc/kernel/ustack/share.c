@@ -39,19 +39,19 @@ struct shared_stack {
  * struct sharing - a CPU's walks in its timer interrupt
  * @allowance:	what they may spend beyond FREE_BUDGET each
  * @refilled:	when that was last brought up to date
- * @stacks:	with and without USTACK_CALLS_ONLY
+ * @stack:	the last one
  */
 struct sharing {
 	long allowance;
 	u64 refilled;
-	struct shared_stack stacks[2];
+	struct shared_stack stack;
 };
 
 static DEFINE_PER_CPU(struct sharing, sharing);
 DEFINE_PER_CPU(enum ustack_tick, ustack_tick);
 
 static void walk_on_allowance(stack_trace_consume_fn consume, void *cookie,
-			      const struct pt_regs *regs, unsigned int flags)
+			      const struct pt_regs *regs)
 {
 	struct sharing *cpu = this_cpu_ptr(&sharing);
 	u64 now = local_clock();
@@ -62,7 +62,7 @@ static void walk_on_allowance(stack_trace_consume_fn consume, void *cookie,
 	cpu->refilled = now;
 
 	budget = min_t(long, FREE_BUDGET + cpu->allowance, WALK_BUDGET);
-	budget -= max(ustack_walk_task(consume, cookie, regs, flags, budget), 0);
+	budget -= max(ustack_walk_task(consume, cookie, regs, false, budget), 0);
 	cpu->allowance -= max(budget - FREE_BUDGET, 0);
 }
 
@@ -90,23 +90,22 @@ static bool consume_deep(void *cookie, unsigned long ip)
 	return true;
 }
 
-static void walk_shared(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs,
-			unsigned int flags)
+static void walk_shared(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs)
 {
-	struct shared_stack *stack = this_cpu_ptr(&sharing.stacks[!!(flags & USTACK_CALLS_ONLY)]);
+	struct shared_stack *stack = this_cpu_ptr(&sharing.stack);
 	struct deep_walk deep = { consume, cookie, SHARED_DEPTH };
 
 	if (stack->regs != regs) {
 		stack->regs = regs;
 		stack->nr = 0;
-		walk_on_allowance(store, stack, regs, flags);
+		walk_on_allowance(store, stack, regs);
 	}
 	for (unsigned int i = 0; i < stack->nr; i++) {
 		if (!consume(cookie, stack->ips[i]))
 			return;
 	}
 	if (stack->nr == SHARED_DEPTH)
-		walk_on_allowance(consume_deep, &deep, regs, flags);
+		walk_on_allowance(consume_deep, &deep, regs);
 }
 
 /**
@@ -116,31 +115,29 @@ static void walk_shared(stack_trace_consume_fn consume, void *cookie, const stru
  *	the address that the signal interrupted.
  * @cookie: is passed to @consume
  * @regs: the task's user registers
- * @flags: USTACK_*
+ * @may_fault: it may sleep, to bring pages in
  *
- * Context: Any, unless @flags has USTACK_MAY_FAULT.
+ * Context: Any, unless @may_fault.
  */
 void ustack_walk(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs,
-		 unsigned int flags)
+		 bool may_fault)
 {
 	enum ustack_tick tick = in_hardirq() && !in_nmi() ? __this_cpu_read(ustack_tick) :
 							    USTACK_NO_TICK;
 
 	if (tick == USTACK_NO_TICK) {
-		ustack_walk_task(consume, cookie, regs, flags, WALK_BUDGET);
+		ustack_walk_task(consume, cookie, regs, may_fault, WALK_BUDGET);
 		return;
 	}
 	/* A tracer that runs in the middle of this must not share. */
 	this_cpu_write(ustack_tick, USTACK_NO_TICK);
-	if (tick == USTACK_NEW_TICK) {
-		__this_cpu_write(sharing.stacks[0].regs, NULL);
-		__this_cpu_write(sharing.stacks[1].regs, NULL);
-	}
-	walk_shared(consume, cookie, regs, flags);
+	if (tick == USTACK_NEW_TICK)
+		__this_cpu_write(sharing.stack.regs, NULL);
+	walk_shared(consume, cookie, regs);
 	this_cpu_write(ustack_tick, USTACK_SAME_TICK);
 }
 
 void arch_stack_walk_user(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs)
 {
-	ustack_walk(consume, cookie, regs, 0);
+	ustack_walk(consume, cookie, regs, false);
 }

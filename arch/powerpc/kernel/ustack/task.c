@@ -154,17 +154,15 @@ static bool is_native(const struct pt_regs *regs)
 }
 
 static void report(struct ustack *walk, bool (*consume)(void *cookie, unsigned long ip),
-		   void *cookie, bool calls_only)
+		   void *cookie)
 {
-	for (bool first = true; ; first = false) {
+	for (;;) {
 		bool is_interrupted = walk->frame.kind == FRAME_INTERRUPTED;
 		unsigned long sp = trampoline_frame(&walk->frame);
 		bool is_signal = sp && has_signal_frame(walk, sp);
 
 		/* The link register may still hold the trampoline when the frame is gone. */
 		if (sp && !is_signal && !is_interrupted)
-			return;
-		if (calls_only && (sp || (is_interrupted && !first)))
 			return;
 		if (!consume(cookie, walk->frame.ip))
 			return;
@@ -175,13 +173,13 @@ static void report(struct ustack *walk, bool (*consume)(void *cookie, unsigned l
 
 /* As ustack_walk(). Returns what is left of @budget. */
 int ustack_walk_task(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
-		     const struct pt_regs *regs, unsigned int flags, int budget)
+		     const struct pt_regs *regs, bool may_fault, int budget)
 {
 	struct ustack walk = {
 		.frame.ip = regs->nip,
 		.frame.reg[REG_LR] = regs->link,
 		.frame.reg[REG_CTR] = regs->ctr,
-		.may_fault = flags & USTACK_MAY_FAULT,
+		.may_fault = may_fault,
 	};
 
 	if (!current->mm || !is_native(regs)) {
@@ -198,7 +196,7 @@ int ustack_walk_task(bool (*consume)(void *cookie, unsigned long ip), void *cook
 	if (walk.probe.addr && walk.frame.ip != regs->nip && !consume(cookie, regs->nip))
 		return budget;
 
-	report(&walk, consume, cookie, flags & USTACK_CALLS_ONLY);
+	report(&walk, consume, cookie);
 	return walk.budget;
 }
 
