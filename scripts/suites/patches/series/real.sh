@@ -19,7 +19,8 @@ copy_tree() {
 # copy_both [VERSION]
 copy_both() {
 	mkdir repo
-	cp -R "$TOP"/{arch,include,kernel,mm,Documentation,docs,tools,selftests,patches,scripts} repo
+	cp -R "$TOP"/{arch,include,kernel,mm,Documentation,docs,tools,selftests,patches,scripts} \
+		"$TOP/README.md" repo
 	git -C repo init -q
 	copy_tree "${1:-7.3}" tree
 }
