@@ -31,7 +31,8 @@ save() {
 		/sys/kernel/debug/s390/cpum_sf_mode[l]/{delay_alerts,hold_alerts,inject})
 	[[ $1 != --cpus ]] || files+=(/sys/devices/system/cpu/cpu[0-9]*/{online,hotplug/target})
 	for file in "${files[@]}"; do
-		echo "$file $(value_of "$file")"
+		# That one is a count, which nobody can set.
+		[[ $file == */perf_sw_branch_refused ]] || echo "$file $(value_of "$file")"
 	done
 }
 

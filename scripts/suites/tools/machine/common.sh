@@ -16,7 +16,8 @@ unpack() {
 
 # state: all that a run must leave as it was. Some sysctls count things, or cannot be read.
 state() {
-	grep -rs . /proc/sys/{kernel,vm} --exclude-dir={random,pty,keys} --exclude={ns_last_pid,stat_refresh}
+	grep -rs . /proc/sys/{kernel,vm} --exclude-dir={random,pty,keys} \
+		--exclude={ns_last_pid,stat_refresh,perf_sw_branch_refused}
 	grep -s . /sys/devices/system/cpu/{online,cpu*/hotplug/state} /proc/self/mounts \
 		/sys/kernel/debug/s390/cpum_sf_model/{delay_alerts,hold_alerts,inject} /sys/kernel/tracing/*probe_events
 	find /tmp /run /root /dev/shm /sys/kernel/tracing/instances "$TOP" -printf '%p %s\n' | sort
