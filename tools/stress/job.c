@@ -89,6 +89,6 @@ void job_run(struct job job)
 	take_route(&job);
 	if (job.result != right)
 		fail("a changed result: %#lx, not %#lx", job.result, right);
-	run_known_loop(job.rounds / KNOWN_LOOP_COST + 1);
+	known_loop(job.rounds / KNOWN_LOOP_COST + 1);
 	count(RESULTS, 1);
 }

@@ -29,6 +29,8 @@ const char *branches_unavailable(void)
 	return NULL;
 }
 
+const struct settings default_settings = { 16, 512, 25 };
+
 int settings_set(const struct settings *settings)
 {
 	return sysctl_set(DEPTH, settings->depth) ?: sysctl_set(MAX_TRAPS, settings->max_traps) ?:
@@ -48,11 +50,11 @@ static bool in_known_loop(__u64 addr)
 	return addr >= (unsigned long)known_start && addr < (unsigned long)known_end;
 }
 
-static const struct edge *edge_before(const struct edge *edge, unsigned int types)
+/* The first edge from @edge on that is one of @types, or known_edges_end */
+static const struct edge *next_of(const struct edge *edge, unsigned int types)
 {
-	do {
-		edge = (edge == known_edges ? known_edges_end : edge) - 1;
-	} while (!(types & 1U << edge->type));
+	while (edge < known_edges_end && !(types & 1U << edge->type))
+		edge++;
 	return edge;
 }
 
@@ -70,33 +72,57 @@ static bool is_edge(const struct perf_branch_entry *got, const struct edge *edge
 	return !memcmp(got, &want, sizeof(want));
 }
 
-static bool is_known_run(const struct sample *sample, unsigned int types, __u64 filter)
+/* The known edge that starts at @from, or NULL */
+static const struct edge *edge_from(__u64 from)
 {
-	const struct edge *edge = known_edges;
-
-	while (edge < known_edges_end && edge->from != sample->branches[0].from)
-		edge++;
-	if (edge == known_edges_end || !(types & 1U << edge->type))
-		return false;
-
-	for (__u64 i = 0; i < sample->nr_branches; i++, edge = edge_before(edge, types)) {
-		if (!is_edge(&sample->branches[i], edge, filter))
-			return false;
+	for (const struct edge *edge = known_edges; edge < known_edges_end; edge++) {
+		if (edge->from == from)
+			return edge;
 	}
-	return !(filter & BR(HW_INDEX)) || sample->hw_idx == -1ULL;
+	return NULL;
 }
 
-/* A burst that has left the loop goes on in its caller. */
-static void drop_branches_after_the_loop(struct sample *sample)
+/* Can @later be the next entry after @earlier? NULL stands for any branch but the loop's. */
+static bool may_follow(const struct edge *earlier, const struct edge *later, unsigned int types)
 {
-	while (sample->nr_branches && !in_known_loop(sample->branches->from)) {
-		sample->branches++;
-		sample->nr_branches--;
+	const struct edge *first = next_of(known_edges, types), *back = known_edges_end - 1, *next;
+
+	if (!earlier)
+		return !later || later == first;
+	if (earlier == back)
+		return later == first;
+	next = next_of(earlier + 1, types);
+	if (next < back)
+		return later == next;
+	/* A round is over. There is another, or the loop returns. */
+	return !later || later == (next == back ? back : first);
+}
+
+/* Other code enters the loop at its start, and only known_return leads back there. */
+static bool is_other_code(const struct perf_branch_entry *entry)
+{
+	return (!in_known_loop(entry->from) || entry->from == (unsigned long)known_return) &&
+	       (!in_known_loop(entry->to) || entry->to == (unsigned long)known_start);
+}
+
+/* Returns how many entries are the loop's, or -1 if the run cannot have happened. */
+static int count_known(const struct sample *sample, unsigned int types, __u64 filter)
+{
+	const struct edge *edge, *later = NULL;
+	int known = 0;
+
+	for (__u64 i = 0; i < sample->nr_branches; i++, later = edge) {
+		const struct perf_branch_entry *entry = &sample->branches[i];
+
+		edge = edge_from(entry->from);
+		if (edge ? !is_edge(entry, edge, filter) || !(types & 1U << edge->type) :
+			   !is_other_code(entry))
+			return -1;
+		if (i && !may_follow(edge, later, types))
+			return -1;
+		known += !!edge;
 	}
-	if (sample->nr_branches && sample->branches->from == (unsigned long)known_return) {
-		sample->branches++;
-		sample->nr_branches--;
-	}
+	return !(filter & BR(HW_INDEX)) || sample->hw_idx == -1ULL ? known : -1;
 }
 
 static void count_wrong(const struct sample *sample, struct tally *tally)
@@ -115,6 +141,8 @@ static void count_wrong(const struct sample *sample, struct tally *tally)
 void judge_known_sample(struct sample sample, __u64 filter, unsigned int types,
 			struct tally *tally)
 {
+	int known = count_known(&sample, types, filter);
+
 	if (in_known_loop(sample.ip)) {
 		tally->samples++;
 		tally->empty += !sample.nr_branches;
@@ -122,11 +150,11 @@ void judge_known_sample(struct sample sample, __u64 filter, unsigned int types,
 			tally->longest = sample.nr_branches;
 	} else {
 		tally->elsewhere++;
-		drop_branches_after_the_loop(&sample);
 	}
-	tally->entries += sample.nr_branches;
-	if (sample.nr_branches && !is_known_run(&sample, types, filter))
+	if (known < 0)
 		count_wrong(&sample, tally);
+	else
+		tally->entries += known;
 }
 
 /* Noted once, since the judge is sampled too, and must cost much less than a period. */
@@ -171,7 +199,7 @@ static bool is_in_loaded_code(const struct sample *sample)
 		    !in_loaded_code(sample->branches[i].to))
 			return false;
 	}
-	return in_loaded_code(sample->ip);
+	return !in_user_space(sample) || in_loaded_code(sample->ip);
 }
 
 void judge_known_samples(struct sampler *s, unsigned int types, struct tally *tally)
@@ -182,15 +210,13 @@ void judge_known_samples(struct sampler *s, unsigned int types, struct tally *ta
 
 	while (sampler_next(s, &sample)) {
 		/* An event on a whole CPU also sees the kernel, and other programs. */
-		if ((sample.misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER) {
-			if (s->attr.exclude_kernel || sample.nr_branches)
-				count_wrong(&sample, tally);
-		} else if (s->attr.exclude_kernel || (pid_t)sample.pid == self) {
-			if (is_in_loaded_code(&sample))
-				judge_known_sample(sample, filter, types, tally);
-			else
-				count_wrong(&sample, tally);
-		}
+		if (!s->attr.exclude_kernel && (pid_t)sample.pid != self)
+			continue;
+		if (is_in_loaded_code(&sample) &&
+		    (in_user_space(&sample) || !s->attr.exclude_kernel))
+			judge_known_sample(sample, filter, types, tally);
+		else
+			count_wrong(&sample, tally);
 	}
 }
 
@@ -200,7 +226,7 @@ struct tally sample_known_loop(struct sampler *s, unsigned int types, unsigned l
 	struct tally tally = {};
 
 	while (tally.entries < entries && seconds() < end) {
-		run_known_loop(20000);
+		known_loop(20000);
 		judge_known_samples(s, types, &tally);
 	}
 	return tally;

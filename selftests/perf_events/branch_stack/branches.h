@@ -13,6 +13,10 @@
 #define DEPTH		"perf_sw_branch_depth"
 #define MAX_TRAPS	"perf_sw_branch_max_traps"
 #define MAX_PERCENT	"perf_sw_branch_max_percent"
+#define REFUSALS	"perf_sw_branch_refused"
+
+/* In attr.config1 */
+#define HISTORY		1
 
 #ifndef noinline
 #define noinline	__attribute__((__noinline__))
@@ -43,6 +47,8 @@ struct settings {
 	long depth, max_traps, max_percent;
 };
 
+extern const struct settings default_settings;
+
 /* Returns 0 or a negative errno. */
 int settings_set(const struct settings *settings);
 
@@ -51,14 +57,14 @@ struct tally {
 	unsigned long elsewhere;	/* taken in other code */
 	unsigned long empty;
 	unsigned long longest;
-	unsigned long entries;
+	unsigned long entries;		/* that are known_loop()'s */
 	unsigned long wrong;
 };
 
 /*
- * A stack from run_known_loop() must be a run of its edges of the given @types,
- * with nothing added, nothing left out and no stray field set. Branches in other
- * code are not known, and may only follow the loop, in a sample taken outside it.
+ * In any stack, the branches of known_loop() must be its edges of the given
+ * @types, with nothing added, nothing left out and no stray field set. Branches
+ * in other code are not known, and may only come before or after whole rounds.
  */
 void judge_known_sample(struct sample sample, __u64 filter, unsigned int types,
 			struct tally *tally);
@@ -70,5 +76,10 @@ void judge_known_samples(struct sampler *s, unsigned int types, struct tally *ta
 struct tally sample_known_loop(struct sampler *s, unsigned int types, unsigned long entries);
 
 double seconds(void);
+
+static inline bool in_user_space(const struct sample *sample)
+{
+	return (sample->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER;
+}
 
 #endif

@@ -6,7 +6,7 @@
 
 static struct sampler sampler;
 static unsigned long returns[3];
-static unsigned long spin_ip;
+static unsigned long spin_ip, handler_return;
 
 static noinline void note(int level, void *return_address)
 {
@@ -42,6 +42,7 @@ static noinline void outer(void)
 
 static void handler(int sig)
 {
+	handler_return = (unsigned long)__builtin_return_address(0);
 	outer();
 }
 
@@ -95,7 +96,7 @@ TEST_F(call_stack, open_calls)
 		call = sample.branches;
 
 		ASSERT_EQ(returns[0] - DIRECT_CALL_SIZE, call[0].from);
-		ASSERT_GE(LOCAL_ENTRY_OFFSET, call[0].to - (unsigned long)inner);
+		ASSERT_EQ(sample.ip, call[0].to);
 		ASSERT_EQ(PERF_BR_CALL, (int)call[0].type);
 
 		ASSERT_EQ(returns[1] - INDIRECT_CALL_SIZE, call[1].from);
@@ -104,9 +105,14 @@ TEST_F(call_stack, open_calls)
 
 		ASSERT_EQ(returns[2] - DIRECT_CALL_SIZE, call[2].from);
 		ASSERT_GE(LOCAL_ENTRY_OFFSET, call[2].to - (unsigned long)outer);
+
 		/* A signal is not a call, and a call with two readings is not known. */
-		if (variant->in_handler || variant->after_lookalike)
-			ASSERT_EQ(3, sample.nr_branches);
+		if (variant->in_handler || variant->after_lookalike) {
+			ASSERT_LT(3, sample.nr_branches);
+			ASSERT_EQ(handler_return, call[3].from);
+			ASSERT_EQ(call[2].from, call[3].to);
+			ASSERT_EQ(PERF_BR_UNKNOWN, (int)call[3].type);
+		}
 	}
 }
 
@@ -130,10 +136,10 @@ static bool check_odd_calls(struct __test_metadata *_metadata, const struct samp
 	unsigned long inside = sample->ip;
 
 	for (__u64 i = 0; i < sample->nr_branches; i++) {
-		ASSERT_EQ(odd_function_of(inside), sample->branches[i].to)
+		ASSERT_EQ(i ? odd_function_of(inside) : inside, sample->branches[i].to)
 			TH_LOG("entry %d of a sample at odd_frames+%#lx", (int)i,
 			       (unsigned long)sample->ip - odd_functions[0]);
-		if (sample->branches[i].to == odd_functions[0])
+		if (odd_function_of(inside) == odd_functions[0])
 			return true;
 		inside = sample->branches[i].from;
 		ASSERT_NE(0, odd_function_of(inside));

@@ -13,15 +13,17 @@ FIXTURE(judge) {
 };
 
 FIXTURE_VARIANT(judge) {
-	/* How many of the newest entries are from after the loop */
-	int after;
+	/* How many of the newest entries are from after the loop, and of the oldest from before */
+	int after, before;
 };
 
-FIXTURE_VARIANT_ADD(judge, in_the_loop) { 0 };
-FIXTURE_VARIANT_ADD(judge, after_its_return) { 2 };
+FIXTURE_VARIANT_ADD(judge, in_the_loop) { 0, 0 };
+FIXTURE_VARIANT_ADD(judge, after_its_return) { 2, 0 };
+FIXTURE_VARIANT_ADD(judge, from_its_call) { 0, 1 };
 
 FIXTURE_SETUP(judge)
 {
+	int known = DEPTH_OF_RECORD - variant->after - variant->before;
 	const struct edge *edge = known_edges_end - 1;
 	struct perf_branch_entry *entry = self->entries;
 
@@ -29,10 +31,14 @@ FIXTURE_SETUP(judge)
 		*entry++ = (struct perf_branch_entry){ (long)seconds + 8, (long)seconds };
 		*entry++ = (struct perf_branch_entry){ (long)known_return, (long)seconds };
 	}
-	for (; entry < self->entries + DEPTH_OF_RECORD; entry++) {
+	if (variant->before)
+		edge = known_edges + known % (known_edges_end - known_edges);
+	while (known--) {
 		edge = (edge == known_edges ? known_edges_end : edge) - 1;
-		*entry = (struct perf_branch_entry){ edge->from, edge->to };
+		*entry++ = (struct perf_branch_entry){ edge->from, edge->to };
 	}
+	if (variant->before)
+		*entry = (struct perf_branch_entry){ (long)seconds, (long)known_start };
 	self->sample = (struct sample){
 		.ip = self->entries[0].to,
 		.nr_branches = DEPTH_OF_RECORD,
@@ -59,12 +65,12 @@ TEST_F(judge, accepts_the_truth)
 
 	judge_known_sample(self->sample, BR(ANY), ALL_TYPES, &tally);
 	EXPECT_EQ(0, tally.wrong);
-	EXPECT_EQ(DEPTH_OF_RECORD - variant->after, tally.entries);
+	EXPECT_EQ(DEPTH_OF_RECORD - variant->after - variant->before, tally.entries);
 }
 
 TEST_F(judge, refuses_a_wild_address)
 {
-	for (int i = variant->after; i < DEPTH_OF_RECORD; i++) {
+	for (int i = variant->after; i < DEPTH_OF_RECORD - variant->before; i++) {
 		struct perf_branch_entry truth = self->entries[i];
 
 		self->entries[i].to = WILD;
@@ -80,9 +86,15 @@ TEST_F(judge, refuses_a_wild_address)
 
 TEST_F(judge, refuses_a_gap)
 {
-	memmove(self->entries + 8, self->entries + 9, 7 * sizeof(*self->entries));
-	self->sample.nr_branches--;
-	EXPECT_TRUE(is_refused(&self->sample));
+	struct perf_branch_entry rest[DEPTH_OF_RECORD - 1];
+	struct sample sample = { .nr_branches = ARRAY_SIZE(rest), .branches = rest };
+
+	for (int gap = variant->after ?: 1; gap < ARRAY_SIZE(rest); gap++) {
+		for (int i = 0; i < ARRAY_SIZE(rest); i++)
+			rest[i] = self->entries[i + (i >= gap)];
+		EXPECT_TRUE(is_refused(&sample))
+			TH_LOG("without entry %d", gap);
+	}
 }
 
 TEST_HARNESS_MAIN

@@ -57,6 +57,17 @@ TEST(samples_in_the_kernel_only)
 	EXPECT_EQ(-EOPNOTSUPP, try_open(attr));
 }
 
+TEST(bits_of_config1)
+{
+	struct perf_event_attr attr = branch_attr(BR(ANY));
+
+	REQUIRE_BRANCHES();
+	for (attr.config1 = 1; attr.config1; attr.config1 <<= 1) {
+		EXPECT_EQ(attr.config1 == HISTORY ? 0 : -EINVAL, try_open(attr))
+			TH_LOG("config1 %#llx", (long long)attr.config1);
+	}
+}
+
 TEST(other_software_events)
 {
 	struct perf_event_attr attr = branch_attr(BR(ANY));
@@ -89,6 +100,7 @@ TEST_F(sysctls, ranges)
 	EXPECT_EQ(-EINVAL, sysctl_set(MAX_TRAPS, 65536));
 	EXPECT_EQ(-EINVAL, sysctl_set(MAX_PERCENT, 0));
 	EXPECT_EQ(-EINVAL, sysctl_set(MAX_PERCENT, 101));
+	EXPECT_EQ(-EACCES, sysctl_set(REFUSALS, 0));
 }
 
 TEST_F(sysctls, off_refuses_new_events_but_not_fork)

@@ -26,8 +26,6 @@ do {									\
 	ASSERT_GE((tally).samples / 2, (tally).empty);			\
 } while (0)
 
-static const struct settings unlimited = { 16, 512, 100 };
-
 FIXTURE(filter) {
 	struct sampler sampler;
 };
@@ -56,7 +54,7 @@ FIXTURE_VARIANT_ADD(filter, call_and_cond) { BR(CALL) | BR(COND), TYPE(CALL) | T
 FIXTURE_SETUP(filter)
 {
 	REQUIRE_BRANCHES();
-	ASSERT_EQ(0, settings_set(&unlimited));
+	ASSERT_EQ(0, settings_set(&default_settings));
 }
 
 FIXTURE_TEARDOWN(filter)
@@ -87,7 +85,7 @@ FIXTURE_SETUP(record)
 	cpu_set_t here;
 
 	REQUIRE_BRANCHES();
-	ASSERT_EQ(0, settings_set(&unlimited));
+	ASSERT_EQ(0, settings_set(&default_settings));
 	self->attr = branch_attr(BR(ANY) | BR(TYPE_SAVE) | BR(HW_INDEX));
 	self->cpu = sched_getcpu();
 	CPU_ZERO(&here);
@@ -133,7 +131,7 @@ TEST_F(record, inherited)
 	while (self->tally.entries < 10 * ENOUGH && seconds() < end) {
 		for (int i = 0; i < 2; i++) {
 			if (!fork()) {
-				run_known_loop(200000);
+				known_loop(200000);
 				_exit(0);
 			}
 		}
@@ -160,7 +158,7 @@ TEST_F(record, group_of_two)
 	ASSERT_EQ(0, sampler_open(&self->second, &attr, 0, -1, self->sampler.fd));
 	ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP));
 	while ((self->tally.entries < ENOUGH || second.entries < ENOUGH) && seconds() < end) {
-		run_known_loop(20000);
+		known_loop(20000);
 		judge_known_samples(&self->sampler, ALL_TYPES, &self->tally);
 		judge_known_samples(&self->second, TYPE(RET) | TYPE(COND_RET), &second);
 	}
@@ -201,15 +199,16 @@ TEST_F(record, event_depth_limit)
 	ASSERT_TRUE_RECORD(self->tally, 5);
 }
 
-TEST_F(record, sample_is_at_the_last_target)
+TEST_F(record, history_leads_to_the_sample)
 {
 	double end = seconds() + 20;
 	struct sample sample;
 	int full = 0, cut_short = 0;
 
+	self->attr.config1 = HISTORY;
 	OPEN(0, -1);
 	while (full < 20 && seconds() < end) {
-		run_known_loop(20000);
+		known_loop(20000);
 		while (sampler_next(&self->sampler, &sample)) {
 			ASSERT_EQ(PERF_RECORD_MISC_USER,
 				  sample.misc & PERF_RECORD_MISC_CPUMODE_MASK);
@@ -255,7 +254,7 @@ TEST_F(record, turned_off_while_open)
 	ASSERT_EQ(0, sysctl_set(DEPTH, 0));
 	ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_ENABLE, 0));
 	while (self->tally.samples < 20 && seconds() < end) {
-		run_known_loop(20000);
+		known_loop(20000);
 		judge_known_samples(&self->sampler, ALL_TYPES, &self->tally);
 	}
 	EXPECT_LE(20, self->tally.samples);
@@ -273,7 +272,7 @@ TEST_F(record, event_limit)
 	OPEN(0, -1);
 	ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_REFRESH, 7));
 	for (int after = 0; after < 20 && seconds() < end; after += samples >= 7) {
-		run_known_loop(20000);
+		known_loop(20000);
 		while (sampler_next(&self->sampler, &sample))
 			samples++;
 	}

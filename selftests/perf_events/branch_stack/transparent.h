@@ -66,7 +66,6 @@ FIXTURE(transparent) {
 FIXTURE_SETUP(transparent)
 {
 	struct perf_event_attr attr = branch_attr(BR(ANY) | BR(TYPE_SAVE));
-	struct settings unlimited = { 16, 512, 100 };
 	cpu_set_t allowed;
 
 	REQUIRE_BRANCHES();
@@ -80,7 +79,7 @@ FIXTURE_SETUP(transparent)
 	if (nr_cpus < 2)
 		SKIP(return, "needs two CPUs");
 	ASSERT_EQ(0, sched_setaffinity(0, sizeof(allowed), &allowed));
-	ASSERT_EQ(0, settings_set(&unlimited));
+	ASSERT_EQ(0, settings_set(&default_settings));
 
 	right_answer = odds_loop(WORK_ROUNDS, 1);
 	attr.sample_period = 100000;

@@ -39,13 +39,10 @@ struct edge {
 	unsigned long from, to, type;
 };
 
-/* Each round takes the branches in known_edges, in that order. */
+/* Each round takes the branches in known_edges, in that order. The last is the way back. */
 void known_loop(unsigned long rounds);
 extern const struct edge known_edges[], known_edges_end[];
 extern const char known_start[], known_return[], known_end[];
-
-/* The same after a system call, which ends a burst. So none reaches back to the caller. */
-void run_known_loop(unsigned long rounds);
 
 /*
  * Each round has three branches that are taken with odds of 1/8, 1/2 and 7/8.

@@ -4,11 +4,6 @@
 	.abiversion 2
 	.text
 	.balign	8
-FUNCTION run_known_loop
-	std	3,-8(1)
-	li	0,__NR_getppid
-	sc
-	ld	3,-8(1)
 LABEL known_start
 FUNCTION known_loop
 	mflr	5

@@ -4,10 +4,6 @@
 	.text
 	.machine z10
 	.balign	8
-FUNCTION run_known_loop
-	lgr	%r5,%r2
-	svc	__NR_getppid
-	lgr	%r2,%r5
 LABEL known_start
 FUNCTION known_loop
 	lgr	%r5,%r14

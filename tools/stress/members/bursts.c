@@ -32,7 +32,7 @@ static void take_bursts(void)
 	watch_open(&watch, &attr, 0, -1, NULL);
 	for (int i = 0; i < TURNS; i++) {
 		began = seconds();
-		run_known_loop(LOOP_ROUNDS);
+		known_loop(LOOP_ROUNDS);
 		watch_drain(&watch);
 		usleep(REST * 1e6 * (seconds() - began));
 	}

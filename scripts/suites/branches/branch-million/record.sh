@@ -3,7 +3,6 @@
 # Runs in the guest: record each program in turn until there are enough branches.
 set -eu
 echo 127 >/proc/sys/kernel/perf_sw_branch_depth
-echo 100 >/proc/sys/kernel/perf_sw_branch_max_percent
 stackcheck vdso /lab/out/vdso.so
 head -c 300000 /usr/bin/bash >input
 # An entry has 24 bytes.

@@ -8,10 +8,12 @@ kunit() {
 		dmesg --notime | sed -n '/# Subtest/d; s/^    //p'
 }
 
-# becomes VALUE: the share of time does, within five seconds
+DEPTH=/proc/sys/kernel/perf_sw_branch_depth
+
+# becomes VALUE: the depth does, within five seconds
 becomes() {
 	for _ in {1..500}; do
-		(($(<"$percent") == $1)) && return
+		(($(<$DEPTH) == $1)) && return
 		sleep 0.01
 	done
 	false
@@ -19,20 +21,20 @@ becomes() {
 
 # The harness runs each test in a child and a grandchild. The watcher leads a session of its own.
 restores_when_killed() {
-	local percent=/proc/sys/kernel/perf_sw_branch_max_percent before stat fields pids=()
-	before=$(<$percent)
+	local stat fields pids=()
+	echo 5 >$DEPTH
 	/opt/selftests/perf_events/branch_stack/transparent_test >/dev/null 2>&1 &
-	becomes 100 || return
+	becomes 16 || return
 	for stat in /proc/[0-9]*/stat; do
 		read -ra fields 2>/dev/null <"$stat" || continue
 		[[ ${fields[1]} != "(transparent_tes)" ]] || ((fields[0] == fields[5])) ||
 			pids+=("${fields[0]}")
 	done
 	kill -KILL "${pids[@]}"
-	((before != 100)) && becomes "$before"
+	becomes 5
 }
 
-check "the depth is 16 by default" grep -x 16 /proc/sys/kernel/perf_sw_branch_depth
+check "the depth is 16 by default" grep -x 16 $DEPTH
 subtest kunit kunit
 check "kprobes cannot recurse through the trap hooks" \
 	grep -E 'sw_branch_selftest_(event|trace)' /sys/kernel/debug/kprobes/blacklist
