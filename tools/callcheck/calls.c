@@ -34,7 +34,7 @@ struct fit {
 	size_t links;
 };
 
-void calls_add(const char *line)
+static void add_path(const char *line)
 {
 	struct path path = { .only_in_child = !strncmp(line, CHILD, strlen(CHILD)) };
 	char *name = copy_string(line + (path.only_in_child ? strlen(CHILD) : 0)), *end;
@@ -62,12 +62,12 @@ void calls_read(const char *source)
 
 		line[strcspn(line, "\n")] = 0;
 		if (marker && line[marker] == '\t' && strstr(line, CALLED_BY))
-			calls_add(line + marker + 1);
+			add_path(line + marker + 1);
 	}
 	fclose(file);
 	if (!nr_paths)
 		die("%s lists no calls", source);
-	calls_add("main < libc.so.6");
+	add_path("main < libc.so.6");
 }
 
 /* The helpers that ppc64's linker adds have neither a size nor unwind rules. */

@@ -12,7 +12,6 @@ struct ruling {
 	const char *why;
 };
 
-void calls_add(const char *line);
 void calls_read(const char *source);
 struct ruling calls_rule(const struct process *process, const struct site *sites, size_t count,
 			 bool in_child);

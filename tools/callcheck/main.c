@@ -18,8 +18,7 @@
 #define EXAMPLE_ENTRIES		9
 
 static const char usage[] =
-	"usage: callcheck [-e EVENT,...] [-r chain|bpf|lbr] [-n SAMPLES] [-p PATH] [-o FILE]\n"
-	"                 SOURCE CMD...";
+	"usage: callcheck [-e EVENT,...] [-r chain|bpf|lbr] [-n SAMPLES] [-o FILE] SOURCE CMD...";
 static const char * const columns[] = { "whole", "short", "wrong", "unjudged" };
 
 /* The samples that have one stack, and so one ruling */
@@ -175,15 +174,13 @@ int main(int argc, char **argv)
 	bool holds;
 	int option;
 
-	while ((option = getopt(argc, argv, "+e:r:n:p:o:")) != -1) {
+	while ((option = getopt(argc, argv, "+e:r:n:o:")) != -1) {
 		if (option == 'e') {
 			request.events = optarg;
 		} else if (option == 'r') {
 			request.reader = reader_named(optarg);
 		} else if (option == 'n' && atoi(optarg) > 0) {
 			request.samples = atoi(optarg);
-		} else if (option == 'p') {
-			calls_add(optarg);
 		} else if (option == 'o') {
 			listing = fopen(optarg, "we");
 			if (!listing)

@@ -119,7 +119,8 @@ static int open_samples(pid_t pid, const struct request *request, const char *na
 		attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
 	if (request->reader == READ_LBR) {
 		attr.sample_type |= PERF_SAMPLE_BRANCH_STACK;
-		attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK;
+		attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK |
+					  PERF_SAMPLE_BRANCH_TYPE_SAVE;
 	}
 	fd = open_on(pid, &attr, name);
 	if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring_fd))
@@ -162,7 +163,7 @@ static void read_bpf(struct user_stack *stack)
 		add_entry(stack, report.user[i]);
 }
 
-/* The entries are calls, and the judge wants the addresses that follow them. */
+/* The judge wants the addresses that follow the calls. An entry of no type has that already. */
 static const u64 *read_branches(const u64 *word, struct user_stack *stack)
 {
 	const struct perf_branch_entry *entry = (const void *)(word + 1);
@@ -170,9 +171,11 @@ static const u64 *read_branches(const u64 *word, struct user_stack *stack)
 	add_entry(stack, 0);
 	for (u64 left = *word; left; left--, entry++) {
 		struct place place = process_place(process_find(stack->pid), entry->from);
-		struct insn call = { .len = NATIVE_ARCH->min_len };
+		struct insn call = {};
 
-		if (place.image)
+		if (entry->from == (u64)PERF_CONTEXT_USER)
+			continue;
+		if (entry->type != PERF_BR_UNKNOWN && place.image)
 			image_decode(place.image, place.addr, &call);
 		add_entry(stack, entry->from + call.len);
 	}

@@ -111,10 +111,7 @@ plain chain stack-clash
 plain chain,bpf,lbr prologue-helpers
 
 plain chain,bpf,lbr idle-callers fork
-plain chain idle-callers pageout
-# An entry of lbr is the address of a call, and only the code can tell how long that instruction is.
-through lbr "idle-callers pageout, as far as the evicted code" -p "leaf < hot < middle < (root)" \
-	cases/idle-callers.c ./idle-callers pageout
+plain chain,lbr idle-callers pageout
 plain chain,lbr idle-callers cold
 through chain,bpf forked-worker cases/forked-worker.py python3 cases/forked-worker.py
 through chain,bpf fetch-fault -e page-faults cases/fetch-fault.c ./fetch-fault
