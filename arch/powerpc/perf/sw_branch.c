@@ -20,6 +20,8 @@
 #define MAX_LOOK_AHEAD		8192
 /* Looking at this many instructions takes about as long as a trap. */
 #define LOOK_AHEAD_PER_TRAP	56
+/* Stopping at an instruction closes user access, and costs as much as this many. */
+#define LOOK_AHEAD_PER_STOP	28
 
 #define X_TBEGIN		654
 
@@ -133,12 +135,13 @@ static bool can_cross_atomic(struct block *block, u32 __user *reserved)
 static bool find_block(struct block *block, u32 __user *start)
 {
 	u32 __user *limit = start + MAX_LOOK_AHEAD, *reserved = NULL;
+	bool traceable = true;
 	u32 insn;
 
 	block->start = start;
 	block->insn = 0;
 	block->simple = 0;
-	for (block->end = start; block->end < limit; block->end++) {
+	for (block->end = start; traceable && block->end < limit; block->end++) {
 		insn = skip_plain_code(&block->end, limit - block->end, block->mask);
 		if (is_branch(insn))
 			block->insn = insn;
@@ -146,12 +149,13 @@ static bool find_block(struct block *block, u32 __user *start)
 			break;
 		if (is_xl(insn, XL_RFEBB) ||
 		    (get_op(insn) == OP_X && !follow_atomics(block, insn, &reserved)))
-			return false;
+			traceable = false;
+		limit -= LOOK_AHEAD_PER_STOP;
 	}
 
-	perf_sw_branch_worked((block->end - start) / LOOK_AHEAD_PER_TRAP);
+	perf_sw_branch_worked((MAX_LOOK_AHEAD - (limit - block->end)) / LOOK_AHEAD_PER_TRAP);
 	block->simple = block->doomed ? 0 : block->insn;
-	return !reserved || can_cross_atomic(block, reserved);
+	return traceable && (!reserved || can_cross_atomic(block, reserved));
 }
 
 bool arch_sw_branch_may_come_within(struct pt_regs *regs, unsigned int bytes)
@@ -302,9 +306,11 @@ bool __sw_branch_trace(struct pt_regs *regs)
 		more = perf_sw_branch_taken(block_end(block), regs->nip,
 					    sw_branch_type(block->insn));
 	} else {
-		if (unlikely(in_cas))
-			sw_branch_finish_cas(&block->cas, regs);
-		more = perf_sw_branch_not_taken();
+		/* The program's own store could never succeed, or even fault, under the burst. */
+		if (unlikely(in_cas) && !sw_branch_finish_cas(&block->cas, regs))
+			perf_sw_branch_end();
+		else
+			more = perf_sw_branch_not_taken();
 	}
 
 	if (more && !find_block(block, (u32 __user *)regs->nip))

@@ -61,6 +61,6 @@ struct sw_branch_cas {
 
 bool sw_branch_match_cas(struct sw_branch_cas *cas, unsigned long load_addr,
 			 unsigned long branch_addr);
-void sw_branch_finish_cas(const struct sw_branch_cas *cas, struct pt_regs *regs);
+bool sw_branch_finish_cas(const struct sw_branch_cas *cas, struct pt_regs *regs);
 
 #endif /* _POWERPC_PERF_SW_BRANCH_H */

@@ -145,10 +145,10 @@ static bool swap_user(void __user *ptr, unsigned int size, unsigned long old, un
 }
 
 /*
- * The branch has fallen through. If the store cannot be made, as on a page that
- * must be copied first, the program runs it and sees it fail.
+ * The branch has fallen through. Returns false if the store cannot be made, as on
+ * a page that must be copied first. The program then runs it and sees it fail.
  */
-void sw_branch_finish_cas(const struct sw_branch_cas *cas, struct pt_regs *regs)
+bool sw_branch_finish_cas(const struct sw_branch_cas *cas, struct pt_regs *regs)
 {
 	unsigned int size = pair_size(cas->load, cas->store), ra = get_ra(cas->store);
 	unsigned long addr = (ra ? regs->gpr[ra] : 0) + regs->gpr[get_rb(cas->store)];
@@ -159,7 +159,7 @@ void sw_branch_finish_cas(const struct sw_branch_cas *cas, struct pt_regs *regs)
 	if (!IS_ALIGNED(addr, size) ||
 	    !sw_branch_match_cas(&again, cas->load_addr, regs->nip - 4) ||
 	    memcmp(&again, cas, sizeof(again)))
-		return;
+		return false;
 
 	/* It stands in for any barrier that is skipped. */
 	mb();
@@ -168,8 +168,9 @@ void sw_branch_finish_cas(const struct sw_branch_cas *cas, struct pt_regs *regs)
 			   regs->gpr[get_rs(cas->store)]);
 	pagefault_enable();
 	if (!stored)
-		return;
+		return false;
 
 	regs->ccr = (regs->ccr & ~CCR_CR0) | CCR_CR0_EQ | (regs->xer & XER_SO ? CCR_CR0_SO : 0);
 	regs_set_return_ip(regs, cas->store_addr + 4);
+	return true;
 }

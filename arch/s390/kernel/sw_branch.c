@@ -3,7 +3,6 @@
  * Software branch stack back end, on PER successful-branching events
  */
 
-#include <linux/context_tracking_state.h>
 #include <linux/kprobes.h>
 #include <linux/perf_event.h>
 #include <linux/uaccess.h>
@@ -93,15 +92,10 @@ static unsigned long resume_address(const struct pt_regs *regs)
 	return regs->psw.addr;
 }
 
-/* For sw_branch_quick(). The read may fault, for which RCU has to be watching. */
 bool sw_branch_try_typed(const struct pt_regs *regs, unsigned long from)
 {
-	unsigned int type;
+	unsigned int type = sw_branch_type(regs, from);
 
-	if (perf_sw_branch_mode() != PERF_SW_BRANCH_TYPED || context_tracking_enabled())
-		return false;
-
-	type = sw_branch_type(regs, from);
 	return type != PERF_BR_UNKNOWN && perf_sw_branch_try_taken(from, regs->psw.addr, type);
 }
 NOKPROBE_SYMBOL(sw_branch_try_typed);

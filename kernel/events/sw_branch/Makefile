@@ -1,2 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-obj-y := account.o burst.o calls.o event.o request.o sample.o tick.o
+obj-y := account.o burst.o code.o event.o request.o sample.o tick.o
+obj-$(CONFIG_USER_STACKTRACE_SUPPORT) += calls.o

@@ -7,42 +7,53 @@
 #include <linux/cred.h>
 #include <linux/mutex.h>
 #include <linux/slab.h>
+#include <linux/xarray.h>
 
 #include "internal.h"
 
 /**
  * struct sw_branch_user - a user who has opened an event
- * @node:	on the list of users
  * @uid:	the effective one
  * @events:	how many are open, not counting those that were inherited
  * @refusals:	of bursts; while this is not 0, the structure outlives the events
+ * @lock:	for adding to @accounts, which may have to wait for memory
  * @accounts:	by CPU; NULL while there is no event
  */
 struct sw_branch_user {
-	struct list_head node;
 	kuid_t uid;
 	unsigned int events;
 	atomic_long_t refusals;
+	struct mutex lock;
 	struct sw_branch_account **accounts;
 };
 
-static LIST_HEAD(users);
+static DEFINE_XARRAY(users);
 static DEFINE_MUTEX(users_lock);
 
 static struct sw_branch_user *find_current_user(void)
 {
-	struct sw_branch_user *user;
-
-	list_for_each_entry(user, &users, node) {
-		if (uid_eq(user->uid, current_euid()))
-			return user;
-	}
-	return NULL;
+	return xa_load(&users, __kuid_val(current_euid()));
 }
 
-static void release_if_unused(struct sw_branch_user *user)
+static struct sw_branch_user *add_current_user(void)
 {
-	if (user->events)
+	struct sw_branch_user *user = kzalloc(sizeof(*user), GFP_KERNEL);
+
+	if (!user)
+		return NULL;
+	user->uid = current_euid();
+	mutex_init(&user->lock);
+	if (xa_insert(&users, __kuid_val(user->uid), user, GFP_KERNEL)) {
+		kfree(user);
+		return NULL;
+	}
+	return user;
+}
+
+void sw_branch_user_put(struct sw_branch_user *user)
+{
+	guard(mutex)(&users_lock);
+	if (--user->events)
 		return;
 
 	for (int cpu = 0; user->accounts && cpu < nr_cpu_ids; cpu++)
@@ -51,7 +62,7 @@ static void release_if_unused(struct sw_branch_user *user)
 	user->accounts = NULL;
 
 	if (!atomic_long_read(&user->refusals)) {
-		list_del(&user->node);
+		xa_erase(&users, __kuid_val(user->uid));
 		kfree(user);
 	}
 }
@@ -61,6 +72,7 @@ static bool open_accounts(struct sw_branch_user *user, const struct cpumask *cpu
 	struct sw_branch_account *account;
 	int cpu;
 
+	guard(mutex)(&user->lock);
 	if (!user->accounts)
 		user->accounts = kcalloc(nr_cpu_ids, sizeof(*user->accounts), GFP_KERNEL_ACCOUNT);
 	if (!user->accounts)
@@ -83,28 +95,17 @@ struct sw_branch_user *sw_branch_user_get(int cpu)
 {
 	struct sw_branch_user *user;
 
-	guard(mutex)(&users_lock);
-	user = find_current_user();
-	if (!user) {
-		user = kzalloc(sizeof(*user), GFP_KERNEL_ACCOUNT);
+	scoped_guard(mutex, &users_lock) {
+		user = find_current_user() ?: add_current_user();
 		if (!user)
 			return NULL;
-		user->uid = current_euid();
-		list_add(&user->node, &users);
+		user->events++;
 	}
 	if (!open_accounts(user, cpu < 0 ? cpu_present_mask : cpumask_of(cpu))) {
-		release_if_unused(user);
+		sw_branch_user_put(user);
 		return NULL;
 	}
-	user->events++;
 	return user;
-}
-
-void sw_branch_user_put(struct sw_branch_user *user)
-{
-	guard(mutex)(&users_lock);
-	user->events--;
-	release_if_unused(user);
 }
 
 /* NULL on a CPU that was added to the machine after the user last opened an event */
@@ -133,14 +134,15 @@ static struct sw_branch_stock *open_shelf(struct sw_branch_shelf *shelf,
 {
 	u64 off_time = event->tstamp - event->total_time_enabled;
 	u64 birth = current->start_time + current->self_exec_id;
-	unsigned int code = sw_branch_code_version();
+	unsigned long code = sw_branch_code_now();
 
-	if (shelf->birth != birth || shelf->code != code || shelf->off_time != off_time) {
+	if (shelf->birth != birth || shelf->off_time != off_time ||
+	    sw_branch_code_changed(shelf->code)) {
 		shelf->birth = birth;
-		shelf->code = code;
 		shelf->off_time = off_time;
 		sw_branch_stock_clear(&shelf->stock);
 	}
+	shelf->code = code;
 	shelf->last_use = now;
 	return &shelf->stock;
 }

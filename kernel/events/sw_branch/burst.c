@@ -18,6 +18,8 @@
 
 /* What a call from a trap to the core costs for each request, counted in traps */
 #define CORE_WORK	4
+/* The most that a sample's output costs, likewise; more is the hypervisor's time. */
+#define OUTPUT_WORK	32
 /* The CPU is no longer among traps once this many could have come, and none has. */
 #define QUIET_TRAPS	16
 
@@ -172,15 +174,28 @@ static void pause_at(struct sw_branch_burst *burst, unsigned long ip, u64 now)
 	hand_out(burst, now);
 }
 
-/* Pause the burst if it is armed. Returns true if it was, and was mostly taking traps. */
-bool sw_branch_burst_suspend(u64 now)
+/* Pause the burst if it is armed. */
+void sw_branch_burst_suspend(u64 now)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 
-	if (!perf_sw_branch_armed())
+	if (perf_sw_branch_armed())
+		pause_at(burst, instruction_pointer(task_pt_regs(current)), now);
+}
+
+/* Did traps that @account pays for take most of the time before the burst was suspended? */
+bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account)
+{
+	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
+	struct sw_branch_request *req;
+
+	if (!burst->count || !burst->among_traps)
 		return false;
-	pause_at(burst, instruction_pointer(task_pt_regs(current)), now);
-	return burst->among_traps;
+	list_for_each_entry(req, &burst->requests, node) {
+		if (req->account == account)
+			return true;
+	}
+	return false;
 }
 
 /* The task is not where its last branch led, so no run can go on. */
@@ -209,41 +224,52 @@ static void end(struct sw_branch_burst *burst, u64 now)
 	struct sw_branch_request *req, *next;
 
 	for_each_request(req, next, burst) {
-		if (req->purpose == SW_BRANCH_FOR_HISTORY && is_diverted(burst))
+		bool history = req->purpose == SW_BRANCH_FOR_HISTORY;
+
+		if (history && is_diverted(burst))
 			sw_branch_run_discard(&req->run);
-		sw_branch_request_deliver(req, false, now);
+		/* There, the registers and the memory may be of different programs. */
+		if (history && current->in_execve)
+			sw_branch_request_drop(req);
+		else
+			sw_branch_request_deliver(req, false, now);
 	}
 }
 
 /* Arm a paused burst. Returns false if it dealt with samples instead. */
 static bool try_to_arm(struct sw_branch_burst *burst, u64 now)
 {
+	bool armed;
+
 	if (unlikely(is_diverted(burst))) {
 		start_new_runs(burst, now);
 		return false;
 	}
 	/* A debugger sees the registers, and may use the same facility at any moment. */
-	if (unlikely(current->ptrace || !arch_sw_branch_arm(task_pt_regs(current)))) {
-		end(burst, now);
-		return false;
-	}
+	armed = !current->ptrace && arch_sw_branch_arm(task_pt_regs(current));
 	aim(burst, now);
-	return true;
+	if (likely(armed))
+		return true;
+
+	/* The back end may have worked hard before it refused. */
+	now = local_clock();
+	hand_out(burst, now);
+	end(burst, now);
+	return false;
 }
 
 /*
- * Let a paused burst go on: at once if the task was interrupted @in_user space,
- * and otherwise when the kernel is done with its registers.
+ * Let a paused burst go on: @at_once, which needs the user registers to be final,
+ * or after the exit-to-user work. Once that work is due, it is left to arm the
+ * CPU, so an interrupt that runs many timers does not do so for each.
  */
-void sw_branch_burst_continue(bool in_user, u64 now)
+void sw_branch_burst_continue(bool at_once, u64 now)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 
-	while (in_user && burst->count) {
-		if (try_to_arm(burst, now))
-			return;
-	}
-	if (burst->count)
+	if (!burst->count)
+		return;
+	if (!at_once || test_thread_flag(TIF_NOTIFY_RESUME) || !try_to_arm(burst, now))
 		set_thread_flag(TIF_NOTIFY_RESUME);
 }
 
@@ -270,7 +296,7 @@ static u64 attend_to(struct sw_branch_request *req, u64 now)
 		sw_branch_request_deliver(req, true, now);
 
 	done = local_clock();
-	account->traps_ns += done - now;
+	account->traps_ns += min(done - now, OUTPUT_WORK * account->allowance.trap_ns);
 	return done;
 }
 
@@ -293,8 +319,7 @@ bool __perf_sw_branch_collect(void)
 	burst->paused_ip = instruction_pointer(regs);
 	for_each_request(req, next, burst)
 		now = attend_to(req, now);
-	if (burst->count)
-		sw_branch_burst_continue(true, now);
+	sw_branch_burst_continue(true, now);
 	return false;
 }
 

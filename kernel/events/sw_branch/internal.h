@@ -7,10 +7,11 @@
  * burst.c	arms the CPU, and hands its traps to every request
  * sample.c	keeps a tick's state until its branches are there
  * calls.c	is call-stack mode, which needs none of those
+ * code.c	knows when branches were gathered in code that may be gone
  * account.c	holds what belongs to a user
  * event.c	opens and closes events
  *
- * All but the last two run with interrupts off, and touch only their own CPU's
+ * All but the last three run with interrupts off, and touch only their own CPU's
  * state. A context switch ends the burst, so its task is always current.
  * pmu::del() drops an event's request, so that event is always active on this
  * CPU and needs no reference.
@@ -97,7 +98,7 @@ enum sw_branch_purpose {
  * @eager:	the stock could take over, so that branch must be judged at once
  * @far:	it has shown that the tick was unfair, and nothing has been done about it
  * @unfair:	the burst began at an unfair tick, and no run has been skipped since
- * @code:	sw_branch_code_version() at the tick
+ * @code:	sw_branch_code_now() at the tick
  * @run_ns:	what the traps of this run have taken
  * @run:	the branches
  * @held:	the sample, for %SW_BRANCH_FOR_HELD
@@ -111,7 +112,7 @@ struct sw_branch_request {
 	bool eager;
 	bool far;
 	bool unfair;
-	unsigned int code;
+	unsigned long code;
 	u64 run_ns;
 	struct sw_branch_run run;
 	struct sw_branch_sample held;
@@ -123,7 +124,24 @@ struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
 void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now);
 void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now);
 void sw_branch_request_drop(struct sw_branch_request *req);
-unsigned int sw_branch_code_version(void);
+
+/* code.c */
+
+extern unsigned long sw_branch_code_version;
+
+bool __sw_branch_code_changed(unsigned long since);
+
+static inline unsigned long sw_branch_code_now(void)
+{
+	/* The record of mappings is at least this new. */
+	return smp_load_acquire(&sw_branch_code_version);
+}
+
+/* May the current process have mapped code since sw_branch_code_now() gave @since? */
+static inline bool sw_branch_code_changed(unsigned long since)
+{
+	return unlikely(sw_branch_code_now() != since) && __sw_branch_code_changed(since);
+}
 
 /* account.c */
 
@@ -135,7 +153,7 @@ unsigned int sw_branch_code_version(void);
  * @event:	the id of the event, or of its parent
  * @pid:	the thread
  * @birth:	tells that thread from others that have had its number or its image
- * @code:	sw_branch_code_version() of the runs
+ * @code:	sw_branch_code_now() when the runs were last known to be good
  * @off_time:	how long the event had been disabled when they were gathered
  * @last_use:	for choosing the shelf to clear
  * @stock:	the runs
@@ -144,7 +162,7 @@ struct sw_branch_shelf {
 	u64 event;
 	pid_t pid;
 	u64 birth;
-	unsigned int code;
+	unsigned long code;
 	u64 off_time;
 	u64 last_use;
 	struct sw_branch_stock stock;
@@ -205,15 +223,16 @@ struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
 static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *stock,
 						       const struct perf_event *event, u64 now)
 {
-	if (!stock)
+	if (!stock || !READ_ONCE(sw_branch_depth))
 		return NULL;
 	return sw_branch_stock_take(stock, now, SW_BRANCH_MAX_AGE * sw_branch_period(event));
 }
 
 /* burst.c */
 
-bool sw_branch_burst_suspend(u64 now);
-void sw_branch_burst_continue(bool in_user, u64 now);
+void sw_branch_burst_suspend(u64 now);
+bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account);
+void sw_branch_burst_continue(bool at_once, u64 now);
 void sw_branch_burst_join(struct sw_branch_request *req);
 void sw_branch_burst_leave(struct sw_branch_request *req);
 struct sw_branch_request *sw_branch_burst_find(const struct perf_event *event);

@@ -9,26 +9,6 @@
 
 #include "internal.h"
 
-#define CODE_HASH_BITS	8
-
-static atomic_t code_versions[1 << CODE_HASH_BITS];
-
-/*
- * Tools look a sample's addresses up in the mappings of the sample's time. So
- * no sample may get branches from the other side of a new executable mapping.
- * This number changes with each, and with those of a few other processes.
- */
-unsigned int sw_branch_code_version(void)
-{
-	return atomic_read(&code_versions[hash_32(current->tgid, CODE_HASH_BITS)]);
-}
-
-void __perf_sw_branch_new_code(void)
-{
-	perf_sw_branch_end();
-	atomic_inc(&code_versions[hash_32(current->tgid, CODE_HASH_BITS)]);
-}
-
 static unsigned int full_depth(const struct perf_event *event)
 {
 	return min_t(unsigned int, READ_ONCE(sw_branch_depth), event->attr.sample_max_stack);
@@ -76,7 +56,7 @@ struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
 	req->start = 0;
 	req->far = false;
 	req->unfair = false;
-	req->code = sw_branch_code_version();
+	req->code = sw_branch_code_now();
 	sw_branch_burst_join(req);
 	return req;
 
@@ -104,7 +84,7 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 	if (req->purpose == SW_BRANCH_FOR_STOCK) {
 		if (stock->count)
 			finish(req);
-	} else if (req->code == sw_branch_code_version()) {
+	} else if (!sw_branch_code_changed(req->code)) {
 		stack = sw_branch_draw(stock, event, now);
 		if (stack) {
 			finish(req);
@@ -137,7 +117,7 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 /* Hand over the run as it is. The request ends, unless it may @go_on and has more to do. */
 void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now)
 {
-	bool same_code = req->code == sw_branch_code_version();
+	bool same_code = !sw_branch_code_changed(req->code);
 	struct perf_event *event = req->event;
 	struct sw_branch_stock *stock = NULL;
 	struct perf_branch_stack *stack;
@@ -182,7 +162,7 @@ void sw_branch_request_drop(struct sw_branch_request *req)
 {
 	struct perf_event *event = req->event;
 
-	if (req->code != sw_branch_code_version())
+	if (sw_branch_code_changed(req->code))
 		sw_branch_run_discard(&req->run);
 
 	if (req->purpose == SW_BRANCH_FOR_HELD) {

@@ -18,6 +18,9 @@ bool sw_branch_can_hold(struct perf_event *event, struct pt_regs *regs)
 		return false;
 	if (type & PERF_SAMPLE_STACK_USER)
 		return false;
+	/* The handler of an overflow's signal takes its own context for the sample's. */
+	if (event->attr.sigtrap || (event->parent ?: event)->fasync)
+		return false;
 	if ((type & PERF_SAMPLE_REGS_USER) && !user_mode(regs))
 		return false;
 	/* A deferred chain comes out on the way to user space, and must follow its sample. */

@@ -64,25 +64,13 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 		note_start(req, regs, fair, stock);
 }
 
-static void tick(struct perf_event *event, struct sw_branch_account *account, struct pt_regs *regs,
-		 u64 now)
+static void patient_tick(struct perf_event *event, struct sw_branch_account *account,
+			 struct pt_regs *regs, u64 now)
 {
 	struct sw_branch_request *req = sw_branch_burst_find(event);
 	struct perf_branch_stack *stack;
 	struct sw_branch_stock *stock;
 	bool fair;
-
-	/* The last tick's sample has waited for a whole period, and takes what there is. */
-	if (req && req->purpose == SW_BRANCH_FOR_HELD) {
-		sw_branch_request_deliver(req, true, now);
-		if (event->hw.state & PERF_HES_STOPPED)
-			return;
-		req = sw_branch_burst_find(event);
-	}
-	if (!sw_branch_can_hold(event, regs)) {
-		instant_tick(event, account, regs, now);
-		return;
-	}
 
 	fair = !req && may_be_fair(regs);
 	stock = sw_branch_find_stock(account, event, now, !fair);
@@ -109,6 +97,28 @@ static void tick(struct perf_event *event, struct sw_branch_account *account, st
 	/* If it was gathering for the stock, this sample is the first to need the run. */
 	req->purpose = SW_BRANCH_FOR_HELD;
 	sw_branch_hold(&req->held, event, regs);
+}
+
+static void tick(struct perf_event *event, struct sw_branch_account *account, struct pt_regs *regs,
+		 u64 now)
+{
+	if (!is_user_task(current))
+		sw_branch_emit(event, regs, NULL);
+	else if (sw_branch_is_history(event))
+		history_tick(event, account, regs, now);
+	else if (sw_branch_can_hold(event, regs))
+		patient_tick(event, account, regs, now);
+	else
+		instant_tick(event, account, regs, now);
+}
+
+/* A sample that has waited for a whole period takes what there is. */
+static void release_last_sample(struct perf_event *event, u64 now)
+{
+	struct sw_branch_request *req = sw_branch_burst_find(event);
+
+	if (req && req->purpose == SW_BRANCH_FOR_HELD)
+		sw_branch_request_deliver(req, true, now);
 }
 
 static void follow_traps(struct sw_branch_clock *clock, const struct sw_branch_account *account)
@@ -138,24 +148,21 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	s64 period = sw_branch_period(event), delay;
 	s64 soon = max_t(s64, period / 4, SW_BRANCH_MIN_PERIOD);
 	bool in_user = get_irq_regs() && user_mode(get_irq_regs());
+	bool was_armed = perf_sw_branch_armed();
 	u64 now = local_clock();
-	bool postponed;
 
+	sw_branch_burst_suspend(now);
+	follow_traps(clock, account);
 	/*
 	 * A tick that strikes among its user's traps would give their time to the
 	 * branches that cause them. One in a long instruction is the program's.
 	 */
-	postponed = sw_branch_burst_suspend(now) && account->updated == now;
-	follow_traps(clock, account);
-	if (postponed) {
+	if ((was_armed || in_user) && sw_branch_burst_is_busy_for(account)) {
 		delay = max(clock->owed, soon);
 		clock->owed = max(clock->owed - delay, -MAX_ADVANCE * period);
 	} else {
-		if (regs && !is_user_task(current))
-			sw_branch_emit(event, regs, NULL);
-		else if (regs && sw_branch_is_history(event))
-			history_tick(event, account, regs, now);
-		else if (regs)
+		release_last_sample(event, now);
+		if (regs && !(event->hw.state & PERF_HES_STOPPED))
 			tick(event, account, regs, now);
 
 		/* Allow for one run now. The next period makes up the difference. */
@@ -165,7 +172,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	}
 
 	if (perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED)
-		sw_branch_burst_continue(in_user, local_clock());
+		sw_branch_burst_continue(in_user && !was_armed, local_clock());
 	return delay;
 }
 
@@ -181,7 +188,7 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 	if (READ_ONCE(event->oncpu) != smp_processor_id())
 		return HRTIMER_NORESTART;
 
-	if (branch_sample_call_stack(event)) {
+	if (IS_ENABLED(CONFIG_USER_STACKTRACE_SUPPORT) && branch_sample_call_stack(event)) {
 		if (regs)
 			sw_branch_sample_calls(event, regs);
 	} else {

@@ -2,6 +2,7 @@
 #ifndef _ASM_S390_SW_BRANCH_H
 #define _ASM_S390_SW_BRANCH_H
 
+#include <linux/context_tracking_state.h>
 #include <linux/perf_sw_branch.h>
 #include <asm/lowcore.h>
 #include <asm/ptrace.h>
@@ -38,8 +39,11 @@ static __always_inline bool sw_branch_quick(struct pt_regs *regs)
 	if (likely(perf_sw_branch_mode() == PERF_SW_BRANCH_UNTYPED)) {
 		if (!perf_sw_branch_try_taken(from, regs->psw.addr, PERF_BR_UNKNOWN))
 			return false;
-	} else if (!sw_branch_try_typed(regs, from)) {
-		return false;
+	} else {
+		/* Decoding may fault or be traced, unknown to RCU and lockdep. */
+		if (context_tracking_enabled() || IS_ENABLED(CONFIG_TRACE_IRQFLAGS) ||
+		    !perf_sw_branch_armed() || !sw_branch_try_typed(regs, from))
+			return false;
 	}
 	update_timer_sys();
 	return true;
