@@ -195,10 +195,11 @@ struct cost {
 static struct cost sampled(unsigned long rounds, __u64 filter, long depth)
 {
 	struct perf_event_attr attr = branch_attr(filter);
-	struct settings settings = { depth, 512, 100 };
+	struct settings settings = default_settings;
 	struct run runs[PAIRS], sum = {};
 	struct sampler sampler;
 
+	settings.depth = depth;
 	attr.disabled = 1;
 	if (!filter)
 		attr.sample_type &= ~PERF_SAMPLE_BRANCH_STACK;
