@@ -9,6 +9,7 @@
  * interrupt disturbs.
  */
 
+#include <linux/kernel_stat.h>
 #include <linux/kprobes.h>
 #include <linux/perf_event.h>
 #include <asm/interrupt.h>
@@ -35,9 +36,11 @@
  * @start:	its first instruction
  * @end:	the branch at its end, or whatever else stopped the look ahead
  * @insn:	that branch, or 0 if no trap is expected
- * @simple:	@insn, or 0 if @has_cas or @doomed is set
+ * @simple:	@insn, or 0 if @has_cas, @stores or @doomed is set
  * @mask:	with ATOMIC_VALUE, selects the X-form instructions to look at
  * @has_cas:	the branch is in the middle of @cas
+ * @stores:	it has a store-conditional
+ * @interrupts:	this CPU's count when that was found
  * @doomed:	a store-conditional has lost its reservation to an interrupt, and
  *		no branch has been taken since
  * @cas:	see @has_cas
@@ -49,6 +52,8 @@ struct block {
 	u32 simple;
 	u32 mask;
 	bool has_cas;
+	bool stores;
+	u64 interrupts;
 	bool doomed;
 	struct sw_branch_cas cas;
 };
@@ -98,6 +103,11 @@ static __always_inline u32 skip_plain_code(u32 __user **text, unsigned long coun
 	return insn;
 }
 
+static u64 count_interrupts(void)
+{
+	return kstat_cpu_irqs_sum(smp_processor_id()) + arch_irq_stat_cpu(smp_processor_id());
+}
+
 /*
  * Follow the X-form instruction at the block's end. @reserved is the load-and-reserve
  * that is in force. Returns false at a transaction, which a trap would abort for ever.
@@ -109,6 +119,8 @@ static bool follow_atomics(struct block *block, u32 insn, u32 __user **reserved)
 		*reserved = block->end;
 		break;
 	case X_STBCX: case X_STHCX: case X_STWCX: case X_STDCX: case X_STQCX:
+		block->stores = true;
+		block->interrupts = count_interrupts();
 		block->doomed |= !*reserved;
 		*reserved = NULL;
 		break;
@@ -140,7 +152,7 @@ static bool find_block(struct block *block, u32 __user *start)
 
 	block->start = start;
 	block->insn = 0;
-	block->simple = 0;
+	block->stores = false;
 	for (block->end = start; traceable && block->end < limit; block->end++) {
 		insn = skip_plain_code(&block->end, limit - block->end, block->mask);
 		if (is_branch(insn))
@@ -154,7 +166,7 @@ static bool find_block(struct block *block, u32 __user *start)
 	}
 
 	perf_sw_branch_worked((MAX_LOOK_AHEAD - (limit - block->end)) / LOOK_AHEAD_PER_TRAP);
-	block->simple = block->doomed ? 0 : block->insn;
+	block->simple = block->stores || block->doomed ? 0 : block->insn;
 	return traceable && (!reserved || can_cross_atomic(block, reserved));
 }
 
@@ -299,6 +311,9 @@ bool __sw_branch_trace(struct pt_regs *regs)
 
 	block->has_cas = false;
 	taken = was_taken(block->insn, regs);
+	/* Other timers, such as another profiler's, do not pause the burst. */
+	if (unlikely(block->stores) && block->interrupts != count_interrupts())
+		block->doomed = true;
 	/* The retry after a doomed store is not the program's doing. */
 	if (unlikely(!explains(block, taken, regs) || (taken && block->doomed))) {
 		perf_sw_branch_gap();
