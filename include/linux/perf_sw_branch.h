@@ -17,6 +17,12 @@
 struct perf_event;
 struct pt_regs;
 
+/*
+ * A tick is fair if a branch is taken within this many bytes of code. No block
+ * then starts more bursts than one of this length, which few are shorter than.
+ */
+#define PERF_SW_BRANCH_FAIR_DISTANCE	24
+
 enum perf_sw_branch_mode {
 	PERF_SW_BRANCH_IDLE,		/* no burst on this CPU */
 	PERF_SW_BRANCH_PAUSED,		/* its task is in the kernel, and not armed */
@@ -30,6 +36,8 @@ enum perf_sw_branch_mode {
  * @traps:	how many more traps may pass before the core is called
  * @newest:	the last entry made; the ABI wants it first, so they fill downwards
  * @limit:	where @newest is when the core must be called
+ * @fair_limit:	takes the place of @limit if the branch there shows that the tick was fair
+ * @tick_ip:	where that tick struck
  * @work:	the back end's extra effort, counted in the cost of a trap
  * @entry_ip:	where the last system call or exception on this CPU returns to
  *
@@ -40,6 +48,8 @@ struct perf_sw_branch_cursor {
 	unsigned long traps;
 	struct perf_branch_entry *newest;
 	struct perf_branch_entry *limit;
+	struct perf_branch_entry *fair_limit;
+	unsigned long tick_ip;
 	unsigned long work;
 	unsigned long entry_ip;
 };
@@ -187,8 +197,14 @@ static __always_inline bool perf_sw_branch_try_taken(unsigned long from, unsigne
 {
 	struct perf_sw_branch_cursor *cursor = raw_cpu_ptr(&perf_sw_branch_cursor);
 
-	if (unlikely(cursor->traps == 1 || cursor->newest - 1 == cursor->limit))
+	if (unlikely(cursor->traps == 1))
 		return false;
+	if (unlikely(cursor->newest - 1 == cursor->limit)) {
+		if (cursor->limit == cursor->fair_limit ||
+		    from - cursor->tick_ip > PERF_SW_BRANCH_FAIR_DISTANCE)
+			return false;
+		cursor->limit = cursor->fair_limit;
+	}
 	perf_sw_branch_push(cursor, from, to, type);
 	return true;
 }

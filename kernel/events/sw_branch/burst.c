@@ -102,10 +102,11 @@ static void aim(struct sw_branch_burst *burst, u64 now)
 	unsigned long traps = ULONG_MAX;
 	struct sw_branch_request *req;
 	unsigned int room = UINT_MAX;
-	bool typed = false;
+	bool typed = false, eager = false;
 
 	list_for_each_entry(req, &burst->requests, node) {
-		room = min(room, req->start && req->eager ? 1 : sw_branch_run_room(&req->run));
+		room = min(room, sw_branch_run_room(&req->run));
+		eager |= req->start && req->eager;
 		traps = min(traps, req->run.traps);
 		typed |= sw_branch_run_needs_types(&req->run);
 	}
@@ -123,7 +124,10 @@ static void aim(struct sw_branch_burst *burst, u64 now)
 	burst->since = now;
 
 	cursor->newest = burst->first;
-	cursor->limit = burst->first - room;
+	cursor->limit = burst->first - (eager ? 1 : room);
+	/* Several requests may have begun at different ticks. */
+	cursor->fair_limit = burst->count == 1 ? burst->first - room : cursor->limit;
+	cursor->tick_ip = req->start;
 	cursor->traps = traps;
 	cursor->mode = typed ? PERF_SW_BRANCH_TYPED : PERF_SW_BRANCH_UNTYPED;
 }
@@ -149,7 +153,8 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 		}
 		req->run.traps -= traps;
 		if (req->start && cursor->newest != burst->first) {
-			req->far = burst->first[-1].from - req->start > SW_BRANCH_FAIR_DISTANCE;
+			req->far = burst->first[-1].from - req->start >
+				   PERF_SW_BRANCH_FAIR_DISTANCE;
 			req->start = 0;
 		}
 
@@ -284,8 +289,11 @@ static bool needs_attention(const struct sw_branch_burst *burst)
 	return false;
 }
 
-/* Returns the time afterwards. The output is left out of the period, as the traps are. */
-static u64 attend_to(struct sw_branch_request *req, u64 now)
+/*
+ * Returns the time afterwards. The output for a crowd of events takes long enough
+ * to be left out of their periods, as the traps are.
+ */
+static u64 attend_to(struct sw_branch_request *req, bool crowd, u64 now)
 {
 	struct sw_branch_account *account = req->account;
 	u64 done;
@@ -294,6 +302,8 @@ static u64 attend_to(struct sw_branch_request *req, u64 now)
 		sw_branch_request_turn_to_stock(req, now);
 	if (req->event && sw_branch_run_is_over(&req->run))
 		sw_branch_request_deliver(req, true, now);
+	if (likely(!crowd))
+		return now;
 
 	done = local_clock();
 	account->traps_ns += min(done - now, OUTPUT_WORK * account->allowance.trap_ns);
@@ -306,6 +316,7 @@ bool __perf_sw_branch_collect(void)
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 	struct pt_regs *regs = task_pt_regs(current);
 	struct sw_branch_request *req, *next;
+	bool crowd = burst->count > 1;
 	u64 now = local_clock();
 
 	hand_out(burst, now);
@@ -318,7 +329,7 @@ bool __perf_sw_branch_collect(void)
 	arch_sw_branch_disarm(regs);
 	burst->paused_ip = instruction_pointer(regs);
 	for_each_request(req, next, burst)
-		now = attend_to(req, now);
+		now = attend_to(req, crowd, now);
 	sw_branch_burst_continue(true, now);
 	return false;
 }

@@ -75,12 +75,6 @@ void sw_branch_emit(struct perf_event *event, struct pt_regs *regs,
 
 /* request.c */
 
-/*
- * A tick is fair if a branch is taken within this many bytes of code. No block
- * then starts more bursts than one of this length, which few are shorter than.
- */
-#define SW_BRANCH_FAIR_DISTANCE	24
-
 enum sw_branch_purpose {
 	SW_BRANCH_FOR_HELD,	/* the sample that is held */
 	SW_BRANCH_FOR_HISTORY,	/* a sample that is taken where the run ends */

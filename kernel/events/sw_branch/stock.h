@@ -41,8 +41,10 @@ struct sw_branch_stock {
 	u8 storage[SW_BRANCH_STOCK_SIZE] __aligned(sizeof(u64));
 };
 
+/* The runs were gathered in vain, so fewer will do. */
 static inline void sw_branch_stock_clear(struct sw_branch_stock *stock)
 {
+	stock->demand /= 2;
 	stock->count = 0;
 	stock->used = 0;
 }
@@ -79,8 +81,8 @@ static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_st
 		return NULL;
 	}
 	if (now - stock->runs[stock->count - 1].time > max_age) {
-		stock->demand = max(stock->demand / 2, 1U);
 		sw_branch_stock_clear(stock);
+		stock->demand = max(stock->demand, 1U);
 		return NULL;
 	}
 	stock->used = stock->runs[--stock->count].offset;

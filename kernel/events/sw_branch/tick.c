@@ -27,7 +27,7 @@ static bool may_be_fair(struct pt_regs *regs)
 {
 	return user_mode(regs) &&
 	       instruction_pointer(regs) != __this_cpu_read(perf_sw_branch_cursor.entry_ip) &&
-	       arch_sw_branch_may_come_within(regs, SW_BRANCH_FAIR_DISTANCE);
+	       arch_sw_branch_may_come_within(regs, PERF_SW_BRANCH_FAIR_DISTANCE);
 }
 
 static void history_tick(struct perf_event *event, struct sw_branch_account *account,
@@ -172,7 +172,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	}
 
 	if (perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED)
-		sw_branch_burst_continue(in_user && !was_armed, local_clock());
+		sw_branch_burst_continue(in_user && !was_armed, now);
 	return delay;
 }
 
