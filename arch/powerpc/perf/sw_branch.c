@@ -44,6 +44,8 @@
  * @doomed:	a store-conditional has lost its reservation to an interrupt, and
  *		no branch has been taken since
  * @cas:	see @has_cas
+ * @traceable:	what find_block() returned
+ * @found_in:	if that was dear and in an interrupt, 1 + this CPU's count of them
  */
 struct block {
 	u32 __user *start;
@@ -56,6 +58,8 @@ struct block {
 	u64 interrupts;
 	bool doomed;
 	struct sw_branch_cas cas;
+	bool traceable;
+	u64 found_in;
 };
 
 static DEFINE_PER_CPU(struct block, current_block);
@@ -179,10 +183,28 @@ bool arch_sw_branch_may_come_within(struct pt_regs *regs, unsigned int bytes)
 	return end - start < count - 1;
 }
 
+/* An interrupt may run many timers, and each arms the CPU again. Few blocks are dear to find. */
+static bool find_first_block(struct block *block, const struct pt_regs *regs)
+{
+	u32 __user *start = (u32 __user *)regs->nip;
+
+	if (unlikely(block->found_in) && in_hardirq() && block->start == start &&
+	    block->found_in == count_interrupts() + 1)
+		return block->traceable;
+
+	block->doomed = false;
+	block->has_cas = false;
+	/* The first tbegin. traps for the facility, which pauses the burst. */
+	block->mask = regs->msr & MSR_TM ? OP_MASK : ATOMIC_MASK;
+	block->traceable = find_block(block, start);
+	block->found_in = 0;
+	if (block->end - start > LOOK_AHEAD_PER_TRAP && in_hardirq())
+		block->found_in = count_interrupts() + 1;
+	return block->traceable;
+}
+
 bool arch_sw_branch_arm(struct pt_regs *regs)
 {
-	struct block *block = this_cpu_ptr(&current_block);
-
 	/* Stepping for a debugger, a uprobe or a watchpoint */
 	if (regs->msr & (MSR_SE | MSR_BE))
 		return false;
@@ -191,12 +213,7 @@ bool arch_sw_branch_arm(struct pt_regs *regs)
 	/* An event-based branch would move the program with no trap. */
 	if (!sw_branch_native(regs) || current->thread.used_ebb)
 		return false;
-
-	block->doomed = false;
-	block->has_cas = false;
-	/* The first tbegin. traps for the facility, which pauses the burst. */
-	block->mask = regs->msr & MSR_TM ? OP_MASK : ATOMIC_MASK;
-	if (!find_block(block, (u32 __user *)regs->nip))
+	if (!find_first_block(this_cpu_ptr(&current_block), regs))
 		return false;
 
 	regs_set_return_msr(regs, regs->msr | MSR_BE);

@@ -188,13 +188,16 @@ void sw_branch_burst_suspend(u64 now)
 		pause_at(burst, instruction_pointer(task_pt_regs(current)), now);
 }
 
-/* Did traps that @account pays for take most of the time before the burst was suspended? */
-bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account)
+/*
+ * The burst has just been suspended, perhaps @in_trap. Was the CPU busy with traps
+ * that @account pays for?
+ */
+bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool in_trap)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 	struct sw_branch_request *req;
 
-	if (!burst->count || !burst->among_traps)
+	if (!in_trap && !burst->among_traps)
 		return false;
 	list_for_each_entry(req, &burst->requests, node) {
 		if (req->account == account)
@@ -265,16 +268,17 @@ static bool try_to_arm(struct sw_branch_burst *burst, u64 now)
 
 /*
  * Let a paused burst go on: @at_once, which needs the user registers to be final,
- * or after the exit-to-user work. Once that work is due, it is left to arm the
- * CPU, so an interrupt that runs many timers does not do so for each.
+ * or after the exit-to-user work.
  */
 void sw_branch_burst_continue(bool at_once, u64 now)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 
-	if (!burst->count)
-		return;
-	if (!at_once || test_thread_flag(TIF_NOTIFY_RESUME) || !try_to_arm(burst, now))
+	while (at_once && burst->count) {
+		if (try_to_arm(burst, now))
+			return;
+	}
+	if (burst->count)
 		set_thread_flag(TIF_NOTIFY_RESUME);
 }
 

@@ -157,7 +157,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	 * A tick that strikes among its user's traps would give their time to the
 	 * branches that cause them. One in a long instruction is the program's.
 	 */
-	if ((was_armed || in_user) && sw_branch_burst_is_busy_for(account)) {
+	if (was_armed && sw_branch_burst_is_busy_for(account, !in_user && !in_serving_softirq())) {
 		delay = max(clock->owed, soon);
 		clock->owed = max(clock->owed - delay, -MAX_ADVANCE * period);
 	} else {
@@ -172,7 +172,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	}
 
 	if (perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED)
-		sw_branch_burst_continue(in_user && !was_armed, now);
+		sw_branch_burst_continue(in_user || was_armed, now);
 	return delay;
 }
 
