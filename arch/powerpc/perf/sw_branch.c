@@ -157,6 +157,7 @@ static bool find_block(struct block *block, u32 __user *start)
 	block->start = start;
 	block->insn = 0;
 	block->stores = false;
+	block->found_in = 0;
 	for (block->end = start; traceable && block->end < limit; block->end++) {
 		insn = skip_plain_code(&block->end, limit - block->end, block->mask);
 		if (is_branch(insn))
@@ -197,7 +198,6 @@ static bool find_first_block(struct block *block, const struct pt_regs *regs)
 	/* The first tbegin. traps for the facility, which pauses the burst. */
 	block->mask = regs->msr & MSR_TM ? OP_MASK : ATOMIC_MASK;
 	block->traceable = find_block(block, start);
-	block->found_in = 0;
 	if (block->end - start > LOOK_AHEAD_PER_TRAP && in_hardirq())
 		block->found_in = count_interrupts() + 1;
 	return block->traceable;
