@@ -54,6 +54,12 @@ static inline unsigned int sw_branch_shrink(unsigned int full, unsigned int shar
 	return max(min(full, 2U), full * share / SW_BRANCH_FULL_SHARE);
 }
 
+/* The CPU is no longer among traps once this long has passed without one. */
+static inline u64 sw_branch_quiet_ns(const struct sw_branch_allowance *allowance)
+{
+	return 16 * allowance->trap_ns;
+}
+
 /* Fewer traps than this say too little about the cost of one. */
 #define SW_BRANCH_TIMED_TRAPS	4
 /* In nanoseconds; an emulator on a busy host comes near it. */

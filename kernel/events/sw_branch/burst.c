@@ -20,8 +20,6 @@
 #define CORE_WORK	4
 /* The most that a sample's output costs, likewise; more is the hypervisor's time. */
 #define OUTPUT_WORK	32
-/* The CPU is no longer among traps once this many could have come, and none has. */
-#define QUIET_TRAPS	16
 
 /**
  * struct sw_branch_burst - a CPU's burst
@@ -160,13 +158,13 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 
 		cost = sw_branch_charge(&account->allowance, elapsed, traps, extra, burst->count);
 		req->run_ns += cost;
-		if (account->updated != now) {
-			account->updated = now;
+		if (account->active != now) {
+			account->active = now;
 			account->traps_ns += cost;
 		}
 		if (traps)
 			burst->among_traps = 2 * cost >= elapsed;
-		else if (elapsed > QUIET_TRAPS * account->allowance.trap_ns)
+		else if (elapsed > sw_branch_quiet_ns(&account->allowance))
 			burst->among_traps = false;
 	}
 	cursor->work = 0;
@@ -310,6 +308,7 @@ static u64 attend_to(struct sw_branch_request *req, bool crowd, u64 now)
 		return now;
 
 	done = local_clock();
+	account->active = done;
 	account->traps_ns += min(done - now, OUTPUT_WORK * account->allowance.trap_ns);
 	return done;
 }

@@ -22,11 +22,16 @@ static bool will_return(void)
 	return !(current->flags & (PF_EXITING | PF_VCPU)) && !current->ptrace;
 }
 
+/* Is this where the last system call or exception returns to? */
+static bool is_at_kernel_entry(struct pt_regs *regs)
+{
+	return instruction_pointer(regs) == __this_cpu_read(perf_sw_branch_cursor.entry_ip);
+}
+
 /* A tick that falls due while the kernel has interrupts off strikes at the return address. */
 static bool may_be_fair(struct pt_regs *regs)
 {
-	return user_mode(regs) &&
-	       instruction_pointer(regs) != __this_cpu_read(perf_sw_branch_cursor.entry_ip) &&
+	return user_mode(regs) && !is_at_kernel_entry(regs) &&
 	       arch_sw_branch_may_come_within(regs, PERF_SW_BRANCH_FAIR_DISTANCE);
 }
 
@@ -140,6 +145,24 @@ static s64 jitter(struct sw_branch_clock *clock, u64 period)
 	return mul_u64_u32_shr(period / 8, clock->random, 32) - period / 16;
 }
 
+/*
+ * A tick that strikes among its user's traps would give their time to the branches
+ * that cause them. One in a long instruction is the program's.
+ *
+ * Where interrupts are masked lazily, a timer that falls due in a trap, or in the
+ * interrupt of another, strikes on the way out and with the kernel's registers.
+ */
+static bool strikes_in_overhead(const struct sw_branch_account *account, bool in_user,
+				bool was_armed, u64 now)
+{
+	bool on_way_out = !in_user && !in_serving_softirq();
+
+	if (was_armed)
+		return sw_branch_burst_is_busy_for(account, on_way_out);
+	return on_way_out && now - account->active < sw_branch_quiet_ns(&account->allowance) &&
+	       is_user_task(current) && !is_at_kernel_entry(task_pt_regs(current));
+}
+
 /* Returns the time until the timer is to fire again. */
 static u64 branch_timer(struct perf_event *event, struct sw_branch_account *account,
 			struct pt_regs *regs)
@@ -153,11 +176,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 
 	sw_branch_burst_suspend(now);
 	follow_traps(clock, account);
-	/*
-	 * A tick that strikes among its user's traps would give their time to the
-	 * branches that cause them. One in a long instruction is the program's.
-	 */
-	if (was_armed && sw_branch_burst_is_busy_for(account, !in_user && !in_serving_softirq())) {
+	if (strikes_in_overhead(account, in_user, was_armed, now)) {
 		delay = max(clock->owed, soon);
 		clock->owed = max(clock->owed - delay, -MAX_ADVANCE * period);
 	} else {
@@ -171,6 +190,8 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		delay = max_t(s64, delay + jitter(clock, period), SW_BRANCH_MIN_PERIOD);
 	}
 
+	if (in_user)
+		account->active = now;
 	if (perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED)
 		sw_branch_burst_continue(in_user || was_armed, now);
 	return delay;
