@@ -5,11 +5,14 @@
  */
 #include "insn-outline.h"
 
-#include <elf.h>
+#include <string.h>
+#include <sys/utsname.h>
 
 #include <linux/kernel.h>
+#include <linux/string.h>
 
 #include "dump-insn.h"
+#include "env.h"
 
 enum {
 	S390_BALR	= 0x05,
@@ -79,12 +82,12 @@ static bool s390_always_branches(const u8 *buf)
 	}
 }
 
-static u32 ppc_word(const u8 *buf, bool big_endian)
+static u32 ppc_word(enum insn_outline_isa isa, const u8 *buf)
 {
 	u32 word = 0;
 
 	for (int i = 0; i < 4; i++)
-		word = word << 8 | buf[big_endian ? i : 3 - i];
+		word = word << 8 | buf[isa == INSN_OUTLINE_PPC_BE ? i : 3 - i];
 	return word;
 }
 
@@ -106,25 +109,31 @@ static bool ppc_always_branches(u32 word)
 	}
 }
 
-static bool is_ppc(u16 e_machine)
+/* The kernel's name for the machine tells the byte order, which perf_env__arch() drops. */
+enum insn_outline_isa insn_outline__isa(const struct perf_env *env)
 {
-	return e_machine == EM_PPC || e_machine == EM_PPC64;
-}
+	const char *name = env ? env->arch : NULL;
+	struct utsname host;
 
-static bool has_outline(u16 e_machine)
-{
-	return e_machine == EM_S390 || is_ppc(e_machine);
+	if (!name)
+		name = uname(&host) ? "" : host.machine;
+
+	if (strstarts(name, "s390"))
+		return INSN_OUTLINE_S390;
+	if (strstarts(name, "ppc"))
+		return strstr(name, "le") ? INSN_OUTLINE_PPC_LE : INSN_OUTLINE_PPC_BE;
+	return INSN_OUTLINE_NONE;
 }
 
 /* Returns 0 for another architecture, or if @buf does not hold a whole instruction. */
-int insn_outline__length(u16 e_machine, bool big_endian, const u8 *buf, int len)
+int insn_outline__length(enum insn_outline_isa isa, const u8 *buf, int len)
 {
 	int length = 0;
 
-	if (e_machine == EM_S390 && len >= 2)
+	if (isa == INSN_OUTLINE_S390 && len >= 2)
 		length = s390_length(buf);
-	else if (is_ppc(e_machine) && len >= 4)
-		length = ppc_word(buf, big_endian) >> 26 == PPC_PREFIX ? 8 : 4;
+	else if ((isa == INSN_OUTLINE_PPC_BE || isa == INSN_OUTLINE_PPC_LE) && len >= 4)
+		length = ppc_word(isa, buf) >> 26 == PPC_PREFIX ? 8 : 4;
 
 	return length <= len ? length : 0;
 }
@@ -134,10 +143,10 @@ const char *perf_insn__dump(struct perf_insn *x, u64 ip, u8 *buf, int len, int *
 {
 	int length, n;
 
-	if (!has_outline(x->e_machine))
+	if (x->isa == INSN_OUTLINE_NONE)
 		return dump_insn(x, ip, buf, len, lenp);
 
-	length = insn_outline__length(x->e_machine, x->big_endian, buf, len);
+	length = insn_outline__length(x->isa, buf, len);
 	if (!length)
 		return "<bad>";
 	if (lenp)
@@ -152,12 +161,12 @@ const char *perf_insn__dump(struct perf_insn *x, u64 ip, u8 *buf, int len, int *
 /* Is it certain that the code does not run on past this instruction? */
 bool perf_insn__always_branches(struct perf_insn *x, const u8 *buf, int len)
 {
-	if (!has_outline(x->e_machine))
+	if (x->isa == INSN_OUTLINE_NONE)
 		return arch_is_uncond_branch(buf, len, x->is64bit);
 
-	if (!insn_outline__length(x->e_machine, x->big_endian, buf, len))
+	if (!insn_outline__length(x->isa, buf, len))
 		return true;
-	if (x->e_machine == EM_S390)
+	if (x->isa == INSN_OUTLINE_S390)
 		return s390_always_branches(buf);
-	return ppc_always_branches(ppc_word(buf, x->big_endian));
+	return ppc_always_branches(ppc_word(x->isa, buf));
 }

@@ -5,9 +5,18 @@
 #include <stdbool.h>
 #include <linux/types.h>
 
+struct perf_env;
 struct perf_insn;
 
-int insn_outline__length(u16 e_machine, bool big_endian, const u8 *buf, int len);
+enum insn_outline_isa {
+	INSN_OUTLINE_NONE,
+	INSN_OUTLINE_S390,
+	INSN_OUTLINE_PPC_BE,
+	INSN_OUTLINE_PPC_LE,
+};
+
+enum insn_outline_isa insn_outline__isa(const struct perf_env *env);
+int insn_outline__length(enum insn_outline_isa isa, const u8 *buf, int len);
 
 const char *perf_insn__dump(struct perf_insn *x, u64 ip, u8 *buf, int len, int *lenp);
 bool perf_insn__always_branches(struct perf_insn *x, const u8 *buf, int len);
