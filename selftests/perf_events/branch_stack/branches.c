@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <link.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -45,6 +46,15 @@ double seconds(void)
 	return now.tv_sec + now.tv_nsec / 1e9;
 }
 
+int pin(int cpu)
+{
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	return sched_setaffinity(0, sizeof(set), &set);
+}
+
 static bool in_known_loop(__u64 addr)
 {
 	return addr >= (unsigned long)known_start && addr < (unsigned long)known_end;
@@ -85,7 +95,7 @@ static const struct edge *edge_from(__u64 from)
 /* Can @later be the next entry after @earlier? NULL stands for any branch but the loop's. */
 static bool may_follow(const struct edge *earlier, const struct edge *later, unsigned int types)
 {
-	const struct edge *first = next_of(known_edges, types), *back = known_edges_end - 1, *next;
+	const struct edge *first = next_of(known_edges, types), *back = known_way_back, *next;
 
 	if (!earlier)
 		return !later || later == first;
@@ -199,7 +209,7 @@ static bool is_in_loaded_code(const struct sample *sample)
 		    !in_loaded_code(sample->branches[i].to))
 			return false;
 	}
-	return !in_user_space(sample) || in_loaded_code(sample->ip);
+	return !in_user_mode(sample) || in_loaded_code(sample->ip);
 }
 
 void judge_known_samples(struct sampler *s, unsigned int types, struct tally *tally)
@@ -213,7 +223,7 @@ void judge_known_samples(struct sampler *s, unsigned int types, struct tally *ta
 		if (!s->attr.exclude_kernel && (pid_t)sample.pid != self)
 			continue;
 		if (is_in_loaded_code(&sample) &&
-		    (in_user_space(&sample) || !s->attr.exclude_kernel))
+		    (in_user_mode(&sample) || !s->attr.exclude_kernel))
 			judge_known_sample(sample, filter, types, tally);
 		else
 			count_wrong(&sample, tally);

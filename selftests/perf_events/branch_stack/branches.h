@@ -77,9 +77,7 @@ struct tally sample_known_loop(struct sampler *s, unsigned int types, unsigned l
 
 double seconds(void);
 
-static inline bool in_user_space(const struct sample *sample)
-{
-	return (sample->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER;
-}
+/* Keep this thread on @cpu. Returns 0 or -1. */
+int pin(int cpu);
 
 #endif

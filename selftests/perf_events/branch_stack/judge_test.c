@@ -24,7 +24,7 @@ FIXTURE_VARIANT_ADD(judge, from_its_call) { 0, 1 };
 FIXTURE_SETUP(judge)
 {
 	int known = DEPTH_OF_RECORD - variant->after - variant->before;
-	const struct edge *edge = known_edges_end - 1;
+	const struct edge *edge = known_way_back;
 	struct perf_branch_entry *entry = self->entries;
 
 	if (variant->after) {

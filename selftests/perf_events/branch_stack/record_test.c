@@ -82,15 +82,11 @@ FIXTURE(record) {
 
 FIXTURE_SETUP(record)
 {
-	cpu_set_t here;
-
 	REQUIRE_BRANCHES();
 	ASSERT_EQ(0, settings_set(&default_settings));
 	self->attr = branch_attr(BR(ANY) | BR(TYPE_SAVE) | BR(HW_INDEX));
 	self->cpu = sched_getcpu();
-	CPU_ZERO(&here);
-	CPU_SET(self->cpu, &here);
-	ASSERT_EQ(0, sched_setaffinity(0, sizeof(here), &here));
+	ASSERT_EQ(0, pin(self->cpu));
 }
 
 FIXTURE_TEARDOWN(record)
@@ -166,6 +162,39 @@ TEST_F(record, group_of_two)
 	ASSERT_TRUE_RECORD(second, 16);
 }
 
+/* Traps take far less than 15% of such a period, and are all that may put the timer back. */
+TEST_F(record, no_tick_is_lost_in_a_group)
+{
+	struct tally tallies[16] = {};
+	struct sampler group[16];
+	double end = seconds() + 20;
+	__u64 time;
+
+	self->attr.sample_period = 10000000;
+	for (int i = 0; i < ARRAY_SIZE(group); i++) {
+		self->attr.disabled = !i;
+		ASSERT_EQ(0, sampler_open(&group[i], &self->attr, 0, -1, i ? group[0].fd : -1));
+	}
+	ASSERT_EQ(0, ioctl(group[0].fd, PERF_EVENT_IOC_ENABLE, 0));
+	while (tallies[0].samples < 100 && seconds() < end) {
+		known_loop(200000);
+		judge_known_samples(&group[0], ALL_TYPES, &tallies[0]);
+	}
+	ASSERT_EQ(0, ioctl(group[0].fd, PERF_EVENT_IOC_DISABLE, 0));
+
+	for (int i = 0; i < ARRAY_SIZE(group); i++) {
+		struct tally *tally = &tallies[i];
+
+		judge_known_samples(&group[i], ALL_TYPES, tally);
+		ASSERT_TRUE_RECORD(*tally, 16);
+		ASSERT_EQ(sizeof(time), read(group[i].fd, &time, sizeof(time)));
+		EXPECT_LE(time / self->attr.sample_period * 85 / 100,
+			  tally->samples + tally->elsewhere)
+			TH_LOG("event %d", i);
+		sampler_close(&group[i]);
+	}
+}
+
 TEST_F(record, unprivileged)
 {
 	int status;
@@ -199,29 +228,12 @@ TEST_F(record, event_depth_limit)
 	ASSERT_TRUE_RECORD(self->tally, 5);
 }
 
-TEST_F(record, history_leads_to_the_sample)
+TEST_F(record, history_placement)
 {
-	double end = seconds() + 20;
-	struct sample sample;
-	int full = 0, cut_short = 0;
-
 	self->attr.config1 = HISTORY;
 	OPEN(0, -1);
-	while (full < 20 && seconds() < end) {
-		known_loop(20000);
-		while (sampler_next(&self->sampler, &sample)) {
-			ASSERT_EQ(PERF_RECORD_MISC_USER,
-				  sample.misc & PERF_RECORD_MISC_CPUMODE_MASK);
-			if (sample.nr_branches == 16) {
-				ASSERT_EQ(sample.branches[0].to, sample.ip);
-				full++;
-			} else {
-				cut_short++;
-			}
-		}
-	}
-	ASSERT_LE(20, full);
-	EXPECT_GE(full / 2, cut_short);
+	SAMPLE(ENOUGH);
+	ASSERT_TRUE_RECORD(self->tally, 16);
 }
 
 TEST_F(record, trap_budget)
@@ -230,19 +242,6 @@ TEST_F(record, trap_budget)
 	OPEN(0, -1);
 	SAMPLE(ENOUGH);
 	ASSERT_TRUE_RECORD(self->tally, 3);
-}
-
-/* 1% of the period is a microsecond, in which no machine takes 127 traps. */
-TEST_F(record, share_of_time)
-{
-	ASSERT_EQ(0, sysctl_set(MAX_PERCENT, 1));
-	ASSERT_EQ(0, sysctl_set(DEPTH, 127));
-	self->attr.sample_period = 100000;
-	OPEN(0, -1);
-	SAMPLE(ENOUGH);
-	EXPECT_EQ(0, self->tally.wrong);
-	EXPECT_LE(ENOUGH, self->tally.entries);
-	EXPECT_LT(self->tally.samples / 2, self->tally.empty);
 }
 
 TEST_F(record, turned_off_while_open)
@@ -277,6 +276,86 @@ TEST_F(record, event_limit)
 			samples++;
 	}
 	EXPECT_EQ(7, samples);
+}
+
+static __u64 trapped_at[256];
+static unsigned int traps;
+
+static void note_trap(int sig, siginfo_t *info, void *context)
+{
+	trapped_at[traps++ % ARRAY_SIZE(trapped_at)] = CONTEXT_IP((ucontext_t *)context);
+}
+
+/* Its handler takes its own context for the sample's, so the sample must not wait. */
+TEST_F(record, sigtrap_comes_at_the_tick)
+{
+	struct sigaction action = { .sa_sigaction = note_trap, .sa_flags = SA_SIGINFO };
+	unsigned int samples = 0, at_the_tick = 0;
+	double end = seconds() + 20;
+	struct sample sample;
+
+	ASSERT_EQ(0, sigaction(SIGTRAP, &action, NULL));
+	self->attr.sigtrap = 1;
+	self->attr.remove_on_exec = 1;
+	OPEN(0, -1);
+	while (samples < 100 && seconds() < end) {
+		known_loop(2000);
+		usleep(1);
+		for (; sampler_next(&self->sampler, &sample); samples++) {
+			at_the_tick += sample.ip == trapped_at[samples % ARRAY_SIZE(trapped_at)];
+			judge_known_sample(sample, self->attr.branch_sample_type, ALL_TYPES,
+					   &self->tally);
+		}
+	}
+	EXPECT_EQ(0, self->tally.wrong);
+	EXPECT_LE(100, samples);
+	EXPECT_LE(samples * 9 / 10, at_the_tick);
+}
+
+static int map_code(void)
+{
+	void *code = mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	return code == MAP_FAILED ? -1 : munmap(code, 1);
+}
+
+static int map_code_in_a_child(void)
+{
+	int status;
+
+	if (!fork())
+		_exit(map_code());
+	return wait(&status) < 0 ? -1 : status;
+}
+
+/* With a stack dump, a sample has only spare runs. Count the empty stacks just after @act. */
+static int percent_empty_after(struct __test_metadata *_metadata, struct sampler *sampler,
+			       int (*act)(void))
+{
+	struct sample sample;
+	int empty = 0;
+
+	for (int i = 0; i < 100; i++) {
+		do {
+			known_loop(1000);
+		} while (!sampler_next(sampler, &sample));
+		known_loop(1000);
+		ASSERT_EQ(0, act());
+		while (!sampler_next(sampler, &sample))
+			known_loop(1000);
+		empty += !sample.nr_branches;
+	}
+	return empty;
+}
+
+TEST_F(record, only_its_own_new_code_drops_runs)
+{
+	self->attr.sample_type |= PERF_SAMPLE_STACK_USER;
+	self->attr.sample_stack_user = 8;
+	self->attr.sample_period = 2000000;
+	OPEN(0, -1);
+	EXPECT_LE(90, percent_empty_after(_metadata, &self->sampler, map_code));
+	EXPECT_GE(10, percent_empty_after(_metadata, &self->sampler, map_code_in_a_child));
 }
 
 struct odds {

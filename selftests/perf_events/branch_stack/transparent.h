@@ -51,15 +51,6 @@ static bool more_to_do(void)
 	return (entries < ENOUGH || rounds++ < MIN_ROUNDS) && seconds() < deadline;
 }
 
-static void pin(int cpu)
-{
-	cpu_set_t set;
-
-	CPU_ZERO(&set);
-	CPU_SET(cpu, &set);
-	sched_setaffinity(0, sizeof(set), &set);
-}
-
 FIXTURE(transparent) {
 };
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A program that is being stepped must behave as if it were not. */
 
-#include <link.h>
 #include <sys/ioctl.h>
 #include <sys/ptrace.h>
 #include <sys/rseq.h>
@@ -9,6 +8,7 @@
 #include <ucontext.h>
 
 #include "transparent.h"
+#include "uprobe.h"
 
 static unsigned long signals, stepping_frames;
 
@@ -100,18 +100,75 @@ TRANSPARENT(faults)
 	EXPECT_EQ(0, stepping_frames);
 }
 
+/* On powerpc the kernel makes the store, and must not where the program could not. */
+TRANSPARENT(compare_and_swap_on_a_protected_page)
+{
+	unsigned long stores = 0, size = getpagesize(), *word;
+
+	guarded = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	ASSERT_NE(MAP_FAILED, guarded);
+	word = (unsigned long *)guarded;
+	ASSERT_EQ(0, handle(SIGSEGV, unprotect));
+	while (more_to_do()) {
+		for (int i = 0; i < 20; i++, stores++) {
+			ASSERT_EQ(0, mprotect(guarded, size, PROT_READ));
+			/* Long enough to attract ticks, whose bursts begin after it */
+			ramp(0, 0);
+			across_a_compare_and_swap.run(1, word, 0);
+		}
+	}
+	EXPECT_EQ(stores, signals);
+	EXPECT_EQ(stores, *word);
+}
+
 static unsigned long counter;
 
-static void *add_atomically(void *unused)
-{
-	unsigned long added, old;
+/* In one doubleword, so that a store of the wrong width or in the wrong place shows */
+static struct {
+	__u8 byte, untouched;
+	__u16 half;
+	__u32 word;
+} narrow __attribute__((__aligned__(8)));
 
+#define ADD_BY_SWAPPING(ptr)								\
+do {											\
+	__typeof__(*(ptr)) old_ = __atomic_load_n(ptr, __ATOMIC_RELAXED);		\
+											\
+	while (!__atomic_compare_exchange_n(ptr, &old_, old_ + 1, false,		\
+					    __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))	\
+		;									\
+} while (0)
+
+static void *add_atomically(void *cpu)
+{
+	unsigned long added;
+
+	pin(*(int *)cpu);
 	for (added = 0; !stopped(); added++) {
-		do {
-			old = __atomic_load_n(&counter, __ATOMIC_RELAXED);
-		} while (!__atomic_compare_exchange_n(&counter, &old, old + 1, false,
-						      __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
-		known_loop(2);
+		ADD_BY_SWAPPING(&counter);
+		ADD_BY_SWAPPING(&narrow.word);
+		ADD_BY_SWAPPING(&narrow.half);
+		ADD_BY_SWAPPING(&narrow.byte);
+	}
+	return (void *)added;
+}
+
+/* A swap that claimed success without its store, or stored twice, would break the lock. */
+static void *add_under_a_lock(void *cpu)
+{
+	static int lock;
+	unsigned long added = 0;
+
+	pin(*(int *)cpu);
+	while (!stopped()) {
+		int unlocked = 0;
+
+		if (!__atomic_compare_exchange_n(&lock, &unlocked, 1, false, __ATOMIC_ACQUIRE,
+						 __ATOMIC_RELAXED))
+			continue;
+		counter++;
+		added++;
+		__atomic_store_n(&lock, 0, __ATOMIC_RELEASE);
 	}
 	return (void *)added;
 }
@@ -131,7 +188,7 @@ static void *add_restartably(void *unused)
 	return (void *)added;
 }
 
-/* Returns how many additions two threads believe they made. */
+/* Returns how many additions two threads believe they made. Each is offered a CPU. */
 static unsigned long race(void *(*add)(void *))
 {
 	unsigned long total = 0;
@@ -139,7 +196,7 @@ static unsigned long race(void *(*add)(void *))
 	void *added;
 
 	for (int i = 0; i < 2; i++) {
-		if (pthread_create(&threads[i], NULL, add, NULL))
+		if (pthread_create(&threads[i], NULL, add, &cpus[i]))
 			abort();
 	}
 	while (more_to_do())
@@ -155,6 +212,18 @@ static unsigned long race(void *(*add)(void *))
 TRANSPARENT(atomics)
 {
 	unsigned long total = race(add_atomically);
+
+	EXPECT_LT(0, total);
+	EXPECT_EQ(total, counter);
+	EXPECT_EQ((__u32)total, narrow.word);
+	EXPECT_EQ((__u16)total, narrow.half);
+	EXPECT_EQ((__u8)total, narrow.byte);
+	EXPECT_EQ(0, narrow.untouched);
+}
+
+TRANSPARENT(spin_lock)
+{
+	unsigned long total = race(add_under_a_lock);
 
 	EXPECT_LT(0, total);
 	EXPECT_EQ(total, counter);
@@ -201,57 +270,17 @@ TRANSPARENT(ptrace_stepping)
 		ASSERT_EQ(100, count_steps());
 }
 
-static int to_file_offset(struct dl_phdr_info *info, size_t size, void *data)
-{
-	unsigned long *addr = data;
-
-	for (int i = 0; i < info->dlpi_phnum; i++) {
-		const Elf64_Phdr *phdr = &info->dlpi_phdr[i];
-		unsigned long into = *addr - info->dlpi_addr - phdr->p_vaddr;
-
-		if (phdr->p_type == PT_LOAD && into < phdr->p_filesz) {
-			*addr = phdr->p_offset + into;
-			return 1;
-		}
-	}
-	return 0;
-}
-
-/* Count the hits of a uprobe at @where. Bit 0 of @config makes it a return probe. */
-static int open_uprobe(const void *where, __u64 config)
-{
-	unsigned long offset = (unsigned long)where;
-	struct perf_event_attr attr = {
-		.config = config,
-		.uprobe_path = (unsigned long)"/proc/self/exe",
-	};
-	long type = sysctl_get("/sys/bus/event_source/devices/uprobe/type");
-
-	if (type < 0)
-		return type;
-	dl_iterate_phdr(to_file_offset, &offset);
-	attr.type = type;
-	attr.probe_offset = offset;
-	return event_open(&attr, 0, -1, -1);
-}
-
 TRANSPARENT(uprobes)
 {
-	int entry = open_uprobe(odds_loop, 0), ret = open_uprobe(odds_loop, 1);
-	int target = open_uprobe((void *)known_edges[2].to, 0);
+	int entry = uprobe_open(odds_loop, 0), ret = uprobe_open(odds_loop, 1);
+	int target = uprobe_open((void *)known_edges[2].to, 0);
 	__u64 calls = 0, hits;
 
 	ASSERT_LE(0, entry);
 	ASSERT_LE(0, ret);
 	ASSERT_LE(0, target);
-	/* QEMU's powerpc runs code as it was before a probe, until the CPU changes process. */
-	for (int i = 0; i < nr_cpus; i++) {
-		if (!fork()) {
-			pin(cpus[i]);
-			_exit(0);
-		}
-		ASSERT_LT(0, wait(NULL));
-	}
+	for (int i = 0; i < nr_cpus; i++)
+		ASSERT_EQ(0, uprobes_settle(cpus[i]));
 	for (; more_to_do(); calls++) {
 		ASSERT_TRUE(work());
 		known_loop(5);

@@ -3,6 +3,12 @@
 #ifndef SELFTESTS_BRANCH_STACK_WORKLOAD_H
 #define SELFTESTS_BRANCH_STACK_WORKLOAD_H
 
+/* In a frame of stairs() or ramp(), from the stack pointer */
+#define MARK_OFFSET	160
+
+#define STAIRS_STEPS	64
+#define RAMP_STEPS	1000
+
 #ifdef __ASSEMBLER__
 
 #include <asm/unistd.h>
@@ -31,6 +37,17 @@
 	.quad	\from, \to, \type
 .endm
 
+/* Describe the routine that has just ended as a struct crossing. */
+.macro CROSSING_DATA name
+	.pushsection .data
+	.balign	8
+	LABEL	\name
+	.quad	.L\name\()_start, .L\name\()_return
+	EDGE	.L\name\()_jump, .L\name\()_back, UNCOND
+	EDGE	.L\name\()_back, .L\name\()_top, COND
+	.popsection
+.endm
+
 #else
 
 #include "arch.h"
@@ -41,7 +58,7 @@ struct edge {
 
 /* Each round takes the branches in known_edges, in that order. The last is the way back. */
 void known_loop(unsigned long rounds);
-extern const struct edge known_edges[], known_edges_end[];
+extern const struct edge known_edges[], known_way_back[], known_edges_end[];
 extern const char known_start[], known_return[], known_end[];
 
 /*
@@ -56,6 +73,39 @@ extern const char odds_eighth[], odds_half[], odds_seven_eighths[];
  * @rseq_cs is the thread's field of that name. Returns 0 if it was aborted.
  */
 long rseq_increment(unsigned long *counter, void *rseq_cs);
+
+/*
+ * These two set up a frame, store @mark in it, and then take steps of equal size.
+ * The first instruction of a step, 4 bytes long, adds 1 to @count. In stairs()
+ * a branch to the next step follows it; ramp() has none. They return their
+ * return address.
+ */
+unsigned long stairs(unsigned long mark, unsigned long count);
+unsigned long ramp(unsigned long mark, unsigned long count);
+extern const char stairs_first[], stairs_end[], ramp_first[], ramp_end[];
+
+/* Sets up a frame, and takes the indirect jump at jump_site in each round. */
+void jump_loop(unsigned long rounds);
+extern const char jump_site[];
+
+/* Jumps to stairs(), which returns to the caller. */
+void tail_call(void);
+
+/* A loop that meets an obstacle in each round, and then takes two branches */
+struct crossing {
+	void (*run)(unsigned long rounds, void *memory, unsigned long stride);
+	unsigned long last_instruction;
+	struct edge edges[2];
+};
+
+/* Makes the system call whose number and first two arguments are at @memory. */
+extern const struct crossing across_a_system_call;
+/* Loads from @memory, stores there, and moves on by @stride. */
+extern const struct crossing across_memory;
+/* These add 1 to the 64 bits at @memory, and retry with a branch of their own. */
+extern const struct crossing across_an_atomic_add, across_a_compare_and_swap;
+/* Has RAMP_STEPS instructions with no branch. */
+extern const struct crossing across_straight_code;
 
 #if HAS_LOOKALIKE_CALL
 /* Call @function by a BASR that, with the bytes before it, also reads as a BRASL. */

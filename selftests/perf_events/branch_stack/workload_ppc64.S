@@ -170,6 +170,114 @@ FUNCTION rseq_increment
 	li	3,0
 	blr
 
+.macro PUSH_FRAME
+	mflr	0
+	std	0,16(1)
+	stdu	1,-(MARK_OFFSET + 16)(1)
+.endm
+
+.macro POP_FRAME
+	addi	1,1,MARK_OFFSET + 16
+	ld	0,16(1)
+	mtlr	0
+.endm
+
+.macro STEPS name, steps, branch:vararg
+FUNCTION \name
+	PUSH_FRAME
+	std	3,MARK_OFFSET(1)
+LABEL \name\()_first
+	.rept	\steps
+	addi	4,4,1
+	\branch
+	.endr
+LABEL \name\()_end
+	POP_FRAME
+	mflr	3
+	blr
+.endm
+
+	STEPS	stairs, STAIRS_STEPS, b .+4
+	STEPS	ramp, RAMP_STEPS
+
+FUNCTION jump_loop
+	PUSH_FRAME
+	addis	4,2,2f@toc@ha
+	addi	4,4,2f@toc@l
+1:	mtctr	4
+	b	jump_site		/* An emulator may stop only at a branch's target. */
+LABEL jump_site
+	bctr
+2:	addic.	3,3,-1
+	bne	1b
+	POP_FRAME
+	blr
+
+FUNCTION tail_call
+	addis	12,2,stairs@toc@ha
+	addi	12,12,stairs@toc@l
+	mtctr	12
+	bctr
+
+/* The obstacle finds the memory in r30, and the stride in r5. */
+.macro CROSSING name
+.L\name\()_start:
+	std	30,-16(1)
+	std	31,-8(1)
+	mr	31,3
+	mr	30,4
+.L\name\()_top:
+.endm
+
+.macro END_CROSSING name
+	addic.	31,31,-1
+.L\name\()_jump:
+	b	.L\name\()_back
+.L\name\()_back:
+	bne	.L\name\()_top
+	ld	30,-16(1)
+	ld	31,-8(1)
+.L\name\()_return:
+	blr
+	CROSSING_DATA \name
+.endm
+
+CROSSING across_a_system_call
+	ld	0,0(30)
+	ld	3,8(30)
+	ld	4,16(30)
+	sc
+END_CROSSING across_a_system_call
+
+CROSSING across_memory
+	ld	3,0(30)
+	std	3,0(30)
+	add	30,30,5
+END_CROSSING across_memory
+
+CROSSING across_an_atomic_add
+1:	ldarx	3,0,30
+	addi	3,3,1
+	stdcx.	3,0,30
+	bne	1b
+END_CROSSING across_an_atomic_add
+
+CROSSING across_a_compare_and_swap
+1:	ld	3,0(30)
+	addi	4,3,1
+2:	ldarx	6,0,30
+	cmpd	6,3
+	bne	1b
+	stdcx.	4,0,30
+	bne	2b
+END_CROSSING across_a_compare_and_swap
+
+CROSSING across_straight_code
+	.rept	RAMP_STEPS
+	addi	3,3,1
+	.endr
+END_CROSSING across_straight_code
+
 	.data
 	.balign	32
 .Lrseq_cs:
@@ -186,6 +294,7 @@ LABEL known_edges
 	EDGE .Lbnel, .Lcallee2, COND_CALL
 	EDGE .Lcallee2, .Lback3, RET
 	EDGE .Lbdnz, .Lafter_bdnz, COND
+LABEL known_way_back
 	EDGE .Lloop, .Ltop, COND
 LABEL known_edges_end
 

@@ -91,6 +91,99 @@ FUNCTION rseq_increment
 	lghi	%r2,0
 	br	%r14
 
+.macro PUSH_FRAME
+	stmg	%r14,%r15,112(%r15)
+	lgr	%r1,%r15
+	aghi	%r15,-(MARK_OFFSET + 8)
+	stg	%r1,0(%r15)
+.endm
+
+.macro POP_FRAME
+	lmg	%r14,%r15,MARK_OFFSET + 8 + 112(%r15)
+.endm
+
+.macro STEPS name, steps, branch:vararg
+FUNCTION \name
+	PUSH_FRAME
+	stg	%r2,MARK_OFFSET(%r15)
+LABEL \name\()_first
+	.rept	\steps
+	aghi	%r3,1
+	\branch
+	.endr
+LABEL \name\()_end
+	POP_FRAME
+	lgr	%r2,%r14
+	br	%r14
+.endm
+
+	STEPS	stairs, STAIRS_STEPS, j .+4
+	STEPS	ramp, RAMP_STEPS
+
+FUNCTION jump_loop
+	PUSH_FRAME
+1:	larl	%r1,2f
+	j	jump_site		/* An emulator may stop only at a branch's target. */
+LABEL jump_site
+	br	%r1
+2:	brctg	%r2,1b
+	POP_FRAME
+	br	%r14
+
+FUNCTION tail_call
+	larl	%r1,stairs
+	br	%r1
+
+/* The obstacle finds the memory in %r5, and the stride in %r4. */
+.macro CROSSING name
+.L\name\()_start:
+	lgr	%r0,%r2
+	lgr	%r5,%r3
+.L\name\()_top:
+.endm
+
+.macro END_CROSSING name
+.L\name\()_jump:
+	j	.L\name\()_back
+.L\name\()_back:
+	brctg	%r0,.L\name\()_top
+.L\name\()_return:
+	br	%r14
+	CROSSING_DATA \name
+.endm
+
+CROSSING across_a_system_call
+	lmg	%r1,%r3,0(%r5)
+	svc	0
+END_CROSSING across_a_system_call
+
+CROSSING across_memory
+	lg	%r1,0(%r5)
+	stg	%r1,0(%r5)
+	agr	%r5,%r4
+END_CROSSING across_memory
+
+CROSSING across_an_atomic_add
+	.machine push
+	.machine z196
+	lghi	%r2,1
+	laag	%r1,%r2,0(%r5)
+	.machine pop
+END_CROSSING across_an_atomic_add
+
+CROSSING across_a_compare_and_swap
+	lg	%r1,0(%r5)
+1:	la	%r2,1(%r1)
+	csg	%r1,%r2,0(%r5)
+	jne	1b
+END_CROSSING across_a_compare_and_swap
+
+CROSSING across_straight_code
+	.rept	RAMP_STEPS
+	aghi	%r1,1
+	.endr
+END_CROSSING across_straight_code
+
 	.data
 	.balign	32
 .Lrseq_cs:
@@ -106,6 +199,7 @@ LABEL known_edges
 	EDGE .Lexrl, .Lafter_exrl, IND
 	EDGE .Lbras, .Lcallee_exrl, CALL
 	EDGE .Lcallee_exrl, .Lback3, RET
+LABEL known_way_back
 	EDGE .Lloop, .Ltop, COND
 LABEL known_edges_end
 

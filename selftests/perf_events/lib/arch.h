@@ -20,6 +20,7 @@
  * CONTEXT_IP(uc), CONTEXT_SP(uc), CONTEXT_LINK(uc)	in a ucontext_t, as lvalues
  * CONTEXT_IS_STEPPING(uc)	whether it has a bit set that traps after branches
  * BPF_REGS_IP, BPF_REGS_STATUS	members of bpf_user_pt_regs_t
+ * SAMPLE_REG_IP, SAMPLE_REG_SP, SAMPLE_REG_ARGUMENT(n)	bit numbers in sample_regs_user
  * GET_SP(sp), GET_THREAD_POINTER(pointer)
  *
  * Code:

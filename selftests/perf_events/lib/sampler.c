@@ -91,6 +91,8 @@ void sampler_parse(const struct sampler *s, struct sample *sample)
 		memcpy(&sample->pid, word, sizeof(__u32));
 		memcpy(&sample->tid, (const __u32 *)word++ + 1, sizeof(__u32));
 	}
+	if (type & PERF_SAMPLE_TIME)
+		sample->time = *word++;
 	if (type & PERF_SAMPLE_ADDR)
 		sample->addr = *word++;
 	if (type & PERF_SAMPLE_CALLCHAIN) {
@@ -104,6 +106,16 @@ void sampler_parse(const struct sampler *s, struct sample *sample)
 			sample->hw_idx = *word++;
 		sample->branches = (const struct perf_branch_entry *)word;
 		word += sample->nr_branches * sizeof(*sample->branches) / sizeof(*word);
+	}
+	if ((type & PERF_SAMPLE_REGS_USER) && *word++ != PERF_SAMPLE_REGS_ABI_NONE) {
+		sample->regs = word;
+		word += __builtin_popcountll(s->attr.sample_regs_user);
+	}
+	/* The size of the room, and if there is any, the room and how much of it is filled */
+	if ((type & PERF_SAMPLE_STACK_USER) && *word++) {
+		sample->stack = word;
+		word += word[-1] / sizeof(*word);
+		sample->stack_size = *word++;
 	}
 
 	if ((word - s->record) * sizeof(*word) != header->size) {

@@ -10,21 +10,31 @@
 #include <sys/types.h>
 
 /* The sample_type bits that sampler_next() can parse */
-#define SAMPLER_TYPES	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_ADDR | \
-			 PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK)
+#define SAMPLER_TYPES	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR | \
+			 PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK | \
+			 PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER)
 
 /* The arrays are valid until the next sample is read. */
 struct sample {
 	__u16 misc;
 	__u64 ip;
 	__u32 pid, tid;
+	__u64 time;
 	__u64 addr;
 	__u64 nr_ips;
 	const __u64 *ips;
 	__u64 nr_branches;
 	__u64 hw_idx;
 	const struct perf_branch_entry *branches;
+	const __u64 *regs;	/* those of sample_regs_user, in order, or NULL */
+	__u64 stack_size;
+	const __u64 *stack;
 };
+
+static inline bool in_user_mode(const struct sample *sample)
+{
+	return (sample->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER;
+}
 
 struct sampler {
 	int fd;

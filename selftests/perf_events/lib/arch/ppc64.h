@@ -19,6 +19,9 @@
 #define CONTEXT_IS_STEPPING(uc)	((uc)->uc_mcontext.gp_regs[33] & MSR_SE_AND_BE)
 #define BPF_REGS_IP		nip
 #define BPF_REGS_STATUS		msr
+#define SAMPLE_REG_IP		32
+#define SAMPLE_REG_SP		1
+#define SAMPLE_REG_ARGUMENT(n)	(3 + (n))
 #define GET_SP(sp)		asm volatile("mr %0,1" : "=r" (sp))
 #define GET_THREAD_POINTER(p)	asm volatile("mr %0,13" : "=r" (p))
 

@@ -20,6 +20,9 @@
 #define CONTEXT_IS_STEPPING(uc)	((uc)->uc_mcontext.psw.mask & PSW_PER_BIT)
 #define BPF_REGS_IP		psw.addr
 #define BPF_REGS_STATUS		psw.mask
+#define SAMPLE_REG_IP		33
+#define SAMPLE_REG_SP		15
+#define SAMPLE_REG_ARGUMENT(n)	(2 + (n))
 #define GET_SP(sp)		asm volatile("lgr %0,%%r15" : "=d" (sp))
 #define GET_THREAD_POINTER(p)	((p) = __builtin_thread_pointer())
 

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a run goes on across, and what ends it */
+
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+
+#include "kselftest_harness.h"
+#include "branches.h"
+#include "restore.h"
+
+RESTORE_SYSCTLS_AT_EXIT
+
+#define RUNS	100
+#define PAGES	512
+
+FIXTURE(crossing) {
+	struct sampler sampler;
+	double end;
+	unsigned long rounds;
+	/* Runs that lie wholly in the loop, and those of them that are as long as may be */
+	unsigned long runs, full, full_from_the_kernel;
+	unsigned long crossed;		/* obstacles with an entry on either side */
+	unsigned long retries;
+	unsigned long samples, empty;
+};
+
+FIXTURE_SETUP(crossing)
+{
+	struct perf_event_attr attr = branch_attr(BR(ANY));
+
+	REQUIRE_BRANCHES();
+	ASSERT_EQ(0, settings_set(&default_settings));
+	attr.exclude_kernel = 0;
+	attr.sample_period = 2000003;
+	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, -1, -1));
+	self->end = seconds() + 20;
+}
+
+FIXTURE_TEARDOWN(crossing)
+{
+	sampler_close(&self->sampler);
+	restore_settings();
+}
+
+static bool is_in_loop(const struct sample *sample, const struct crossing *loop)
+{
+	for (__u64 i = 0; i < sample->nr_branches; i++) {
+		if (sample->branches[i].from < (unsigned long)loop->run ||
+		    sample->branches[i].from >= loop->last_instruction)
+			return false;
+	}
+	return sample->nr_branches;
+}
+
+static void count_run(struct __test_metadata *_metadata, FIXTURE_DATA(crossing) * self,
+		      const struct sample *sample, const struct crossing *loop)
+{
+	const struct edge *jump = &loop->edges[0], *back = &loop->edges[1], *later = NULL;
+
+	for (__u64 i = 0; i < sample->nr_branches; i++) {
+		const struct perf_branch_entry *entry = &sample->branches[i];
+		const struct edge *edge = entry->from == jump->from ? jump : back;
+
+		if (entry->from < jump->from) {
+			self->retries++;
+			continue;
+		}
+		ASSERT_EQ(edge->from, entry->from);
+		ASSERT_EQ(edge->to, entry->to);
+		ASSERT_NE(later, edge);
+		self->crossed += later == jump;
+		later = edge;
+	}
+	self->runs++;
+	if (sample->nr_branches == default_settings.depth) {
+		self->full++;
+		self->full_from_the_kernel += !in_user_mode(sample);
+	}
+}
+
+/* Run @loop for a while. Returns false once there are enough runs, or the time is up. */
+static bool sample_loop(struct __test_metadata *_metadata, FIXTURE_DATA(crossing) * self,
+			const struct crossing *loop, unsigned long rounds, void *memory)
+{
+	struct sample sample;
+
+	loop->run(rounds, memory, getpagesize());
+	self->rounds += rounds;
+	while (sampler_next(&self->sampler, &sample)) {
+		self->samples++;
+		self->empty += !sample.nr_branches;
+		if (is_in_loop(&sample, loop))
+			count_run(_metadata, self, &sample, loop);
+	}
+	return self->runs < RUNS && seconds() < self->end;
+}
+
+#define SAMPLE(loop, rounds, memory)	sample_loop(_metadata, self, &(loop), rounds, memory)
+
+/* A full run crosses seven or eight times. Near the end of the allowance, runs are shorter. */
+#define EXPECT_CROSSINGS()								\
+do {											\
+	TH_LOG("%lu of %lu runs are full, with %lu retries; %lu of %lu stacks are empty", \
+	       self->full, self->runs, self->retries, self->empty, self->samples);	\
+	EXPECT_LE(RUNS, self->runs);							\
+	EXPECT_LE(6 * self->runs, self->crossed);					\
+	EXPECT_EQ(0, self->retries);							\
+	EXPECT_GE(self->samples / 100, self->empty);					\
+} while (0)
+
+TEST_F(crossing, system_call)
+{
+	unsigned long call[3] = { __NR_getppid };
+	__u64 period = 400009;
+
+	/* An emulator is slow at system calls. */
+	ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_PERIOD, &period));
+	while (SAMPLE(across_a_system_call, 10000, call))
+		;
+	EXPECT_CROSSINGS();
+	EXPECT_LT(0, self->full_from_the_kernel);
+}
+
+/* Each round faults twice: for the page of zeroes, and then for a copy of it. */
+TEST_F(crossing, page_fault)
+{
+	size_t size = PAGES * getpagesize();
+	struct rusage usage;
+	char *pages;
+
+	pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	ASSERT_NE(MAP_FAILED, pages);
+	/* This fails only where there are no huge pages. */
+	madvise(pages, size, MADV_NOHUGEPAGE);
+	while (SAMPLE(across_memory, PAGES, pages)) {
+		/* This can take many periods, in which there is no branch to record. */
+		ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_DISABLE, 0));
+		ASSERT_EQ(0, madvise(pages, size, MADV_DONTNEED));
+		ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_ENABLE, 0));
+	}
+	EXPECT_CROSSINGS();
+	EXPECT_LT(0, self->full_from_the_kernel);
+	ASSERT_EQ(0, getrusage(RUSAGE_SELF, &usage));
+	EXPECT_LE(2 * self->rounds, usage.ru_minflt);
+}
+
+TEST_F(crossing, atomic_add)
+{
+	unsigned long sum = 0;
+
+	while (SAMPLE(across_an_atomic_add, 100000, &sum))
+		;
+	EXPECT_CROSSINGS();
+	EXPECT_EQ(self->rounds, sum);
+}
+
+TEST_F(crossing, compare_and_swap)
+{
+	unsigned long sum = 0;
+
+	while (SAMPLE(across_a_compare_and_swap, 100000, &sum))
+		;
+	EXPECT_CROSSINGS();
+	EXPECT_EQ(self->rounds, sum);
+}
+
+TEST_F(crossing, straight_code)
+{
+	while (SAMPLE(across_straight_code, 10000, NULL))
+		;
+	EXPECT_CROSSINGS();
+}
+
+static void do_nothing(int sig)
+{
+}
+
+TEST_F(crossing, but_not_a_signal)
+{
+	unsigned long call[3] = { __NR_kill, getpid(), SIGUSR1 };
+
+	ASSERT_NE(SIG_ERR, signal(SIGUSR1, do_nothing));
+	while (SAMPLE(across_a_system_call, 1000, call))
+		;
+	EXPECT_LE(RUNS, self->runs);
+	EXPECT_EQ(0, self->crossed);
+}
+
+TEST_HARNESS_MAIN
