@@ -56,6 +56,7 @@ static void move_sample(__u64 ip)
 {
 	sample->ip = ip;
 	sample->nr_branches = 0;
+	attr->branch_sample_type = 0;
 }
 
 static void move_to_kernel(__u64 ip)
@@ -97,9 +98,11 @@ static void exceed_depth(void)
 /* In known_loop(), the oldest branch comes from elsewhere in the program. */
 static void make_wild(void)
 {
+	struct perf_branch_entry *oldest = branches + sample->nr_branches - 1;
+
 	if (!has_calls() && sample->nr_branches > 1 &&
-	    sample->ip - (unsigned long)known_start < (unsigned long)(known_end - known_start))
-		branches[sample->nr_branches - 1].from = (unsigned long)odds_half;
+	    oldest->from - (unsigned long)known_start < (unsigned long)(known_end - known_start))
+		oldest->from = (unsigned long)odds_half;
 }
 
 static void tear_at(__u64 ip)
@@ -187,44 +190,44 @@ static void fake_trampoline_often(void)
 
 static void drop_newest(void)
 {
-	if (has_all_branches())
+	if (has_all_branches() && attr->config1 & HISTORY)
 		DROP(branches, sample->nr_branches, 0);
 }
 
-/* The only branch leads to @to, and the sample is far from there. */
-static void leave_gap(__u64 to)
+/* In a run of unknown code that need not lead to its sample */
+static void leave_gap(void)
 {
-	if (has_all_branches()) {
-		sample->ip = FOREIGN_CODE;
-		sample->nr_ips = 0;
-		sample->nr_branches = 1;
-		branches->from = (unsigned long)odds_half;
-		branches->to = to;
+	if (has_all_branches() && !attr->config1 && sample->nr_branches > 1) {
+		sample->nr_branches = 2;
+		branches[0].from = FOREIGN_CODE;
+		branches[1].to = 2 * FOREIGN_CODE;
 	}
 }
 
-static __u64 known_branch(unsigned long type)
+static void move_history_to_kernel(void)
 {
-	const struct edge *edge = known_edges;
-
-	while (edge->type != type)
-		edge++;
-	return edge->from;
+	if (!has_calls() && attr->config1 & HISTORY && sample->nr_branches) {
+		sample->misc = PERF_RECORD_MISC_KERNEL;
+		attr->exclude_kernel = 0;
+	}
 }
 
-static void gap_after_direct_branch(void)
+static void move_innermost_call(void)
 {
-	leave_gap(known_branch(PERF_BR_UNCOND));
+	if (has_calls() && sample->nr_branches && in_user_mode(sample))
+		branches->to = (unsigned long)child_job;
 }
 
-static void gap_after_indirect_branch(void)
+static void drop_kernel_marker(void)
 {
-	leave_gap(known_branch(PERF_BR_IND));
+	if (has_calls() && !in_user_mode(sample))
+		DROP(branches, sample->nr_branches, 0);
 }
 
-static void gap_in_foreign_code(void)
+static void add_stray_marker(void)
 {
-	leave_gap(FOREIGN_CODE * 2);
+	if (has_calls() && sample->nr_branches > 1)
+		branches[1].from = PERF_CONTEXT_USER;
 }
 
 static void lose_task(void)
@@ -277,9 +280,11 @@ static const struct kind {
 	{ "trampoline", fake_trampoline, SPELL(RETURN_PROBE) },
 	{ "trampoline-often", fake_trampoline_often, SPELL(RETURN_PROBE) },
 	{ "newest", drop_newest },
-	{ "missed-branch", gap_after_direct_branch },
-	{ "missed-branch-often", gap_after_indirect_branch },
-	{ "foreign-gap-often", gap_in_foreign_code },
+	{ "gap", leave_gap },
+	{ "kernel-history", move_history_to_kernel },
+	{ "innermost", move_innermost_call },
+	{ "no-marker", drop_kernel_marker },
+	{ "stray-marker", add_stray_marker },
 	{ "other-task", lose_task },
 	{ "other-task-often", lose_task_often },
 	{ "low-kernel-often", lower_kernel },

@@ -22,6 +22,16 @@ __u64 choose_burst_filter(void)
 	return filter | BR(USER) | (choose_word() & OPTIONAL_FIELDS);
 }
 
+void choose_placement(struct perf_event_attr *attr)
+{
+	attr->config1 = one_in(3) ? HISTORY : 0;
+	/* A sample with a stack dump cannot wait for its branches. */
+	if (one_in(6)) {
+		attr->sample_type |= PERF_SAMPLE_STACK_USER;
+		attr->sample_stack_user = 64;
+	}
+}
+
 static __u64 choose_filter(void)
 {
 	if (!one_in(3))
@@ -65,8 +75,10 @@ static struct perf_event_attr choose_attr(pid_t pid)
 		attr.freq = one_in(8);
 		attr.branch_sample_type = one_in(3) ? 0 : choose_filter();
 	}
-	if (attr.branch_sample_type)
+	if (attr.branch_sample_type) {
 		attr.sample_type |= PERF_SAMPLE_BRANCH_STACK;
+		choose_placement(&attr);
+	}
 	if (one_in(2) || !attr.branch_sample_type)
 		attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
 	attr.sample_period = choose_period(&attr);

@@ -24,6 +24,9 @@ extern unsigned long stretch;
 /* Any branch filter but call-stack mode */
 __u64 choose_burst_filter(void);
 
+/* For an event with a branch stack */
+void choose_placement(struct perf_event_attr *attr);
+
 void events_open(struct events *events, pid_t pid, int cpu, bool inherit);
 
 /* Judge what has arrived, then do something to one of the events. */

@@ -18,8 +18,6 @@ static const struct cap {
 	[SHORT]		= { "short",		2,	CHAINS,		20 },
 	[UNREAD_STACK]	= { "unread-stack",	65,	CHAINS,		50 },
 	[TRAMPOLINE]	= { "trampoline",	5,	SAMPLES,	20 },
-	[MISSED_BRANCH]	= { "missed-branch",	5,	BURSTS,		20 },
-	[FOREIGN_GAP]	= { "foreign-gap",	10,	BURSTS,		20 },
 	[OTHER_TASK]	= { "other-task",	1,	SAMPLES,	10 },
 	[LOW_KERNEL]	= { "low-kernel",	10,	SAMPLES,	20 },
 	[REFUSED]	= { "refused",		50,	OPENS,		20 },

@@ -12,8 +12,8 @@ void convict(const struct evidence *evidence, const char *why)
 	const struct perf_event_attr *attr = &evidence->attr;
 	const struct sample *sample = &evidence->sample;
 
-	printf("# event %u:%#lx, filter %#lx, depth %u; task %d/%d, misc %#x, ip %#lx\n",
-	       attr->type, (long)attr->config, (long)attr->branch_sample_type,
+	printf("# event %u:%#lx:%#lx, filter %#lx, depth %u; task %d/%d, misc %#x, ip %#lx\n",
+	       attr->type, (long)attr->config, (long)attr->config1, (long)attr->branch_sample_type,
 	       attr->sample_max_stack, sample->pid, sample->tid, sample->misc, (long)sample->ip);
 	printf("# chain:");
 	for (__u64 i = 0; i < sample->nr_ips; i++)
@@ -48,6 +48,25 @@ static bool is_in_trampoline(const struct evidence *evidence, __u64 first_frame)
 	       !(ip % getpagesize()) && ip > getauxval(AT_EXECFN);
 }
 
+void judge_start(const struct evidence *evidence, __u64 first)
+{
+	if (first == evidence->sample.ip)
+		return;
+	if (!is_in_trampoline(evidence, first))
+		convict(evidence, "the stack does not start at the sample's address");
+	excuse(TRAMPOLINE, 1);
+}
+
+void judge_frame(const struct evidence *evidence, __u64 address, __u64 first, bool may_be_stale)
+{
+	if (!judge_is_leak(address))
+		return;
+	/* Only our own code, which reads samples, leaves such words on a stack. */
+	if (!may_be_stale || !in_our_code(first))
+		convict(evidence, "a kernel address among the user's frames");
+	excuse(STALE, 1);
+}
+
 static void judge_user_frames(const struct evidence *evidence, __u64 first)
 {
 	/* The s390 back chain may lead through stale data. */
@@ -55,21 +74,13 @@ static void judge_user_frames(const struct evidence *evidence, __u64 first)
 	const struct sample *sample = &evidence->sample;
 	const __u64 *ips = sample->ips;
 
-	if (in_user_mode(sample) && first < sample->nr_ips && ips[first] != sample->ip) {
-		if (!is_in_trampoline(evidence, ips[first]))
-			convict(evidence, "the chain does not start at the sample's address");
-		excuse(TRAMPOLINE, 1);
-	}
+	if (in_user_mode(sample) && first < sample->nr_ips)
+		judge_start(evidence, ips[first]);
 
 	for (__u64 i = first; i < sample->nr_ips; i++) {
 		bool may_be_stale = back_chain && i > first;
 
-		if (judge_is_leak(ips[i])) {
-			/* Only our own code, which reads samples, leaves such words on a stack. */
-			if (!may_be_stale || !in_our_code(ips[first]))
-				convict(evidence, "a kernel address among the user's frames");
-			excuse(STALE, 1);
-		}
+		judge_frame(evidence, ips[i], ips[first], may_be_stale);
 
 		/* Code that a signal interrupted follows the trampoline. */
 		if (i == first || !in_program(ips[i - 1]))
@@ -77,17 +88,18 @@ static void judge_user_frames(const struct evidence *evidence, __u64 first)
 	}
 }
 
+void excuse_short(const struct sample *sample, unsigned long callers)
+{
+	excuse(BLIND_AFTER_SWITCH && !callers && !in_user_mode(sample) ? UNREAD_STACK : SHORT, 1);
+}
+
 void count_known_chain(const struct evidence *evidence, unsigned long frames, bool whole)
 {
 	count(CHAINS, 1);
 	count(FRAMES, frames);
 	count(WHOLE, whole);
-	if (whole || frames_of(&evidence->sample) == evidence->attr.sample_max_stack)
-		return;
-	if (BLIND_AFTER_SWITCH && !frames && !in_user_mode(&evidence->sample))
-		excuse(UNREAD_STACK, 1);
-	else
-		excuse(SHORT, 1);
+	if (!whole && frames_of(&evidence->sample) < evidence->attr.sample_max_stack)
+		excuse_short(&evidence->sample, frames);
 }
 
 static void judge_chain(const struct evidence *evidence)

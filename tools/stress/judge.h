@@ -26,9 +26,18 @@ void judge_branches(const struct evidence *evidence);
 /* Is an address that the program may have made up the kernel's? */
 bool judge_is_leak(__u64 address);
 
+/* A stack of a sample in user space starts at @first, which must be the sample's address. */
+void judge_start(const struct evidence *evidence, __u64 first);
+
+/* @address is in a user stack that starts at @first, and must not be the kernel's. */
+void judge_frame(const struct evidence *evidence, __u64 address, __u64 first, bool may_be_stale);
+
 /* These compare with a route, if the address at which they start is in odds_loop(). */
 void judge_route_frames(const struct evidence *evidence, __u64 at, bool may_be_stale);
-void judge_route_calls(const struct evidence *evidence);
+void judge_route_calls(const struct evidence *evidence, __u64 at, __u64 inside);
+
+/* For a known stack that ends too soon, after @callers */
+void excuse_short(const struct sample *sample, unsigned long callers);
 
 /* Count a call chain whose known answer it matched, to the end of that answer if @whole. */
 void count_known_chain(const struct evidence *evidence, unsigned long frames, bool whole);
@@ -37,11 +46,6 @@ static inline bool is_clock(const struct perf_event_attr *attr)
 {
 	return attr->type == PERF_TYPE_SOFTWARE && (attr->config == PERF_COUNT_SW_CPU_CLOCK ||
 						    attr->config == PERF_COUNT_SW_TASK_CLOCK);
-}
-
-static inline bool in_user_mode(const struct sample *sample)
-{
-	return (sample->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER;
 }
 
 static inline __u64 frames_of(const struct sample *sample)
@@ -66,11 +70,6 @@ static inline bool in_program(__u64 address)
 static inline bool in_our_code(__u64 address)
 {
 	return in_program(address) || address - getauxval(AT_SYSINFO_EHDR) < VDSO_SIZE;
-}
-
-static inline bool same_page(__u64 one, __u64 other)
-{
-	return one / getpagesize() == other / getpagesize();
 }
 
 #endif

@@ -2,7 +2,6 @@
 /* What must hold for any branch stack */
 #include "branch_stack/branches.h"
 #include "judge.h"
-#include "machine.h"
 
 /* No program here runs further than this without taking a branch. */
 #define LONGEST_RUN	65536
@@ -16,51 +15,73 @@ static unsigned int types_of(__u64 filter)
 	       (filter & BR(IND_JUMP) ? TYPE(IND) : 0) | (filter & BR(COND) ? TYPE(COND) : 0);
 }
 
-/* Entry @at does not lead to @reached. Only the newest branch can have been missed. */
-static void judge_gap(const struct evidence *evidence, __u64 at, __u64 reached)
-{
-	__u64 start = evidence->sample.branches[at].to;
-
-	if (at || !misses_branch_to_absent_page())
-		convict(evidence, "a gap between branches");
-	if (!in_our_code(start)) {
-		/* The code is in another process, or gone, so only the addresses can tell. */
-		if (same_page(start, reached))
-			convict(evidence, "a gap between branches, within one page");
-		excuse(FOREIGN_GAP, 1);
-	} else if (may_leave_page_for(start, reached)) {
-		excuse(MISSED_BRANCH, 1);
-	} else {
-		convict(evidence, "a gap between branches, which the code does not explain");
-	}
-}
-
-static void judge_burst(const struct evidence *evidence)
+static void judge_run(const struct evidence *evidence)
 {
 	__u64 filter = evidence->attr.branch_sample_type;
+	bool history = evidence->attr.config1 & HISTORY;
 	const struct sample *sample = &evidence->sample;
 	__u64 reached = sample->ip;
 	struct tally tally = {};
 
-	if (sample->nr_branches && !in_user_mode(sample))
-		convict(evidence, "branches in a sample of the kernel");
+	if (history && sample->nr_branches && !in_user_mode(sample))
+		convict(evidence, "a history in a sample of the kernel");
+
+	for (__u64 i = 0; i < sample->nr_branches; i++) {
+		const struct perf_branch_entry *branch = &sample->branches[i];
+
+		if (in_kernel(branch->from) || judge_is_leak(branch->to))
+			convict(evidence, "a kernel address among the branches");
+		if (filter & BR(TYPE_SAVE) && !(types_of(filter) & 1U << branch->type))
+			convict(evidence, "a branch of a type that was not asked for");
+		/* Only a history has to lead to its sample. */
+		if (filter & BR(ANY) && (i || history) && reached - branch->to > LONGEST_RUN)
+			convict(evidence, "a gap between branches");
+		reached = branch->from;
+	}
+
 	judge_known_sample(*sample, filter, types_of(filter), &tally);
 	if (tally.wrong)
 		convict(evidence, "not the known branches");
 	count(BRANCHES, tally.entries);
 	count(BURSTS, !!sample->nr_branches);
+}
 
-	for (__u64 i = 0; i < sample->nr_branches; i++) {
-		const struct perf_branch_entry *branch = &sample->branches[i];
+static void judge_call_stack(const struct evidence *evidence)
+{
+	bool back_chain = spell_since(SCAN_OFF, &evidence->opened);
+	const struct sample *sample = &evidence->sample;
+	const struct perf_branch_entry *calls = sample->branches;
+	__u64 first = !in_user_mode(sample), inside;
 
-		if (tally.samples && !(in_our_code(branch->from) && in_our_code(branch->to)))
-			convict(evidence, "a branch outside the program");
-		if (filter & BR(TYPE_SAVE) && !(types_of(filter) & 1U << branch->type))
-			convict(evidence, "a branch of a type that was not asked for");
-		if (filter & BR(ANY) && reached - branch->to > LONGEST_RUN)
-			judge_gap(evidence, i, reached);
-		reached = branch->from;
+	/* A task in the kernel need not have a user side. */
+	if (!sample->nr_branches) {
+		if (in_user_mode(sample) && !spell_since(BRANCHES_OFF, &evidence->opened))
+			convict(evidence, "an empty call stack");
+		return;
 	}
+
+	if (in_user_mode(sample)) {
+		inside = calls->to;
+		judge_start(evidence, inside);
+	} else {
+		inside = calls->from;
+		if (calls->to != PERF_CONTEXT_USER)
+			convict(evidence, "no entry for the way into the kernel");
+		if (sample->nr_branches > 1 && calls[1].to != inside)
+			convict(evidence, "the innermost call does not lead to the user's address");
+	}
+	judge_frame(evidence, inside, inside, false);
+
+	if (in_user_mode(sample) && sample->nr_branches == 1 && calls->from == PERF_CONTEXT_USER)
+		first++;
+	for (__u64 i = first; i < sample->nr_branches; i++) {
+		if (calls[i].from == PERF_CONTEXT_USER || calls[i].to == PERF_CONTEXT_USER)
+			convict(evidence, "a marker among the calls");
+		judge_frame(evidence, calls[i].from, inside, back_chain);
+		if (i > first && calls[i].to != calls[i - 1].from)
+			judge_frame(evidence, calls[i].to, inside, false);
+	}
+	judge_route_calls(evidence, first, inside);
 }
 
 void judge_branches(const struct evidence *evidence)
@@ -69,13 +90,9 @@ void judge_branches(const struct evidence *evidence)
 
 	if (sample->nr_branches > evidence->attr.sample_max_stack)
 		convict(evidence, "more branches than were asked for");
-	for (__u64 i = 0; i < sample->nr_branches; i++) {
-		if (in_kernel(sample->branches[i].from) || judge_is_leak(sample->branches[i].to))
-			convict(evidence, "a kernel address among the branches");
-	}
 	if (evidence->attr.branch_sample_type & BR(CALL_STACK))
-		judge_route_calls(evidence);
+		judge_call_stack(evidence);
 	else
-		judge_burst(evidence);
+		judge_run(evidence);
 	count(ENTRIES, sample->nr_branches);
 }

@@ -23,7 +23,7 @@ static bool call_is(const struct sample *sample, __u64 at, const struct chain *r
 	    call->from + instruction_size(call->from) != route->ip[level])
 		return false;
 	if (level < INDIRECT_CALLS)
-		return call->to == (at ? call[-1].from : sample->ip);
+		return !at || call->to == call[-1].from;
 	return call->to - (unsigned long)descend <= LOCAL_ENTRY_OFFSET;
 }
 
@@ -84,19 +84,22 @@ void judge_route_frames(const struct evidence *evidence, __u64 at, bool may_be_s
 	excuse(is_torn(sample) ? TORN : STALE, 1);
 }
 
-void judge_route_calls(const struct evidence *evidence)
+void judge_route_calls(const struct evidence *evidence, __u64 at, __u64 inside)
 {
 	const struct sample *sample = &evidence->sample;
 	struct match match;
 
-	if (!in_user_mode(sample) || !in_odds_loop(sample->ip))
+	if (!in_odds_loop(inside))
 		return;
-	if (!follows_a_route(evidence, 0, sample->nr_branches, call_is, &match))
-		convict(evidence, "not the known calls");
 	count(CHAINS, 1);
+	if (!follows_a_route(evidence, at, sample->nr_branches, call_is, &match)) {
+		if (!is_torn(sample))
+			convict(evidence, "not the known calls");
+		excuse(TORN, 1);
+		return;
+	}
 	count(CALLS, match.entries);
 	count(WHOLE, match.whole);
-	if (!match.whole && match.entries < evidence->attr.sample_max_stack &&
-	    match.entries < USUAL_DEPTH && !spell_since(BRANCHES_SHALLOW, &evidence->opened))
-		excuse(SHORT, 1);
+	if (!match.whole && sample->nr_branches < evidence->attr.sample_max_stack)
+		excuse_short(sample, match.entries);
 }

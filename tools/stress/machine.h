@@ -24,10 +24,4 @@ unsigned int instruction_size(__u64 address);
 /* Is it safe to step this stopped task by one instruction? */
 bool can_single_step(pid_t pid);
 
-/* Is this an emulator that turns the trap of such a branch into the page fault alone? */
-bool misses_branch_to_absent_page(void);
-
-/* On such a machine: could the first branch taken from our code at @start be one to @target? */
-bool may_leave_page_for(__u64 start, __u64 target);
-
 #endif

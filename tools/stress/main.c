@@ -180,8 +180,6 @@ int main(int argc, char **argv)
 	damage_start();
 
 	printf("# seed %lu, for at least %lu s and %lu samples\n", seed, duration, least_samples);
-	if (misses_branch_to_absent_page())
-		printf("# this is QEMU's emulation, which misses a branch to an absent page\n");
 	began = seconds();
 	board->time_is_up = is_enough(0);
 	for (int i = 0; i < MAX_MEMBERS; i++) {

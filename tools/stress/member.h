@@ -54,14 +54,11 @@ void sysctls_settle(void);
 enum spell {
 	CPU_OFFLINE,
 	BRANCHES_OFF,
-	BRANCHES_SHALLOW,	/* fewer than USUAL_DEPTH */
 	SCAN_PARTLY_OFF,
 	SCAN_OFF,
 	RETURN_PROBE,
 	NR_SPELLS
 };
-
-#define USUAL_DEPTH	16
 
 struct moment {
 	unsigned int changes[NR_SPELLS];	/* odd during a spell */

@@ -29,6 +29,7 @@ static void take_bursts(void)
 
 	attr.sample_period = stretch * (100000 + choose_below(200000));
 	attr.sample_max_stack = 127;
+	choose_placement(&attr);
 	watch_open(&watch, &attr, 0, -1, NULL);
 	for (int i = 0; i < TURNS; i++) {
 		began = seconds();

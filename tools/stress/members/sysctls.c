@@ -16,10 +16,9 @@ static const struct setting {
 	long values[8];
 	long least;	/* with less, the other members have an excuse */
 } settings[] = {
-	{ DEPTH, { USUAL_DEPTH, 0, 1, 4, 8, 16, 32, 127 }, 1 },
-	{ MAX_TRAPS, { 128, 1, 16, 32, 64, 128, 512, 65535 } },
-	/* A burst is charged for the time that the host takes away, so a low share allows few. */
-	{ MAX_PERCENT, { 100, 1, 25, 50, 100, 100, 100, 100 } },
+	{ DEPTH, { 16, 0, 1, 4, 8, 16, 32, 127 }, 1 },
+	{ MAX_TRAPS, { 512, 1, 16, 32, 64, 128, 512, 65535 } },
+	{ MAX_PERCENT, { 25, 1, 2, 5, 10, 25, 25, 25 } },
 	{ "perf_event_max_sample_rate",
 	  { LOWEST_RATE, LOWEST_RATE, 2000, 4000, 10000, 10000, 100000, 100000 } },
 	{ SCAN, { 2, 0, 1, 2, 2, 2, 2, 2 }, 2 },
@@ -30,10 +29,8 @@ static const struct setting {
 
 static void announce(const struct setting *setting, long value)
 {
-	if (!strcmp(setting->name, DEPTH)) {
+	if (!strcmp(setting->name, DEPTH))
 		spell_set(BRANCHES_OFF, !value);
-		spell_set(BRANCHES_SHALLOW, value < USUAL_DEPTH);
-	}
 	if (!strcmp(setting->name, SCAN)) {
 		spell_set(SCAN_OFF, !value);
 		spell_set(SCAN_PARTLY_OFF, value < 2);

@@ -48,25 +48,18 @@ caps() {
 		--seed 1 --seconds 0 --samples "${3:-10000}" --only "$member" --damage "$1-often"
 }
 
-# on_another_machine FILE TEXT: with such a device tree, no gap is excused
-on_another_machine() {
-	local base=/sys/firmware/devicetree/base tree status
-	tree=$(mktemp -d)
-	cp "$base/model" "$tree"
-	printf '%s\0' "$2" >"$tree/$1"
-	busybox mount -o bind "$tree" "$base" || return
-	fails 1 "a gap between branches" --seed 1 --seconds 20 --only tasks \
-		--damage missed-branch-often
-	status=$?
-	busybox umount "$base" && return "$status"
-}
-
 check "no false record, changed result or idle member" mix
 check "the same seed makes the same choices" chooses = 1
 check "another seed makes others" chooses != 2
 check "it goes on until it has the samples that were asked for" takes_enough_samples
 notices branch "a false record"
 notices call "not the known calls"
+notices newest "a gap between branches"
+notices gap "a gap between branches"
+notices kernel-history "a history in a sample of the kernel"
+notices innermost "does not start at the sample's address"
+notices no-marker "no entry for the way into the kernel"
+notices stray-marker "a marker among the calls"
 notices frame "not the known frames"
 notices leak "a kernel address"
 notices depth "more frames than were asked for"
@@ -87,8 +80,6 @@ caps no-caller
 caps short
 notices trampoline "does not start at the sample's address"
 caps trampoline
-notices newest "a gap between branches"
-notices missed-branch "a gap between branches"
 notices other-task "a sample of another task"
 caps other-task
 caps low-kernel
@@ -101,15 +92,6 @@ if [[ -e /proc/sys/kernel/unwind_user_scan ]]; then
 	caps unread-stack
 else
 	caps unread-stack tasks 10000 short
-fi
-if grep -q "misses a branch" mix.txt; then
-	caps missed-branch
-	caps foreign-gap
-	check "no gap is excused under KVM" on_another_machine hypervisor linux,kvm
-	check "no gap is excused on real hardware" on_another_machine model IBM,9080-HEX
-else
-	notices missed-branch-often "a gap between branches"
-	notices foreign-gap-often "a gap between branches"
 fi
 
 check "a bad seed is refused" fails 2 "--seed needs a whole number, not '-1'" --seed -1 --seconds 0

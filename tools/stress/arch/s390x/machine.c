@@ -17,13 +17,3 @@ bool can_single_step(pid_t pid)
 {
 	return in_odds_loop(ptrace(PTRACE_PEEKUSER, pid, PT_PSWADDR, NULL));
 }
-
-bool misses_branch_to_absent_page(void)
-{
-	return false;
-}
-
-bool may_leave_page_for(__u64 start, __u64 target)
-{
-	return false;
-}
