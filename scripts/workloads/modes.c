@@ -82,6 +82,15 @@ static OUT_OF_LINE void store(char *byte)
 	*byte = 1;
 }
 
+/* A steady clock would lock on to a steady loop, and a plain recording would be no reference. */
+static inline void vary_the_pace(void)
+{
+	static uint64_t state;
+
+	state = scramble(state);
+	loop(state % 4);
+}
+
 static void batch_cpu(void)
 {
 	coin_tosses(2000);
@@ -101,6 +110,7 @@ static void batch_sys(void)
 		before();
 		getppid();
 		after();
+		vary_the_pace();
 	}
 }
 
@@ -133,8 +143,10 @@ static void batch_fault(void)
 static void batch_phases(void)
 {
 	coin_tosses(20000);
-	for (int i = 0; i < 1000; i++)
+	for (int i = 0; i < 1000; i++) {
+		vary_the_pace();
 		getppid();
+	}
 }
 
 static void *take_turns(void *unused)

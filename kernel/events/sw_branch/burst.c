@@ -158,8 +158,8 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 
 		cost = sw_branch_charge(&account->allowance, elapsed, traps, extra, burst->count);
 		req->run_ns += cost;
-		if (account->active != now) {
-			account->active = now;
+		if (account->updated != now) {
+			account->updated = now;
 			account->traps_ns += cost;
 		}
 		if (traps)
@@ -298,18 +298,18 @@ static bool needs_attention(const struct sw_branch_burst *burst)
 static u64 attend_to(struct sw_branch_request *req, bool crowd, u64 now)
 {
 	struct sw_branch_account *account = req->account;
-	u64 done;
+	u64 done = now;
 
 	if (req->far)
 		sw_branch_request_turn_to_stock(req, now);
 	if (req->event && sw_branch_run_is_over(&req->run))
 		sw_branch_request_deliver(req, true, now);
-	if (likely(!crowd))
-		return now;
-
-	done = local_clock();
-	account->active = done;
-	account->traps_ns += min(done - now, OUTPUT_WORK * account->allowance.trap_ns);
+	if (unlikely(crowd)) {
+		done = local_clock();
+		account->traps_ns += min(done - now, OUTPUT_WORK * account->allowance.trap_ns);
+	}
+	account->left_at = done;
+	account->left_for = instruction_pointer(task_pt_regs(current));
 	return done;
 }
 

@@ -166,7 +166,9 @@ struct sw_branch_shelf {
  * struct sw_branch_account - what one user has on one CPU
  * @allowance:	the time that is left
  * @traps_ns:	the time that the traps have taken in all
- * @active:	when that was last added to, or a tick last struck in user space
+ * @updated:	when that was last added to
+ * @left_at:	when a trap or a tick last set out for user space
+ * @left_for:	and for which address
  * @run_ns:	what the traps of the last run took
  * @shelves:	the stocks
  * @requests:	for as many events as can wait for branches at once
@@ -174,7 +176,9 @@ struct sw_branch_shelf {
 struct sw_branch_account {
 	struct sw_branch_allowance allowance;
 	u64 traps_ns;
-	u64 active;
+	u64 updated;
+	u64 left_at;
+	unsigned long left_for;
 	u64 run_ns;
 	struct sw_branch_shelf shelves[SW_BRANCH_SHELVES];
 	struct sw_branch_request requests[SW_BRANCH_REQUESTS];

@@ -55,6 +55,13 @@ static inline bool sw_branch_stock_wants(const struct sw_branch_stock *stock, un
 	       stock->used + SW_BRANCH_STACK_SIZE(depth) <= SW_BRANCH_STOCK_SIZE;
 }
 
+/* A thread with few fair ticks may sleep before a burst can begin, so it needs several tries. */
+static inline bool sw_branch_stock_runs_low(const struct sw_branch_stock *stock)
+{
+	return stock->demand == SW_BRANCH_STOCK_RUNS && stock->count < SW_BRANCH_STOCK_RUNS / 4 &&
+	       stock->used < SW_BRANCH_STOCK_SIZE / 4;
+}
+
 static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 				       const struct perf_branch_stack *stack, u64 now)
 {

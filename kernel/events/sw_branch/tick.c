@@ -51,22 +51,29 @@ static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool
 	req->unfair = !fair;
 }
 
+static void restock(struct perf_event *event, struct sw_branch_account *account,
+		    struct pt_regs *regs, bool fair, const struct sw_branch_stock *stock, u64 now)
+{
+	struct sw_branch_request *req;
+
+	if (!will_return() || (event->hw.state & PERF_HES_STOPPED))
+		return;
+	req = sw_branch_request_start(event, account, SW_BRANCH_FOR_STOCK, now);
+	if (req)
+		note_start(req, regs, fair, stock);
+}
+
 /* For a sample that cannot wait: it gets an earlier run, and asks for one for the next. */
 static void instant_tick(struct perf_event *event, struct sw_branch_account *account,
 			 struct pt_regs *regs, u64 now)
 {
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
 	bool fair = may_be_fair(regs);
-	struct sw_branch_request *req;
 
 	sw_branch_emit(event, regs, sw_branch_draw(stock, event, now));
-
-	if (sw_branch_burst_find(event) || (!fair && stock->count) || !will_return() ||
-	    (event->hw.state & PERF_HES_STOPPED))
-		return;
-	req = sw_branch_request_start(event, account, SW_BRANCH_FOR_STOCK, now);
-	if (req)
-		note_start(req, regs, fair, stock);
+	if (!sw_branch_burst_find(event) &&
+	    (fair || !stock->count || sw_branch_stock_runs_low(stock)))
+		restock(event, account, regs, fair, stock, now);
 }
 
 static void patient_tick(struct perf_event *event, struct sw_branch_account *account,
@@ -83,6 +90,8 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 		stack = sw_branch_draw(stock, event, now);
 		if (stack) {
 			sw_branch_emit(event, regs, stack);
+			if (!req && sw_branch_stock_runs_low(stock))
+				restock(event, account, regs, false, stock, now);
 			return;
 		}
 	}
@@ -159,8 +168,10 @@ static bool strikes_in_overhead(const struct sw_branch_account *account, bool in
 
 	if (was_armed)
 		return sw_branch_burst_is_busy_for(account, on_way_out);
-	return on_way_out && now - account->active < sw_branch_quiet_ns(&account->allowance) &&
-	       is_user_task(current) && !is_at_kernel_entry(task_pt_regs(current));
+	return on_way_out && now - account->left_at < sw_branch_quiet_ns(&account->allowance) &&
+	       is_user_task(current) &&
+	       instruction_pointer(task_pt_regs(current)) == account->left_for &&
+	       !is_at_kernel_entry(task_pt_regs(current));
 }
 
 /* Returns the time until the timer is to fire again. */
@@ -179,6 +190,10 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	if (strikes_in_overhead(account, in_user, was_armed, now)) {
 		delay = max(clock->owed, soon);
 		clock->owed = max(clock->owed - delay, -MAX_ADVANCE * period);
+	} else if (clock->owed > soon / 2) {
+		/* It is early. Taking it here would favour the kernel's part of a long burst. */
+		delay = clock->owed;
+		clock->owed = 0;
 	} else {
 		release_last_sample(event, now);
 		if (regs && !(event->hw.state & PERF_HES_STOPPED))
@@ -190,10 +205,12 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		delay = max_t(s64, delay + jitter(clock, period), SW_BRANCH_MIN_PERIOD);
 	}
 
-	if (in_user)
-		account->active = now;
+	if (in_user) {
+		account->left_at = now;
+		account->left_for = instruction_pointer(get_irq_regs());
+	}
 	if (perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED)
-		sw_branch_burst_continue(in_user || was_armed, now);
+		sw_branch_burst_continue(in_user || was_armed, local_clock());
 	return delay;
 }
 
