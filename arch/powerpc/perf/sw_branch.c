@@ -43,7 +43,9 @@
  * @interrupts:	this CPU's count when that was found
  * @doomed:	a store-conditional has lost its reservation to an interrupt, and
  *		no branch has been taken since
+ * @owes_store: the branch follows the store of @cas, which is bound to fail
  * @cas:	see @has_cas
+ * @work:	what it took to find, in traps
  * @traceable:	what find_block() returned
  * @found_in:	if that was dear and in an interrupt, 1 + this CPU's count of them
  */
@@ -57,7 +59,9 @@ struct block {
 	bool stores;
 	u64 interrupts;
 	bool doomed;
+	bool owes_store;
 	struct sw_branch_cas cas;
+	unsigned long work;
 	bool traceable;
 	u64 found_in;
 };
@@ -124,7 +128,8 @@ static bool follow_atomics(struct block *block, u32 insn, u32 __user **reserved)
 		break;
 	case X_STBCX: case X_STHCX: case X_STWCX: case X_STDCX: case X_STQCX:
 		block->stores = true;
-		block->interrupts = count_interrupts();
+		/* The timer counts its interrupt when it is done. */
+		block->interrupts = count_interrupts() + !!in_hardirq();
 		block->doomed |= !*reserved;
 		*reserved = NULL;
 		break;
@@ -170,7 +175,8 @@ static bool find_block(struct block *block, u32 __user *start)
 		limit -= LOOK_AHEAD_PER_STOP;
 	}
 
-	perf_sw_branch_worked((MAX_LOOK_AHEAD - (limit - block->end)) / LOOK_AHEAD_PER_TRAP);
+	block->work = (MAX_LOOK_AHEAD - (limit - block->end)) / LOOK_AHEAD_PER_TRAP;
+	perf_sw_branch_worked(block->work);
 	block->simple = block->stores || block->doomed ? 0 : block->insn;
 	return traceable && (!reserved || can_cross_atomic(block, reserved));
 }
@@ -195,10 +201,11 @@ static bool find_first_block(struct block *block, const struct pt_regs *regs)
 
 	block->doomed = false;
 	block->has_cas = false;
+	block->owes_store = false;
 	/* The first tbegin. traps for the facility, which pauses the burst. */
 	block->mask = regs->msr & MSR_TM ? OP_MASK : ATOMIC_MASK;
 	block->traceable = find_block(block, start);
-	if (block->end - start > LOOK_AHEAD_PER_TRAP && in_hardirq())
+	if (block->work && in_hardirq())
 		block->found_in = count_interrupts() + 1;
 	return block->traceable;
 }
@@ -316,36 +323,66 @@ bool __sw_branch_quick(struct pt_regs *regs)
 }
 NOKPROBE_SYMBOL(__sw_branch_quick);
 
+/* Is a branch that has been taken the retry of a store that an interrupt made fail? */
+static bool was_provoked(const struct block *block)
+{
+	/* Other timers, such as another profiler's, do not pause the burst. */
+	return block->doomed || (unlikely(block->stores) && block->interrupts != count_interrupts());
+}
+
+/* The program's own store could never succeed, or even fault, under the burst. */
+static bool store_for_program(struct block *block, struct pt_regs *regs)
+{
+	if (!sw_branch_finish_cas(&block->cas, regs)) {
+		perf_sw_branch_end();
+		return false;
+	}
+	block->doomed = false;
+	return perf_sw_branch_not_taken();
+}
+
+/* Report a trap. Returns as perf_sw_branch_taken() does. */
+static bool report(struct block *block, struct pt_regs *regs)
+{
+	bool in_cas = block->has_cas, owes_store = block->owes_store;
+	bool taken = was_taken(block->insn, regs);
+
+	block->has_cas = false;
+	block->owes_store = false;
+	if (unlikely(!explains(block, taken, regs)))
+		goto gap;
+	if (unlikely(owes_store) && block_end(block) == block->cas.store_addr + 4 &&
+	    !(regs->ccr & CCR_CR0_EQ))
+		return store_for_program(block, regs);
+
+	if (taken) {
+		if (was_provoked(block))
+			goto gap;
+		return perf_sw_branch_taken(block_end(block), regs->nip, sw_branch_type(block->insn));
+	}
+	if (unlikely(in_cas)) {
+		block->cas.old = regs->gpr[get_rt(block->cas.load)];
+		if (!block->cas.late)
+			return store_for_program(block, regs);
+		block->owes_store = true;
+	}
+	return perf_sw_branch_not_taken();
+
+gap:
+	perf_sw_branch_gap();
+	return false;
+}
+
 bool __sw_branch_trace(struct pt_regs *regs)
 {
 	struct block *block = this_cpu_ptr(&current_block);
-	bool taken, more = false, in_cas = block->has_cas;
 
 	if (!user_mode(regs))
 		return sw_branch_selftest_trace(regs);
 	if (!perf_sw_branch_armed())
 		return false;
 
-	block->has_cas = false;
-	taken = was_taken(block->insn, regs);
-	/* Other timers, such as another profiler's, do not pause the burst. */
-	if (unlikely(block->stores) && block->interrupts != count_interrupts())
-		block->doomed = true;
-	/* The retry after a doomed store is not the program's doing. */
-	if (unlikely(!explains(block, taken, regs) || (taken && block->doomed))) {
-		perf_sw_branch_gap();
-	} else if (taken) {
-		more = perf_sw_branch_taken(block_end(block), regs->nip,
-					    sw_branch_type(block->insn));
-	} else {
-		/* The program's own store could never succeed, or even fault, under the burst. */
-		if (unlikely(in_cas) && !sw_branch_finish_cas(&block->cas, regs))
-			perf_sw_branch_end();
-		else
-			more = perf_sw_branch_not_taken();
-	}
-
-	if (more && !find_block(block, (u32 __user *)regs->nip))
+	if (report(block, regs) && !find_block(block, (u32 __user *)regs->nip))
 		perf_sw_branch_end();
 	return true;
 }

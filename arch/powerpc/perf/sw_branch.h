@@ -31,6 +31,10 @@ static __always_inline unsigned int sw_branch_type(u32 insn)
 	return is_direct_branch(insn) ? PERF_BR_UNCOND : PERF_BR_IND;
 }
 
+#define CCR_CR0		0xf0000000
+#define CCR_CR0_EQ	0x20000000
+#define CCR_CR0_SO	0x10000000
+
 #define OP_X		31
 
 /* The extended opcodes of load-and-reserve and store-conditional */
@@ -50,13 +54,19 @@ static __always_inline unsigned int sw_branch_type(u32 insn)
  * @load:	the load-and-reserve
  * @store:	the store-conditional
  * @load_addr:	the address of @load
+ * @branch_addr: the address of the branch between them
  * @store_addr:	the address of @store
+ * @late:	the store has to wait for the trap after the branch that follows it
+ * @old:	what was loaded, once the inner branch has trapped
  */
 struct sw_branch_cas {
 	u32 load;
 	u32 store;
 	unsigned long load_addr;
+	unsigned long branch_addr;
 	unsigned long store_addr;
+	bool late;
+	unsigned long old;
 };
 
 bool sw_branch_match_cas(struct sw_branch_cas *cas, unsigned long load_addr,

@@ -13,6 +13,10 @@
  * makes it instead, under a reservation of its own, if the memory still holds
  * the value that was loaded. Nothing else in the sequence touches memory, so the
  * result is that of the program's own load coming a little later.
+ *
+ * If there is arithmetic between the inner branch and the store, the program runs
+ * it, and its store fails. The kernel then makes the store at the next trap, and
+ * lets the last branch run again.
  */
 
 #include <linux/perf_event.h>
@@ -20,17 +24,11 @@
 
 #include "sw_branch.h"
 
-#define OP_CMPLI	10
-#define OP_CMPI		11
-#define X_CMP		0
-#define X_CMPL		32
 #define X_SYNC		598
 
-#define MAX_COMPARES	2
+/* Instructions on either side of the inner branch */
+#define MAX_BETWEEN	4
 
-#define CCR_CR0		0xf0000000
-#define CCR_CR0_EQ	0x20000000
-#define CCR_CR0_SO	0x10000000
 #define XER_SO		0x80000000
 
 static bool is_x(u32 insn, unsigned int xop)
@@ -38,10 +36,36 @@ static bool is_x(u32 insn, unsigned int xop)
 	return get_op(insn) == OP_X && get_xop(insn) == xop;
 }
 
-static bool is_compare(u32 insn)
+#define WRITES_NONE	32
+#define NOT_ARITHMETIC	(-1)
+
+/* The general register that @insn writes, if that and CR or XER are all that it touches */
+static int written_register(u32 insn)
 {
-	return get_op(insn) == OP_CMPI || get_op(insn) == OP_CMPLI || is_x(insn, X_CMP) ||
-	       is_x(insn, X_CMPL);
+	switch (get_op(insn)) {
+	case 10: case 11:			/* cmpli, cmpi */
+		return WRITES_NONE;
+	case 12 ... 15:				/* addic, addic., addi, addis */
+		return get_rt(insn);
+	case 21: case 24 ... 30:		/* rotates, and logic with an immediate */
+		return get_ra(insn);
+	case OP_X:
+		break;
+	default:
+		return NOT_ARITHMETIC;
+	}
+
+	switch (get_xop(insn)) {
+	case 0: case 32: case X_SYNC:		/* cmp, cmpl */
+		return WRITES_NONE;
+	case 40: case 266:			/* subf, add */
+		return get_rt(insn);
+	case 28: case 60: case 316: case 444:	/* and, andc, xor, or */
+	case 922: case 954: case 986:		/* extsh, extsb, extsw */
+	case 51: case 115:			/* mfvsrd, mfvsrwz */
+		return get_ra(insn);
+	}
+	return NOT_ARITHMETIC;
 }
 
 /* The size of the two accesses, or 0 if they do not belong together */
@@ -64,12 +88,9 @@ static unsigned int pair_size(u32 load, u32 store)
 	return 0;
 }
 
-/* Do both name the same address, in registers that the load leaves alone? */
-static bool same_address(u32 load, u32 store)
+static bool is_in_address(u32 load, int reg)
 {
-	if (get_rt(load) == get_rb(load) || (get_ra(load) && get_rt(load) == get_ra(load)))
-		return false;
-	return get_ra(load) == get_ra(store) && get_rb(load) == get_rb(store);
+	return reg == get_rb(load) || (reg && reg == get_ra(load));
 }
 
 static bool read_insn(u32 *insn, unsigned long addr)
@@ -77,30 +98,71 @@ static bool read_insn(u32 *insn, unsigned long addr)
 	return !copy_from_user_nofault(insn, (void __user *)addr, sizeof(*insn));
 }
 
+/* Do the registers still hold the address and the value of the load at the inner branch? */
+static bool match_first_half(struct sw_branch_cas *cas)
+{
+	u32 insn;
+	int reg;
+
+	if (cas->branch_addr - cas->load_addr > (1 + MAX_BETWEEN) * sizeof(insn) ||
+	    !read_insn(&cas->load, cas->load_addr) || is_in_address(cas->load, get_rt(cas->load)))
+		return false;
+
+	for (unsigned long addr = cas->load_addr + 4; addr < cas->branch_addr; addr += 4) {
+		reg = read_insn(&insn, addr) ? written_register(insn) : NOT_ARITHMETIC;
+		if (reg == NOT_ARITHMETIC || reg == get_rt(cas->load) ||
+		    is_in_address(cas->load, reg))
+			return false;
+	}
+	return true;
+}
+
+/* Does a store to the same address follow? */
+static bool match_second_half(struct sw_branch_cas *cas)
+{
+	u32 last;
+	int reg;
+
+	cas->late = false;
+	cas->store_addr = cas->branch_addr;
+	for (int between = 0; ; between++) {
+		cas->store_addr += 4;
+		if (between > MAX_BETWEEN || !read_insn(&cas->store, cas->store_addr))
+			return false;
+		reg = written_register(cas->store);
+		if (reg == NOT_ARITHMETIC)
+			break;
+		if (is_in_address(cas->load, reg))
+			return false;
+		/* LLVM puts a release barrier here, for which the kernel's own stands in. */
+		cas->late |= !is_x(cas->store, X_SYNC);
+	}
+	if (!pair_size(cas->load, cas->store) || get_ra(cas->load) != get_ra(cas->store) ||
+	    get_rb(cas->load) != get_rb(cas->store))
+		return false;
+
+	/* The last branch must be able to run twice. */
+	return !cas->late || (read_insn(&last, cas->store_addr + 4) && get_op(last) == OP_BC &&
+			      !(last & INSN_LK) && (branch_options(last) & BO_IGNORE_CTR));
+}
+
 /* Is the conditional branch at @branch_addr the middle of such a sequence? */
 bool sw_branch_match_cas(struct sw_branch_cas *cas, unsigned long load_addr,
 			 unsigned long branch_addr)
 {
-	u32 insn;
-
-	if (branch_addr - load_addr > (1 + MAX_COMPARES) * sizeof(insn))
-		return false;
-	for (unsigned long addr = load_addr + 4; addr < branch_addr; addr += 4) {
-		if (!read_insn(&insn, addr) || !is_compare(insn))
-			return false;
-	}
-
 	cas->load_addr = load_addr;
-	cas->store_addr = branch_addr + 4;
-	if (!read_insn(&cas->load, load_addr) || !read_insn(&cas->store, cas->store_addr))
-		return false;
-	/* LLVM puts a release barrier here. */
-	if (is_x(cas->store, X_SYNC)) {
-		cas->store_addr += 4;
-		if (!read_insn(&cas->store, cas->store_addr))
-			return false;
-	}
-	return pair_size(cas->load, cas->store) && same_address(cas->load, cas->store);
+	cas->branch_addr = branch_addr;
+	return match_first_half(cas) && match_second_half(cas);
+}
+
+/* Another thread may have rewritten the code since it was looked at. */
+static bool is_unchanged(const struct sw_branch_cas *cas)
+{
+	struct sw_branch_cas now;
+
+	return sw_branch_match_cas(&now, cas->load_addr, cas->branch_addr) &&
+	       now.load == cas->load && now.store == cas->store &&
+	       now.store_addr == cas->store_addr && now.late == cas->late;
 }
 
 /* The byte and halfword forms are only reached on a CPU that has just run them. */
@@ -145,27 +207,22 @@ static bool swap_user(void __user *ptr, unsigned int size, unsigned long old, un
 }
 
 /*
- * The branch has fallen through. Returns false if the store cannot be made, as on
- * a page that must be copied first. The program then runs it and sees it fail.
+ * Make the store, and go on after it. Returns false if it cannot be made, as on a
+ * page that must be copied first. The program then sees its own store fail.
  */
 bool sw_branch_finish_cas(const struct sw_branch_cas *cas, struct pt_regs *regs)
 {
 	unsigned int size = pair_size(cas->load, cas->store), ra = get_ra(cas->store);
 	unsigned long addr = (ra ? regs->gpr[ra] : 0) + regs->gpr[get_rb(cas->store)];
-	struct sw_branch_cas again;
 	bool stored;
 
-	/* Another thread may have rewritten the code since it was looked at. */
-	if (!IS_ALIGNED(addr, size) ||
-	    !sw_branch_match_cas(&again, cas->load_addr, regs->nip - 4) ||
-	    memcmp(&again, cas, sizeof(again)))
+	if (!IS_ALIGNED(addr, size) || !is_unchanged(cas))
 		return false;
 
 	/* It stands in for any barrier that is skipped. */
 	mb();
 	pagefault_disable();
-	stored = swap_user((void __user *)addr, size, regs->gpr[get_rt(cas->load)],
-			   regs->gpr[get_rs(cas->store)]);
+	stored = swap_user((void __user *)addr, size, cas->old, regs->gpr[get_rs(cas->store)]);
 	pagefault_enable();
 	if (!stored)
 		return false;

@@ -46,6 +46,11 @@ static inline bool sw_branch_is_history(const struct perf_event *event)
 	return event->attr.config1 & SW_BRANCH_HISTORY;
 }
 
+static inline bool sw_branch_sends_signal(const struct perf_event *event)
+{
+	return event->attr.sigtrap || (event->parent ?: event)->fasync;
+}
+
 /* sample.c */
 
 #define SW_BRANCH_MAX_CHAIN	(PERF_MAX_STACK_DEPTH + PERF_MAX_CONTEXTS_PER_STACK)

@@ -84,6 +84,8 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 	if (req->purpose == SW_BRANCH_FOR_STOCK) {
 		if (stock->count)
 			finish(req);
+		else
+			sw_branch_stock_raise_demand(stock);
 	} else if (!sw_branch_code_changed(req->code)) {
 		stack = sw_branch_draw(stock, event, now);
 		if (stack) {
@@ -99,6 +101,9 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 	unsigned int depth = full_depth(req->event);
 
 	if (!stock || !depth || !sw_branch_stock_wants(stock, depth))
+		return false;
+	/* Every run would be of the handler. */
+	if (sw_branch_sends_signal(req->event))
 		return false;
 
 	req->purpose = SW_BRANCH_FOR_STOCK;

@@ -18,9 +18,6 @@ bool sw_branch_can_hold(struct perf_event *event, struct pt_regs *regs)
 		return false;
 	if (type & PERF_SAMPLE_STACK_USER)
 		return false;
-	/* The handler of an overflow's signal takes its own context for the sample's. */
-	if (event->attr.sigtrap || (event->parent ?: event)->fasync)
-		return false;
 	if ((type & PERF_SAMPLE_REGS_USER) && !user_mode(regs))
 		return false;
 	/* A deferred chain comes out on the way to user space, and must follow its sample. */
@@ -42,6 +39,12 @@ void sw_branch_hold(struct sw_branch_sample *held, struct perf_event *event, str
 		held->chain.nr = min_t(u64, chain->nr, SW_BRANCH_MAX_CHAIN);
 		memcpy(held->chain.ip, chain->ip, held->chain.nr * sizeof(*chain->ip));
 	}
+}
+
+/* The core warns of a second overflow before the first one's SIGTRAP has been sent. */
+static bool may_overflow(const struct perf_event *event)
+{
+	return !event->attr.sigtrap || !event->pending_work;
 }
 
 static void start_sample(struct perf_sample_data *data, struct perf_event *event,
@@ -70,7 +73,8 @@ void sw_branch_release(struct sw_branch_sample *held, struct perf_event *event,
 	}
 
 	/* A program that was attached since the tick is not shown stale registers. */
-	if (overflow && !(event->hw.state & PERF_HES_STOPPED) && !event->prog)
+	if (overflow && !(event->hw.state & PERF_HES_STOPPED) && !event->prog &&
+	    may_overflow(event))
 		perf_event_overflow(event, &data, &held->regs);
 	else
 		perf_event_output(event, &data, &held->regs);
@@ -89,5 +93,8 @@ void sw_branch_emit(struct perf_event *event, struct pt_regs *regs,
 		return;
 
 	start_sample(&data, event, stack ?: &empty);
-	perf_event_overflow(event, &data, regs);
+	if (likely(may_overflow(event)) || !sw_branch_can_hold(event, regs))
+		perf_event_overflow(event, &data, regs);
+	else
+		perf_event_output(event, &data, regs);
 }

@@ -49,6 +49,11 @@ static inline void sw_branch_stock_clear(struct sw_branch_stock *stock)
 	stock->used = 0;
 }
 
+static inline void sw_branch_stock_raise_demand(struct sw_branch_stock *stock)
+{
+	stock->demand = clamp(2 * stock->demand, 1U, SW_BRANCH_STOCK_RUNS);
+}
+
 static inline bool sw_branch_stock_wants(const struct sw_branch_stock *stock, unsigned int depth)
 {
 	return stock->count < stock->demand &&
@@ -84,7 +89,7 @@ static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_st
 							     u64 now, u64 max_age)
 {
 	if (!stock->count) {
-		stock->demand = clamp(2 * stock->demand, 1U, SW_BRANCH_STOCK_RUNS);
+		sw_branch_stock_raise_demand(stock);
 		return NULL;
 	}
 	if (now - stock->runs[stock->count - 1].time > max_age) {

@@ -56,7 +56,7 @@ static void restock(struct perf_event *event, struct sw_branch_account *account,
 {
 	struct sw_branch_request *req;
 
-	if (!will_return() || (event->hw.state & PERF_HES_STOPPED))
+	if (!will_return() || (event->hw.state & PERF_HES_STOPPED) || sw_branch_sends_signal(event))
 		return;
 	req = sw_branch_request_start(event, account, SW_BRANCH_FOR_STOCK, now);
 	if (req)
@@ -71,8 +71,11 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 	bool fair = may_be_fair(regs);
 
 	sw_branch_emit(event, regs, sw_branch_draw(stock, event, now));
-	if (!sw_branch_burst_find(event) &&
-	    (fair || !stock->count || sw_branch_stock_runs_low(stock)))
+	if (sw_branch_burst_find(event))
+		return;
+	if (!fair && !stock->count)
+		sw_branch_stock_raise_demand(stock);
+	if (fair || !stock->count || sw_branch_stock_runs_low(stock))
 		restock(event, account, regs, fair, stock, now);
 }
 
