@@ -142,18 +142,18 @@ static struct sw_branch_stock *stock_after_misses(struct kunit *test, unsigned i
 
 	KUNIT_ASSERT_NOT_NULL(test, stock);
 	while (misses--)
-		KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock, 0, 0));
+		KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock));
 	return stock;
 }
 
-/* Offer a run of @depth branches from @from, gathered at the time @from. */
+/* Offer a run of @depth branches from @from. */
 static void put(struct kunit *test, struct sw_branch_stock *stock, unsigned int depth, u64 from)
 {
 	struct sw_branch_run *run = start(test, BR(ANY), depth);
 
 	while (!sw_branch_run_is_over(run))
 		add(run, from, 0, PERF_BR_COND);
-	sw_branch_stock_put(stock, sw_branch_run_close(run), from);
+	sw_branch_stock_put(stock, sw_branch_run_close(run));
 }
 
 static void a_stock_gives_each_run_once(struct kunit *test)
@@ -164,12 +164,12 @@ static void a_stock_gives_each_run_once(struct kunit *test)
 	for (int i = 1; i <= 5; i++)
 		put(test, stock, i, i);
 	for (int i = 4; i; i--) {
-		stack = sw_branch_stock_take(stock, 10, 10);
+		stack = sw_branch_stock_take(stock);
 		KUNIT_ASSERT_NOT_NULL(test, stack);
 		KUNIT_EXPECT_EQ(test, stack->nr, i);
 		KUNIT_EXPECT_EQ(test, stack->entries[i - 1].from, i);
 	}
-	KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock, 10, 10));
+	KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock));
 }
 
 static void a_stock_drops_old_runs(struct kunit *test)
@@ -177,9 +177,11 @@ static void a_stock_drops_old_runs(struct kunit *test)
 	struct sw_branch_stock *stock = stock_after_misses(test, 2);
 
 	put(test, stock, 1, 100);
+	stock->ticks++;
 	put(test, stock, 1, 101);
-	KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_take(stock, 111, 10));
-	KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock, 111, 10));
+	stock->ticks += SW_BRANCH_MAX_AGE;
+	KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_take(stock));
+	KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock));
 	/* Fewer will do, since they went unused. */
 	KUNIT_EXPECT_EQ(test, stock->demand, 1);
 }

@@ -151,12 +151,14 @@ static struct sw_branch_stock *open_shelf(struct sw_branch_shelf *shelf,
 struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
 					     const struct perf_event *event, u64 now, bool create)
 {
-	struct sw_branch_shelf *shelf, *end = account->shelves + SW_BRANCH_SHELVES;
-	struct sw_branch_shelf *oldest = account->shelves;
 	u64 id = (event->parent ?: event)->id;
+	/* The numbers of threads and of events are mostly consecutive. */
+	unsigned int set = (current->pid + id) % (SW_BRANCH_SHELVES / SW_BRANCH_WAYS);
+	struct sw_branch_shelf *shelf = account->shelves + set * SW_BRANCH_WAYS;
+	struct sw_branch_shelf *oldest = shelf, *end = shelf + SW_BRANCH_WAYS;
 
 	/* They are taken in order, and no event has the id 0. */
-	for (shelf = account->shelves; shelf < end && shelf->event; shelf++) {
+	for (; shelf < end && shelf->event; shelf++) {
 		if (shelf->pid == current->pid && shelf->event == id)
 			return open_shelf(shelf, event, now);
 		if (shelf->last_use < oldest->last_use)
@@ -169,7 +171,6 @@ struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
 		shelf = oldest;
 	shelf->event = id;
 	shelf->pid = current->pid;
-	shelf->stock.demand = 0;
 	sw_branch_stock_clear(&shelf->stock);
 	return open_shelf(shelf, event, now);
 }

@@ -145,7 +145,9 @@ static inline bool sw_branch_code_changed(unsigned long since)
 /* account.c */
 
 #define SW_BRANCH_REQUESTS	32
-#define SW_BRANCH_SHELVES	16
+#define SW_BRANCH_SHELVES	64
+/* A stock may be on any of this many shelves. */
+#define SW_BRANCH_WAYS		8
 
 /**
  * struct sw_branch_shelf - a stock, and whose it is
@@ -220,15 +222,9 @@ unsigned long sw_branch_refusals(void);
 struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
 					     const struct perf_event *event, u64 now, bool create);
 
-/* A sample never gets branches that are older than this many periods. */
-#define SW_BRANCH_MAX_AGE	64
-
-static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *stock,
-						       const struct perf_event *event, u64 now)
+static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *stock)
 {
-	if (!stock || !READ_ONCE(sw_branch_depth))
-		return NULL;
-	return sw_branch_stock_take(stock, now, SW_BRANCH_MAX_AGE * sw_branch_period(event));
+	return stock && READ_ONCE(sw_branch_depth) ? sw_branch_stock_take(stock) : NULL;
 }
 
 /* burst.c */

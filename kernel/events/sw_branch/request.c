@@ -87,7 +87,7 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 		else
 			sw_branch_stock_raise_demand(stock);
 	} else if (!sw_branch_code_changed(req->code)) {
-		stack = sw_branch_draw(stock, event, now);
+		stack = sw_branch_draw(stock);
 		if (stack) {
 			finish(req);
 			sw_branch_release(&req->held, event, stack, true);
@@ -144,7 +144,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 	switch (req->purpose) {
 	case SW_BRANCH_FOR_HELD:
 		if (!stack->nr)
-			stack = sw_branch_draw(stock, event, now) ?: stack;
+			stack = sw_branch_draw(stock) ?: stack;
 		sw_branch_release(&req->held, event, stack, true);
 		break;
 	case SW_BRANCH_FOR_HISTORY:
@@ -152,7 +152,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 		break;
 	case SW_BRANCH_FOR_STOCK:
 		if (stock)
-			sw_branch_stock_put(stock, stack, now);
+			sw_branch_stock_put(stock, stack);
 		break;
 	case SW_BRANCH_FOR_NOTHING:
 		break;

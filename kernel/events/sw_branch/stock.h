@@ -20,10 +20,13 @@
 #include "run.h"
 
 #define SW_BRANCH_STOCK_RUNS	16U
+/* A run is used within this many of its thread's ticks, or not at all. */
+#define SW_BRANCH_MAX_AGE	64
 #define SW_BRANCH_STOCK_SIZE	(SW_BRANCH_STOCK_RUNS * SW_BRANCH_STACK_SIZE(16))
 
 /**
  * struct sw_branch_stock - one thread's spare runs for one event, newest on top
+ * @ticks:	counts the thread's, so that runs do not age while it sleeps
  * @demand:	how many runs to keep
  * @count:	the number of runs
  * @used:	the bytes of @storage that they take
@@ -31,20 +34,20 @@
  * @storage:	a struct perf_branch_stack for each
  */
 struct sw_branch_stock {
+	unsigned int ticks;
 	unsigned int demand;
 	unsigned int count;
 	unsigned int used;
 	struct {
 		unsigned int offset;
-		u64 time;
+		unsigned int tick;
 	} runs[SW_BRANCH_STOCK_RUNS];
 	u8 storage[SW_BRANCH_STOCK_SIZE] __aligned(sizeof(u64));
 };
 
-/* The runs were gathered in vain, so fewer will do. */
 static inline void sw_branch_stock_clear(struct sw_branch_stock *stock)
 {
-	stock->demand /= 2;
+	stock->demand = 0;
 	stock->count = 0;
 	stock->used = 0;
 }
@@ -68,7 +71,7 @@ static inline bool sw_branch_stock_runs_low(const struct sw_branch_stock *stock)
 }
 
 static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
-				       const struct perf_branch_stack *stack, u64 now)
+				       const struct perf_branch_stack *stack)
 {
 	size_t size = SW_BRANCH_STACK_SIZE(stack->nr);
 
@@ -77,24 +80,23 @@ static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 
 	memcpy(stock->storage + stock->used, stack, size);
 	stock->runs[stock->count].offset = stock->used;
-	stock->runs[stock->count++].time = now;
+	stock->runs[stock->count++].tick = stock->ticks;
 	stock->used += size;
 }
 
 /*
- * Returns the newest run if it is at most @max_age old. It lasts until the next put.
+ * Returns the newest run unless it is too old. It lasts until the next put.
  * The demand follows the misses, so that few runs are gathered and never used.
  */
-static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_stock *stock,
-							     u64 now, u64 max_age)
+static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_stock *stock)
 {
 	if (!stock->count) {
 		sw_branch_stock_raise_demand(stock);
 		return NULL;
 	}
-	if (now - stock->runs[stock->count - 1].time > max_age) {
+	if (stock->ticks - stock->runs[stock->count - 1].tick > SW_BRANCH_MAX_AGE) {
 		sw_branch_stock_clear(stock);
-		stock->demand = max(stock->demand, 1U);
+		sw_branch_stock_raise_demand(stock);
 		return NULL;
 	}
 	stock->used = stock->runs[--stock->count].offset;

@@ -70,7 +70,8 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
 	bool fair = may_be_fair(regs);
 
-	sw_branch_emit(event, regs, sw_branch_draw(stock, event, now));
+	stock->ticks++;
+	sw_branch_emit(event, regs, sw_branch_draw(stock));
 	if (sw_branch_burst_find(event))
 		return;
 	if (!fair && !stock->count)
@@ -89,8 +90,10 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 
 	fair = !req && may_be_fair(regs);
 	stock = sw_branch_find_stock(account, event, now, !fair);
+	if (stock)
+		stock->ticks++;
 	if (!fair) {
-		stack = sw_branch_draw(stock, event, now);
+		stack = sw_branch_draw(stock);
 		if (stack) {
 			sw_branch_emit(event, regs, stack);
 			if (!req && sw_branch_stock_runs_low(stock))
@@ -107,7 +110,7 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 			note_start(req, regs, fair, stock);
 	}
 	if (!req) {
-		sw_branch_emit(event, regs, sw_branch_draw(stock, event, now));
+		sw_branch_emit(event, regs, sw_branch_draw(stock));
 		return;
 	}
 
