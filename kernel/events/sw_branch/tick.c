@@ -15,6 +15,8 @@
 
 /* How many periods of postponed ticks the timer will make up for */
 #define MAX_ADVANCE	16
+/* It does so no faster than this, in nanoseconds, or the program might not run at all. */
+#define MIN_RETRY	50000
 
 /* Will the current task be back in user space, with its registers still its own? */
 static bool will_return(void)
@@ -186,7 +188,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 {
 	struct sw_branch_clock *clock = sw_branch_clock(event);
 	s64 period = sw_branch_period(event), delay;
-	s64 soon = max_t(s64, period / 4, SW_BRANCH_MIN_PERIOD);
+	s64 soon = min_t(s64, max_t(s64, period / 4, MIN_RETRY), period);
 	bool in_user = get_irq_regs() && user_mode(get_irq_regs());
 	bool was_armed = perf_sw_branch_armed();
 	u64 now = local_clock();
@@ -198,8 +200,8 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		clock->owed = max(clock->owed - delay, -MAX_ADVANCE * period);
 	} else if (clock->owed > soon / 2) {
 		/* It is early. Taking it here would favour the kernel's part of a long burst. */
-		delay = clock->owed;
-		clock->owed = 0;
+		delay = max_t(s64, clock->owed, SW_BRANCH_MIN_PERIOD);
+		clock->owed -= delay;
 	} else {
 		release_last_sample(event, now);
 		if (regs && !(event->hw.state & PERF_HES_STOPPED))
