@@ -361,7 +361,7 @@ static bool report(struct block *block, struct pt_regs *regs)
 		return perf_sw_branch_taken(block_end(block), regs->nip, sw_branch_type(block->insn));
 	}
 	if (unlikely(in_cas)) {
-		block->cas.old = regs->gpr[get_rt(block->cas.load)];
+		sw_branch_note_loaded(&block->cas, regs);
 		if (!block->cas.late)
 			return store_for_program(block, regs);
 		block->owes_store = true;

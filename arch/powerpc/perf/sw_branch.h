@@ -52,6 +52,7 @@ static __always_inline unsigned int sw_branch_type(u32 insn)
 /**
  * struct sw_branch_cas - a compare-and-swap, whose branch will lose its reservation
  * @load:	the load-and-reserve
+ * @subf:	the subtraction that has replaced the loaded value, or 0
  * @store:	the store-conditional
  * @load_addr:	the address of @load
  * @branch_addr: the address of the branch between them
@@ -61,6 +62,7 @@ static __always_inline unsigned int sw_branch_type(u32 insn)
  */
 struct sw_branch_cas {
 	u32 load;
+	u32 subf;
 	u32 store;
 	unsigned long load_addr;
 	unsigned long branch_addr;
@@ -71,6 +73,7 @@ struct sw_branch_cas {
 
 bool sw_branch_match_cas(struct sw_branch_cas *cas, unsigned long load_addr,
 			 unsigned long branch_addr);
+void sw_branch_note_loaded(struct sw_branch_cas *cas, const struct pt_regs *regs);
 bool sw_branch_finish_cas(const struct sw_branch_cas *cas, struct pt_regs *regs);
 
 #endif /* _POWERPC_PERF_SW_BRANCH_H */

@@ -24,6 +24,7 @@
 
 #include "sw_branch.h"
 
+#define X_SUBF		40
 #define X_SYNC		598
 
 /* Instructions on either side of the inner branch */
@@ -58,7 +59,7 @@ static int written_register(u32 insn)
 	switch (get_xop(insn)) {
 	case 0: case 32: case X_SYNC:		/* cmp, cmpl */
 		return WRITES_NONE;
-	case 40: case 266:			/* subf, add */
+	case X_SUBF: case 266:			/* add */
 		return get_rt(insn);
 	case 28: case 60: case 316: case 444:	/* and, andc, xor, or */
 	case 922: case 954: case 986:		/* extsh, extsb, extsw */
@@ -98,6 +99,13 @@ static bool read_insn(u32 *insn, unsigned long addr)
 	return !copy_from_user_nofault(insn, (void __user *)addr, sizeof(*insn));
 }
 
+/* glibc compares by subtracting from the loaded value, which can be undone. */
+static bool subtracts_from(u32 insn, int reg)
+{
+	return is_x(insn, X_SUBF) && get_rt(insn) == reg && get_rb(insn) == reg &&
+	       get_ra(insn) != reg;
+}
+
 /* Do the registers still hold the address and the value of the load at the inner branch? */
 static bool match_first_half(struct sw_branch_cas *cas)
 {
@@ -108,8 +116,15 @@ static bool match_first_half(struct sw_branch_cas *cas)
 	    !read_insn(&cas->load, cas->load_addr) || is_in_address(cas->load, get_rt(cas->load)))
 		return false;
 
+	cas->subf = 0;
 	for (unsigned long addr = cas->load_addr + 4; addr < cas->branch_addr; addr += 4) {
-		reg = read_insn(&insn, addr) ? written_register(insn) : NOT_ARITHMETIC;
+		if (!read_insn(&insn, addr))
+			return false;
+		if (addr + 4 == cas->branch_addr && subtracts_from(insn, get_rt(cas->load))) {
+			cas->subf = insn;
+			break;
+		}
+		reg = written_register(insn);
 		if (reg == NOT_ARITHMETIC || reg == get_rt(cas->load) ||
 		    is_in_address(cas->load, reg))
 			return false;
@@ -155,13 +170,21 @@ bool sw_branch_match_cas(struct sw_branch_cas *cas, unsigned long load_addr,
 	return match_first_half(cas) && match_second_half(cas);
 }
 
+/* The inner branch has fallen through. */
+void sw_branch_note_loaded(struct sw_branch_cas *cas, const struct pt_regs *regs)
+{
+	cas->old = regs->gpr[get_rt(cas->load)];
+	if (cas->subf)
+		cas->old += regs->gpr[get_ra(cas->subf)];
+}
+
 /* Another thread may have rewritten the code since it was looked at. */
 static bool is_unchanged(const struct sw_branch_cas *cas)
 {
 	struct sw_branch_cas now;
 
 	return sw_branch_match_cas(&now, cas->load_addr, cas->branch_addr) &&
-	       now.load == cas->load && now.store == cas->store &&
+	       now.load == cas->load && now.subf == cas->subf && now.store == cas->store &&
 	       now.store_addr == cas->store_addr && now.late == cas->late;
 }
 
