@@ -158,7 +158,7 @@ static void put(struct kunit *test, struct sw_branch_stock *stock, unsigned int 
 
 static void a_stock_gives_each_run_once(struct kunit *test)
 {
-	struct sw_branch_stock *stock = stock_after_misses(test, 3);
+	struct sw_branch_stock *stock = stock_after_misses(test, 4);
 	struct perf_branch_stack *stack;
 
 	for (int i = 1; i <= 5; i++)
@@ -174,7 +174,7 @@ static void a_stock_gives_each_run_once(struct kunit *test)
 
 static void a_stock_drops_old_runs(struct kunit *test)
 {
-	struct sw_branch_stock *stock = stock_after_misses(test, 2);
+	struct sw_branch_stock *stock = stock_after_misses(test, 3);
 
 	put(test, stock, 1, 100);
 	stock->ticks++;

@@ -27,6 +27,7 @@
 /**
  * struct sw_branch_stock - one thread's spare runs for one event, newest on top
  * @ticks:	counts the thread's, so that runs do not age while it sleeps
+ * @missed:	a tick has found it empty; one alone is not worth a spare run
  * @demand:	how many runs to keep
  * @count:	the number of runs
  * @used:	the bytes of @storage that they take
@@ -35,6 +36,7 @@
  */
 struct sw_branch_stock {
 	unsigned int ticks;
+	bool missed;
 	unsigned int demand;
 	unsigned int count;
 	unsigned int used;
@@ -47,6 +49,7 @@ struct sw_branch_stock {
 
 static inline void sw_branch_stock_clear(struct sw_branch_stock *stock)
 {
+	stock->missed = false;
 	stock->demand = 0;
 	stock->count = 0;
 	stock->used = 0;
@@ -91,7 +94,9 @@ static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_stock *stock)
 {
 	if (!stock->count) {
-		sw_branch_stock_raise_demand(stock);
+		if (stock->missed)
+			sw_branch_stock_raise_demand(stock);
+		stock->missed = true;
 		return NULL;
 	}
 	if (stock->ticks - stock->runs[stock->count - 1].tick > SW_BRANCH_MAX_AGE) {

@@ -76,7 +76,7 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 	sw_branch_emit(event, regs, sw_branch_draw(stock));
 	if (sw_branch_burst_find(event))
 		return;
-	if (!fair && !stock->count)
+	if (!stock->count && (!fair || !stock->demand))
 		sw_branch_stock_raise_demand(stock);
 	if (fair || !stock->count || sw_branch_stock_runs_low(stock))
 		restock(event, account, regs, fair, stock, now);
