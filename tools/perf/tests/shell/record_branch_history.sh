@@ -15,7 +15,7 @@ report() {
 
 # The frames that come from branches, and not from the call chain
 branch_frames() {
-	grep -v -e '^#' -e '(calltrace)' -e ' bash *$' "$dir/out" | grep -c '[[:alnum:]]'
+	grep -v -e '^#' -e '(calltrace)' -e '^ *[0-9.]*% ' "$dir/out" | grep -c '[[:alnum:]]'
 }
 
 # The samples whose instructions go on after their newest branch

@@ -17,8 +17,10 @@ finish() {
 
 # record NAME OPTION...: a tenth of a second in bash, the C library, the vDSO and the kernel
 record() {
+	# On s390, setarch puts the libraries at higher addresses than the kernel's.
 	# shellcheck disable=SC2016 # the workload expands it
-	perf record -q -B -N --no-bpf-event -c 500000 -o "$dir/$1" "${@:2}" -- bash -c '
+	perf record -q -B -N --no-bpf-event -c 500000 -o "$dir/$1" "${@:2}" -- \
+		setarch "$(uname -m)" -R bash -c '
 		end=$((${EPOCHREALTIME/[.,]} + 100000))
 		while ((${EPOCHREALTIME/[.,]} < end)); do : >/dev/null; done'
 }
