@@ -145,25 +145,21 @@ TEST_F(crossing, page_fault)
 	EXPECT_LE(2 * self->rounds, usage.ru_minflt);
 }
 
-TEST_F(crossing, atomic_add)
-{
-	unsigned long sum = 0;
-
-	while (SAMPLE(across_an_atomic_add, 100000, &sum))
-		;
-	EXPECT_CROSSINGS();
-	EXPECT_EQ(self->rounds, sum);
+#define ATOMIC_TEST(name, loop)				\
+TEST_F(crossing, name)					\
+{							\
+	unsigned long sum = 0;				\
+							\
+	while (SAMPLE(loop, 100000, &sum))		\
+		;					\
+	EXPECT_CROSSINGS();				\
+	EXPECT_EQ(self->rounds, sum);			\
 }
 
-TEST_F(crossing, compare_and_swap)
-{
-	unsigned long sum = 0;
-
-	while (SAMPLE(across_a_compare_and_swap, 100000, &sum))
-		;
-	EXPECT_CROSSINGS();
-	EXPECT_EQ(self->rounds, sum);
-}
+ATOMIC_TEST(atomic_add, across_an_atomic_add)
+ATOMIC_TEST(compare_and_swap, across_a_compare_and_swap)
+ATOMIC_TEST(subtract_and_swap, across_a_subtract_and_swap)
+ATOMIC_TEST(conditional_add, across_a_conditional_add)
 
 TEST_F(crossing, straight_code)
 {

@@ -278,38 +278,32 @@ TEST_F(record, event_limit)
 	EXPECT_EQ(7, samples);
 }
 
-static __u64 trapped_at[256];
-static unsigned int traps;
+static unsigned int traps, stepping_frames;
 
 static void note_trap(int sig, siginfo_t *info, void *context)
 {
-	trapped_at[traps++ % ARRAY_SIZE(trapped_at)] = CONTEXT_IP((ucontext_t *)context);
+	traps++;
+	stepping_frames += !!CONTEXT_IS_STEPPING((ucontext_t *)context);
 }
 
-/* Its handler takes its own context for the sample's, so the sample must not wait. */
-TEST_F(record, sigtrap_comes_at_the_tick)
+/* The signal comes when the run ends, which a sleep can make it do in the kernel. */
+TEST_F(record, sigtrap)
 {
 	struct sigaction action = { .sa_sigaction = note_trap, .sa_flags = SA_SIGINFO };
-	unsigned int samples = 0, at_the_tick = 0;
 	double end = seconds() + 20;
-	struct sample sample;
 
 	ASSERT_EQ(0, sigaction(SIGTRAP, &action, NULL));
 	self->attr.sigtrap = 1;
 	self->attr.remove_on_exec = 1;
 	OPEN(0, -1);
-	while (samples < 100 && seconds() < end) {
+	while (self->tally.samples < 100 && seconds() < end) {
 		known_loop(2000);
 		usleep(1);
-		for (; sampler_next(&self->sampler, &sample); samples++) {
-			at_the_tick += sample.ip == trapped_at[samples % ARRAY_SIZE(trapped_at)];
-			judge_known_sample(sample, self->attr.branch_sample_type, ALL_TYPES,
-					   &self->tally);
-		}
+		judge_known_samples(&self->sampler, ALL_TYPES, &self->tally);
 	}
-	EXPECT_EQ(0, self->tally.wrong);
-	EXPECT_LE(100, samples);
-	EXPECT_LE(samples * 9 / 10, at_the_tick);
+	ASSERT_TRUE_RECORD(self->tally, 16);
+	EXPECT_LE(self->tally.samples, traps);
+	EXPECT_EQ(0, stepping_frames);
 }
 
 static int map_code(void)

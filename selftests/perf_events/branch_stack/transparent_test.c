@@ -153,6 +153,18 @@ static void *add_atomically(void *cpu)
 	return (void *)added;
 }
 
+static void *add_in_other_forms(void *cpu)
+{
+	unsigned long added;
+
+	pin(*(int *)cpu);
+	for (added = 0; !stopped(); added += 2) {
+		across_a_subtract_and_swap.run(1, &counter, 0);
+		across_a_conditional_add.run(1, &counter, 0);
+	}
+	return (void *)added;
+}
+
 /* A swap that claimed success without its store, or stored twice, would break the lock. */
 static void *add_under_a_lock(void *cpu)
 {
@@ -221,6 +233,14 @@ TRANSPARENT(atomics)
 	EXPECT_EQ(0, narrow.untouched);
 }
 
+TRANSPARENT(other_forms_of_compare_and_swap)
+{
+	unsigned long total = race(add_in_other_forms);
+
+	EXPECT_LT(0, total);
+	EXPECT_EQ(total, counter);
+}
+
 TRANSPARENT(spin_lock)
 {
 	unsigned long total = race(add_under_a_lock);
@@ -249,7 +269,7 @@ static long count_steps(void)
 	child = fork();
 	if (!child) {
 		/* Only this is sampled with branches, and the steps take far longer. */
-		for (int i = 0; i < 10; i++)
+		for (int i = 0; i < 50; i++)
 			work();
 		ptrace(PTRACE_TRACEME, 0, NULL, NULL);
 		raise(SIGSTOP);

@@ -272,6 +272,25 @@ CROSSING across_a_compare_and_swap
 	bne	2b
 END_CROSSING across_a_compare_and_swap
 
+CROSSING across_a_subtract_and_swap
+1:	ld	3,0(30)
+	addi	4,3,1
+2:	ldarx	6,0,30
+	subf.	6,3,6
+	bne	1b
+	stdcx.	4,0,30
+	bne-	2b
+END_CROSSING across_a_subtract_and_swap
+
+CROSSING across_a_conditional_add
+1:	ldarx	3,0,30
+	cmpdi	3,-1
+	beq	1b
+	addi	3,3,1
+	stdcx.	3,0,30
+	bne-	1b
+END_CROSSING across_a_conditional_add
+
 CROSSING across_straight_code
 	.rept	RAMP_STEPS
 	addi	3,3,1
