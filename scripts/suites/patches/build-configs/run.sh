@@ -8,7 +8,8 @@ everything_is_compiled() {
 	local dir
 	load_config "$1"
 	dir=$(kernel_result "$1" "$TIP")
-	diff <(kernel_files stock "$TIP" | object_names | xargs -n 1) <(sort -u "$dir/built")
+	# Only x86-64 can turn the look-ahead on, and lint-look-ahead compiles it.
+	diff <(kernel_files stock "$TIP" | grep -v look_ahead | object_names | xargs -n 1) <(sort -u "$dir/built")
 }
 
 links() {

@@ -1,0 +1,344 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From bytes that any user controls to a row of opcodes.c and its operands
+ *
+ * insn_decode() finds only an instruction's fields, so the table would be needed
+ * anyway. Combinations of prefixes that compilers do not emit are refused.
+ */
+
+#include <linux/minmax.h>
+#include <linux/nospec.h>
+
+#include "internal.h"
+
+#define MAX_LENGTH	15
+
+#define REX_B		BIT(0)
+#define REX_X		BIT(1)
+#define REX_R		BIT(2)
+#define REX_W		BIT(3)
+#define REX		0x40
+
+#define VEX3		0xc4
+#define VEX2		0xc5
+#define NOP		0x90
+
+enum legacy_prefix {
+	HAS_66		= BIT(0),
+	HAS_F3		= BIT(1),
+	HAS_F2		= BIT(2),
+	HAS_LOCK	= BIT(3),
+	HAS_ADDR32	= BIT(4),
+	HAS_FS		= BIT(5),
+	HAS_GS		= BIT(6),
+	HAS_FLAT_SEG	= BIT(7),
+};
+
+static const u8 legacy_prefixes[256] = {
+	[0x26] = HAS_FLAT_SEG, [0x2e] = HAS_FLAT_SEG, [0x36] = HAS_FLAT_SEG, [0x3e] = HAS_FLAT_SEG,
+	[0x64] = HAS_FS, [0x65] = HAS_GS, [0x66] = HAS_66, [0x67] = HAS_ADDR32,
+	[0xf0] = HAS_LOCK, [0xf2] = HAS_F2, [0xf3] = HAS_F3,
+};
+
+/**
+ * struct decoder - what is needed only while decoding
+ * @code:	the bytes
+ * @size:	how many there are
+ * @length:	how many were taken, which is more than @size if they ran out
+ * @legacy:	the HAS_* prefixes
+ * @rex:	the REX prefix, or the same bits of a VEX prefix
+ * @vvvv:	the register in a VEX prefix
+ * @group_b:	the second source, if a whole group has the same one
+ * @memory:	ModRM names memory
+ * @relative:	whose address counts from the next instruction
+ */
+struct decoder {
+	const u8 *code;
+	unsigned int size;
+	unsigned int length;
+	u8 legacy;
+	u8 rex;
+	u8 vvvv;
+	u8 group_b;
+	bool memory;
+	bool relative;
+};
+
+static u8 peek(const struct decoder *d)
+{
+	return d->length < d->size ? d->code[d->length] : 0;
+}
+
+static u8 take(struct decoder *d)
+{
+	u8 byte = peek(d);
+
+	d->length++;
+	return byte;
+}
+
+static s64 take_signed(struct decoder *d, unsigned int size)
+{
+	u64 bits = 0;
+
+	for (unsigned int i = 0; i < size; i++)
+		bits |= (u64)take(d) << 8 * i;
+	return to_signed(bits, size);
+}
+
+static bool is_ambiguous(unsigned int prefixes)
+{
+	return prefixes & (prefixes - 1);
+}
+
+static bool take_prefixes(struct decoder *d, struct instruction *insn)
+{
+	/* This ends with the bytes, since zero is no prefix. */
+	while (legacy_prefixes[peek(d)])
+		d->legacy |= legacy_prefixes[take(d)];
+	if ((peek(d) & 0xf0) == REX)
+		d->rex = take(d);
+
+	insn->prefix = d->legacy & HAS_F3 ? PREFIX_F3 : d->legacy & HAS_F2 ? PREFIX_F2 :
+		       d->legacy & HAS_66 ? PREFIX_66 : PREFIX_NONE;
+	insn->locked = d->legacy & HAS_LOCK;
+	insn->plain = !(d->legacy & (HAS_ADDR32 | HAS_FS | HAS_GS));
+	return !is_ambiguous(d->legacy & (HAS_F3 | HAS_F2)) &&
+	       !is_ambiguous(d->legacy & (HAS_FS | HAS_GS | HAS_FLAT_SEG));
+}
+
+/* Returns the opcode map, or NR_MAPS if the prefix is not valid. */
+static unsigned int take_vex(struct decoder *d, struct instruction *insn, bool three_bytes)
+{
+	unsigned int map = MAP_0F;
+	u8 byte = take(d);
+
+	if (d->rex || insn->prefix)
+		return NR_MAPS;
+	d->rex = ~byte >> 5 & (three_bytes ? REX_R | REX_X | REX_B : REX_R);
+	if (three_bytes) {
+		map = byte & 0x1f;
+		byte = take(d);
+		d->rex |= byte & 0x80 ? REX_W : 0;
+	}
+	d->vvvv = ~byte >> 3 & 15;
+	insn->vex = true;
+	insn->width = byte & 4 ? 32 : 16;
+	insn->prefix = byte & 3;
+	return map == MAP_PLAIN ? NR_MAPS : map;
+}
+
+static const struct opcode *take_opcode(struct decoder *d, struct instruction *insn)
+{
+	static const struct opcode nop = { OP_NOP, .flags = NP | P66 | PF3 };
+	unsigned int map = MAP_PLAIN;
+	const struct opcode *row;
+	u8 byte = take(d);
+
+	if (byte == VEX2 || byte == VEX3) {
+		map = take_vex(d, insn, byte == VEX3);
+	} else if (byte == 0x0f) {
+		map = MAP_0F;
+		if (peek(d) == 0x38 || peek(d) == 0x3a)
+			map = take(d) == 0x38 ? MAP_0F38 : MAP_0F3A;
+	} else if (byte == NOP && !(d->rex & REX_B)) {
+		/* Unlike "xchg %eax,%eax", it leaves the upper half alone. */
+		return &nop;
+	}
+	if (map >= NR_MAPS)
+		return NULL;
+
+	insn->opcode = map == MAP_PLAIN ? byte : take(d);
+	row = &x86_la_opcodes[array_index_nospec(map, NR_MAPS)][insn->opcode];
+	if (row->op == OP_BY_REG) {
+		d->group_b = row->b;
+		return &x86_la_groups[row->arg][peek(d) >> 3 & 7];
+	}
+	if (row->op == OP_BY_PREFIX)
+		return &x86_la_groups[row->arg][insn->prefix];
+	return row;
+}
+
+static bool accepts_prefixes(const struct opcode *row, const struct instruction *insn)
+{
+	unsigned int accepted = row->flags & ANY_PREFIX ?: NP | P66;
+
+	if (insn->vex ? !(row->flags & (SSE | VEX)) : row->flags & VEX)
+		return false;
+	return accepted & BIT(insn->prefix);
+}
+
+/* Returns 0 for the 16-bit branches, on which Intel and AMD disagree, and their like. */
+static unsigned int operand_size(const struct decoder *d, const struct instruction *insn)
+{
+	unsigned int flags = insn->row->flags;
+
+	if ((flags & BYTE) || ((flags & W_BIT) && !(insn->opcode & 1)))
+		return 1;
+	if (d->rex & REX_W)
+		return 8;
+	if ((d->legacy & HAS_66) && !(flags & SSE))
+		return flags & STACK ? 0 : 2;
+	return flags & STACK ? 8 : 4;
+}
+
+static unsigned int extend(const struct decoder *d, unsigned int field, unsigned int rex_bit)
+{
+	return (field & 7) | (d->rex & rex_bit ? 8 : 0);
+}
+
+static void add_scaled(struct look_ahead_value *addr, struct look_ahead_value reg,
+		       unsigned int scale)
+{
+	*addr = look_ahead_is_known(reg) ? offset_by(*addr, reg.bits << scale) : LOOK_AHEAD_UNKNOWN;
+}
+
+static void take_modrm(struct look_ahead *la, struct decoder *d, struct instruction *insn)
+{
+	unsigned int mod, base;
+	bool has_sib;
+
+	insn->modrm = take(d);
+	mod = insn->modrm >> 6;
+	base = insn->modrm & 7;
+	d->memory = mod != 3;
+	if (!d->memory)
+		return;
+
+	insn->addr = look_ahead_known(0);
+	has_sib = base == X86_LA_SP;
+	if (has_sib) {
+		u8 sib = take(d);
+		unsigned int index = extend(d, sib >> 3, REX_X);
+
+		if (index != X86_LA_SP)
+			add_scaled(&insn->addr, la->reg[index], sib >> 6);
+		base = sib & 7;
+	}
+	if (!mod && base == X86_LA_BP) {
+		d->relative = !has_sib;
+		mod = 2;
+	} else {
+		add_scaled(&insn->addr, la->reg[extend(d, base, REX_B)], 0);
+	}
+	if (mod)
+		insn->addr = offset_by(insn->addr, take_signed(d, mod == 1 ? 1 : 4));
+}
+
+static void finish_address(struct look_ahead *la, const struct decoder *d, struct instruction *insn)
+{
+	if (d->relative)
+		insn->addr.bits += insn->next;
+	if (d->legacy & HAS_ADDR32)
+		insn->addr.bits = (u32)insn->addr.bits;
+	if (insn->a.place == IS_ADDRESS)
+		return;
+	if (d->legacy & (HAS_FS | HAS_GS))
+		add_scaled(&insn->addr,
+			   la->reg[d->legacy & HAS_FS ? X86_LA_FS_BASE : X86_LA_GS_BASE], 0);
+	insn->addr = unless_tagged(insn->addr);
+}
+
+static struct operand general(const struct decoder *d, unsigned int nr, unsigned int size)
+{
+	if (size == 1 && !d->rex && nr >= 4)
+		return (struct operand){ IN_HIGH_BYTE, nr - 4, size };
+	return (struct operand){ IN_REG, nr, size };
+}
+
+static struct operand vector(unsigned int nr, unsigned int size)
+{
+	return (struct operand){ IN_VECTOR, nr, size };
+}
+
+static struct operand constant(struct instruction *insn, u64 value)
+{
+	insn->constant = value;
+	return (struct operand){ IS_CONSTANT, 0, insn->size };
+}
+
+static __always_inline struct operand take_operand(struct decoder *d, struct instruction *insn,
+						   enum encoding encoding)
+{
+	static const u8 fixed_size[HW + 1] = {
+		[EB] = 1, [EW] = 2, [ED] = 4, [VQ] = 8, [WB] = 1, [WD] = 4, [WQ] = 8, [WO] = 16,
+	};
+	unsigned int size = fixed_size[encoding] ?: encoding >= V ? insn->width : insn->size;
+	unsigned int reg = extend(d, insn->modrm >> 3, REX_R), rm = extend(d, insn->modrm, REX_B);
+	struct operand memory = { IN_MEMORY, 0, size };
+
+	switch (encoding) {
+	case NO:
+		break;
+	case AX:
+		return general(d, X86_LA_AX, size);
+	case CL:
+		return general(d, X86_LA_CX, 1);
+	case DX:
+		return general(d, X86_LA_DX, size);
+	case HALF_AX:
+		return general(d, X86_LA_AX, size / 2);
+	case ZERO:
+		return constant(insn, 0);
+	case ONE:
+		return constant(insn, 1);
+	case ONES:
+		return constant(insn, ~0ULL);
+	case Z:
+		return general(d, extend(d, insn->opcode, REX_B), size);
+	case B:
+		return general(d, d->vvvv, size);
+	case IB:
+		return constant(insn, take_signed(d, 1));
+	case IW:
+		return constant(insn, (u16)take_signed(d, 2));
+	case IZ:
+		return constant(insn, take_signed(d, min(size, 4U)));
+	case IV:
+		return constant(insn, take_signed(d, size));
+	case G:
+		return general(d, reg, size);
+	case E: case EB: case EW: case ED:
+		return d->memory ? memory : general(d, rm, size);
+	case M:
+		return (struct operand){ IS_ADDRESS, 0, size };
+	case V: case VQ:
+		return vector(reg, size);
+	case W: case WB: case WD: case WQ: case WO:
+		return d->memory ? memory : vector(rm, size);
+	case H:
+		return vector(insn->vex ? d->vvvv : reg, size);
+	case HW:
+		return vector(insn->vex ? d->vvvv : rm, size);
+	}
+	return (struct operand){ NOWHERE };
+}
+
+/* Decode the instruction at the leg's ip. Returns false if it is not understood. */
+bool x86_la_decode(struct look_ahead *la, struct instruction *insn)
+{
+	struct decoder d = { .size = MAX_LENGTH };
+	const struct opcode *row;
+
+	*insn = (struct instruction){ .width = 16 };
+	d.code = look_ahead_fetch(la, &d.size);
+	if (!take_prefixes(&d, insn))
+		return false;
+	row = take_opcode(&d, insn);
+	if (!row || row->op == OP_NONE || !accepts_prefixes(row, insn))
+		return false;
+	insn->row = row;
+	insn->size = operand_size(&d, insn);
+	if (!insn->size)
+		return false;
+
+	if (row->dst >= FIRST_MODRM || row->a >= FIRST_MODRM || row->b >= FIRST_MODRM)
+		take_modrm(la, &d, insn);
+	insn->dst = take_operand(&d, insn, row->dst);
+	insn->a = take_operand(&d, insn, row->a);
+	insn->b = take_operand(&d, insn, d.group_b ?: row->b);
+	insn->next = la->ip + d.length;
+	if (d.memory)
+		finish_address(la, &d, insn);
+	return d.length <= d.size && !(d.memory && (row->flags & REG_ONLY));
+}

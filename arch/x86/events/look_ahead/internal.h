@@ -1,0 +1,185 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * An interpreter of 64-bit user code, for looking ahead
+ *
+ * opcodes.c	has a row for each instruction that is understood
+ * decode.c	turns bytes into a row and its operands
+ * step.c	reads and writes operands, and does branches, the stack and strings
+ * integer.c	computes integers and the flags
+ * vector.c	computes the few vector results that lead to branches
+ *
+ * An instruction with no row ends the leg. An output that is not computed, or that
+ * either Intel or AMD leaves undefined, becomes unknown. Faults are not foreseen:
+ * the task either repeats the instruction or gets a signal, which drops the leg.
+ */
+#ifndef _X86_LOOK_AHEAD_INTERNAL_H
+#define _X86_LOOK_AHEAD_INTERNAL_H
+
+#include <linux/bitops.h>
+#include <linux/container_of.h>
+#include <asm/look_ahead.h>
+#include <asm/processor-flags.h>
+
+/* The auxiliary carry is never known, since no branch tests it. */
+#define STATUS_FLAGS	(X86_EFLAGS_CF | X86_EFLAGS_PF | X86_EFLAGS_ZF | X86_EFLAGS_SF | \
+			 X86_EFLAGS_OF)
+
+enum operation {
+	OP_NONE,
+	/* The row is one of x86_la_groups[arg], chosen by ModRM.reg or by the prefix. */
+	OP_BY_REG, OP_BY_PREFIX,
+
+	OP_NOP, OP_FORGET, OP_X87, OP_MOV, OP_MOVSX, OP_XCHG, OP_CMOV, OP_SETCC,
+	OP_PUSH, OP_POP, OP_LEAVE, OP_STRING, OP_JCC, OP_JMP, OP_CALL, OP_RET,
+
+	OP_FIRST_INTEGER,
+	OP_ADD = OP_FIRST_INTEGER, OP_ADC, OP_SUB, OP_SBB, OP_AND, OP_ANDN, OP_OR, OP_XOR,
+	OP_SHL, OP_SHR, OP_SAR, OP_ROL, OP_ROR, OP_MUL, OP_IMUL, OP_DIV, OP_IDIV,
+	OP_BT, OP_BTS, OP_BTR, OP_BTC, OP_BSF, OP_BSR, OP_TZCNT, OP_LZCNT, OP_POPCNT,
+	OP_BSWAP, OP_BZHI, OP_BLSR, OP_BLSMSK,
+
+	/* For these, arg is the size of an element. */
+	OP_FIRST_VECTOR,
+	OP_VMOV = OP_FIRST_VECTOR, OP_VMOVHIGH, OP_VUNPACK, OP_VSHUFFLE, OP_VBROADCAST,
+	OP_VSIGNS, OP_VZERO,
+	OP_VAND, OP_VANDN, OP_VOR, OP_VXOR, OP_VADD, OP_VSUB, OP_VEQ, OP_VGT, OP_VMINU,
+};
+
+/* How an operand is encoded. The letters are mostly those of the manuals' opcode maps. */
+enum encoding {
+	NO,
+	AX, CL, DX,
+	HALF_AX,		/* half as wide as the operation */
+	ZERO, ONE, ONES,
+	Z,			/* a register in the opcode's low bits */
+	B,			/* a general register in VEX.vvvv */
+	IB, IW, IZ, IV,		/* an immediate of 1, 2, at most 4, or at most 8 bytes */
+
+	FIRST_MODRM,
+	G = FIRST_MODRM,	/* a general register in ModRM.reg */
+	E, EB, EW, ED,		/* one in ModRM.rm, or memory; the same of 1, 2 or 4 bytes */
+	M,			/* the address itself */
+	V, VQ,			/* a vector register in ModRM.reg; its low 8 bytes */
+	W, WB, WD, WQ, WO,	/* one in ModRM.rm, or memory; 1, 4, 8 or 16 bytes of it */
+	H,			/* one in VEX.vvvv, or V without VEX */
+	HW,			/* one in VEX.vvvv, or W without VEX */
+};
+
+enum prefix { PREFIX_NONE, PREFIX_66, PREFIX_F3, PREFIX_F2 };
+
+/* The prefixes that a row accepts. If it names none, it takes 66 or no prefix. */
+#define NP		BIT(PREFIX_NONE)
+#define P66		BIT(PREFIX_66)
+#define PF3		BIT(PREFIX_F3)
+#define PF2		BIT(PREFIX_F2)
+#define ANY_PREFIX	(NP | P66 | PF3 | PF2)
+#define SSE		BIT(4)	/* with or without VEX, and 66 is not a size */
+#define VEX		BIT(5)	/* only with VEX */
+#define BYTE		BIT(6)
+#define W_BIT		BIT(7)	/* BYTE if the opcode is even */
+#define STACK		BIT(8)	/* 64 bits wide; the 16-bit form is refused */
+#define REG_ONLY	BIT(9)	/* the form with a memory operand is refused */
+#define KEEP_CF		BIT(10)
+#define KEEP_FLAGS	BIT(11)
+#define WIDE		BIT(12)	/* DX has the upper half */
+
+/* What OP_FORGET forgets beside its destination, as its arg */
+#define AND_AX		BIT(X86_LA_AX)
+#define AND_CX		BIT(X86_LA_CX)
+#define AND_DX		BIT(X86_LA_DX)
+#define AND_A		BIT(3)	/* the first source */
+#define AND_FLAGS	BIT(4)
+
+/* A row says that dst = a op b. */
+struct opcode {
+	u8 op;
+	u8 dst, a, b;
+	u16 flags;
+	u8 arg;
+};
+
+enum opcode_map { MAP_PLAIN, MAP_0F, MAP_0F38, MAP_0F3A, NR_MAPS };
+
+extern const struct opcode x86_la_opcodes[NR_MAPS][256];
+extern const struct opcode x86_la_groups[][8];
+
+enum place { NOWHERE, IN_REG, IN_HIGH_BYTE, IN_VECTOR, IN_MEMORY, IS_ADDRESS, IS_CONSTANT };
+
+struct operand {
+	u8 place;
+	u8 nr;
+	u8 size;
+};
+
+/**
+ * struct instruction - a decoded instruction
+ * @row:	what it does
+ * @next:	the address that follows it
+ * @constant:	the value of the operand that %IS_CONSTANT
+ * @addr:	the address of the memory operand, if there is one
+ * @dst:	the result
+ * @a:		the first source
+ * @b:		the second
+ * @size:	the size of an integer operation
+ * @width:	and of a vector operation
+ * @opcode:	the last byte of the opcode
+ * @modrm:	the ModRM byte
+ * @prefix:	the prefix that may select the operation
+ * @vex:	it has a VEX prefix
+ * @locked:	it has a LOCK prefix
+ * @plain:	it has no prefix that changes an address
+ */
+struct instruction {
+	const struct opcode *row;
+	u64 next;
+	u64 constant;
+	struct look_ahead_value addr;
+	struct operand dst, a, b;
+	u8 size;
+	u8 width;
+	u8 opcode;
+	u8 modrm;
+	u8 prefix;
+	bool vex;
+	bool locked;
+	bool plain;
+};
+
+static inline struct x86_la_vector *vectors(struct look_ahead *la)
+{
+	return container_of(la, struct x86_look_ahead, la)->vector;
+}
+
+static inline struct look_ahead_value offset_by(struct look_ahead_value addr, s64 offset)
+{
+	if (!look_ahead_is_known(addr))
+		return LOOK_AHEAD_UNKNOWN;
+	return look_ahead_known(addr.bits + offset);
+}
+
+/* A LAM tag would hide from the store buffer that two addresses are the same. */
+static inline struct look_ahead_value unless_tagged(struct look_ahead_value addr)
+{
+	return addr.bits >> 57 ? LOOK_AHEAD_UNKNOWN : addr;
+}
+
+static inline s64 to_signed(u64 bits, unsigned int size)
+{
+	return sign_extend64(bits, 8 * size - 1);
+}
+
+/* As in "xor %eax,%eax", whose result does not depend on the register */
+static inline bool has_equal_sources(const struct instruction *insn)
+{
+	return insn->a.place == insn->b.place && insn->a.nr == insn->b.nr;
+}
+
+bool x86_la_decode(struct look_ahead *la, struct instruction *insn);
+struct look_ahead_value x86_la_get(struct look_ahead *la, const struct instruction *insn,
+				   struct operand from);
+void x86_la_put(struct look_ahead *la, const struct instruction *insn, struct operand to,
+		struct look_ahead_value value);
+void x86_la_integer(struct look_ahead *la, const struct instruction *insn);
+void x86_la_vector(struct look_ahead *la, const struct instruction *insn);
+
+#endif /* _X86_LOOK_AHEAD_INTERNAL_H */

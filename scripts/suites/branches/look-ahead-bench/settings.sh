@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034 # the lab reads the settings
+# What a branch costs by looking ahead, with real breakpoints, and by stepping.
+arches=(host)
+tier=bench
+skips=('an x86-64 host')
+options=(--timeout 3600)
+
+prepare() {
+	# shellcheck source=tools/aheadcheck/programs.sh
+	source "$TOP/tools/aheadcheck/programs.sh"
+	prepare_aheadcheck "$1"
+}

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash source=scripts/guest/ktap.sh
+source "$KTAP_HELPERS"
+# shellcheck source=tools/aheadcheck/programs.sh
+source "$TOP/tools/aheadcheck/programs.sh"
+needs_x86_64
+
+for program in "${PROGRAMS[@]}"; do
+	check "$program agrees with the CPU" with_program "$program" ./aheadcheck compare 2500000
+done
+check "random instructions agree with the CPU" ./aheadcheck random 1000000 2
+check fuzzing fuzz 1000000
+ktap_done

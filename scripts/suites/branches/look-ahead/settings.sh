@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034 # the lab reads the settings
+# The look-ahead on the host: its core, a short comparison with the real CPU, and fuzzing.
+arches=(host)
+skips=('an x86-64 host')
+options=(--timeout 3600)
+
+prepare() {
+	# shellcheck source=tools/aheadcheck/programs.sh
+	source "$TOP/tools/aheadcheck/programs.sh"
+	prepare_aheadcheck "$1"
+	prepare_fuzzer "$1"
+}

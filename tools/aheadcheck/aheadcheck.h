@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef AHEADCHECK_H
+#define AHEADCHECK_H
+
+#include <asm/look_ahead.h>
+
+#include "tracee.h"
+#include "truth.h"
+
+#define DEPTH	16
+
+/* What has been compared, and found to agree */
+struct tally {
+	unsigned long insns;
+	unsigned long branches;
+	unsigned long legs;
+	unsigned long regs_known;	/* whole general registers, summed over the instructions */
+};
+
+/* compare.c. A difference ends the tool. */
+extern struct x86_look_ahead leg;
+extern struct tally tally;
+void get_regs(u64 regs[X86_LA_NR_REGS]);
+bool read_tracee(struct look_ahead *la, void *to, u64 addr, unsigned int size, bool code);
+bool foresee(unsigned int most_insns, void (*adjust)(void));
+enum event follow(void);
+void __attribute__((noreturn, format(printf, 1, 2))) wrong(const char *format, ...);
+
+/* programs.c */
+void next_tick(char **argv);
+bool survived(enum event event);
+
+/* The commands */
+void check_program(unsigned long insns, char **argv);
+void check_random(unsigned long insns, unsigned long seed);
+void bench(unsigned long samples, char **argv);
+
+#endif

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Takes records at a program's ticks as a back end would, with a real hardware
+ * breakpoint for each stop. Every other tick takes its record by stepping instead.
+ */
+#include <err.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "aheadcheck.h"
+
+/* A stop that has not come after this many ticks never will. */
+#define MAX_TICKS	3
+/* Give up on a record after this many traps. */
+#define MAX_TRAPS	4096
+
+#define TARGET_STOPS	0.15
+#define TARGET_COST	0.05
+
+struct method {
+	unsigned long records, branches, advances, traps;
+	double seconds;
+};
+
+static struct method ahead, stepping;
+static unsigned long in_one_trap, dropped, interpreted, pages;
+static double looking;
+
+/* A @pid of 0 means this process. */
+static double cpu_seconds(pid_t pid)
+{
+	clockid_t clock = CLOCK_THREAD_CPUTIME_ID;
+	struct timespec now;
+
+	if ((pid && clock_getcpuclockid(pid, &clock)) || clock_gettime(clock, &now))
+		errx(EXIT_TROUBLE, "cannot read a process's CPU time");
+	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+static bool step_and_count(struct look_ahead *la)
+{
+	interpreted++;
+	return x86_look_ahead_arch.step(la);
+}
+
+/* Stepping is not to be charged for a copy of the page at each step, so keep the last one. */
+static const u8 *code_at(u64 ip)
+{
+	static u8 code[PAGE_SIZE + TRUTH_BYTES];
+	static u64 start;
+	static pid_t pid;
+
+	if (pid != tracee.pid || ip - start >= PAGE_SIZE) {
+		pid = tracee.pid;
+		start = ip & PAGE_MASK;
+		if (!tracee_read(code, start, sizeof(code)))
+			errx(EXIT_TROUBLE, "cannot read the code at %#llx", ip);
+	}
+	return code + (ip - start);
+}
+
+/* This and the next return the branches that they add, or less than 0 to end the record. */
+static int by_step(unsigned int wanted)
+{
+	u64 from = tracee.regs.rip;
+
+	tracee_clear_breakpoint();
+	if (!survived(tracee_step()))
+		return -1;
+	return truth_branch(code_at(from), from, tracee.regs.rip) >= 0;
+}
+
+static int by_leg(unsigned int wanted)
+{
+	enum event event = TICKED;
+	u64 regs[X86_LA_NR_REGS];
+	int branches;
+	bool found;
+
+	get_regs(regs);
+	pages -= tracee.pages_read;
+	looking -= cpu_seconds(0);
+	found = look_ahead_run(&leg.la, tracee.regs.rip, regs, wanted);
+	looking += cpu_seconds(0);
+	pages += tracee.pages_read;
+	if (!found)
+		return by_step(wanted);
+
+	for (int ticks = 0; event == TICKED && ticks < MAX_TICKS; ticks++)
+		event = ticks ? tracee_continue() : tracee_run_to(leg.la.stop.ip);
+	get_regs(regs);
+	branches = survived(event) && event == TRAPPED ?
+		   look_ahead_confirm(&leg.la, tracee.regs.rip, regs) : -1;
+	dropped += branches < 0;
+	return branches;
+}
+
+/* Returns the number of traps. A record in which the program ends does not count. */
+static unsigned int record(struct method *method, int (*advance)(unsigned int wanted))
+{
+	double start = cpu_seconds(0) + cpu_seconds(tracee.pid);
+	unsigned long before = tracee.traps;
+	unsigned int branches = 0, traps = 0;
+	int more = 0;
+
+	while (more >= 0 && branches < DEPTH && traps < MAX_TRAPS) {
+		more = advance(DEPTH - branches);
+		method->advances++;
+		branches += MAX(more, 0);
+		traps = tracee.traps - before;
+	}
+	tracee_clear_breakpoint();
+	if (!tracee.pid)
+		return 0;
+	method->seconds += cpu_seconds(0) + cpu_seconds(tracee.pid) - start;
+	method->records++;
+	method->branches += branches;
+	method->traps += traps;
+	return traps;
+}
+
+/* A benchmark reports a target that it misses, and does not fail for it. */
+static void report(const char *what, double figure, double target)
+{
+	printf("%s: %.3f, %s %.2f\n", what, figure,
+	       figure <= target ? "within the target of" : "WHICH MISSES THE TARGET OF", target);
+}
+
+void bench(unsigned long samples, char **argv)
+{
+	struct look_ahead_arch counting = x86_look_ahead_arch;
+	double branches, cost, stepping_cost;
+
+	counting.step = step_and_count;
+	leg.la.arch = &counting;
+	while (ahead.records < samples) {
+		next_tick(argv);
+		look_ahead_new_record(&leg.la);
+		in_one_trap += record(&ahead, by_leg) == 1;
+		next_tick(argv);
+		record(&stepping, by_step);
+	}
+
+	branches = ahead.branches;
+	cost = 1e6 * ahead.seconds / branches;
+	stepping_cost = 1e6 * stepping.seconds / stepping.branches;
+	printf("%lu records of %.2f branches; %.1f%% took one stop; %lu legs were dropped\n",
+	       ahead.records, branches / ahead.records, 100.0 * in_one_trap / ahead.records,
+	       dropped);
+	printf("looking ahead for a branch: %.1f instructions, %.2f pages read\n",
+	       interpreted / branches, pages / branches);
+	printf("stepping for a branch: %.1f instructions, %.1f traps with those of repeats\n",
+	       1.0 * stepping.advances / stepping.branches,
+	       1.0 * stepping.traps / stepping.branches);
+	printf("microseconds for a branch: %.1f, of which %.1f to look ahead; %.0f by stepping\n",
+	       cost, 1e6 * looking / branches, stepping_cost);
+	report("stops for a branch", ahead.traps / branches, TARGET_STOPS);
+	report("share of stepping's cost", cost / stepping_cost, TARGET_COST);
+}

@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The core alone, under a toy instruction set that has what x86 lacks: exclusive
+ * sequences, and no way to pass a stop on the first instruction.
+ */
+#include <assert.h>
+#include <stdio.h>
+#include <linux/perf_look_ahead.h>
+
+#define DEPTH	16
+#define DATA	0x1000
+
+/* An instruction is two bytes: one of these, and an operand. There is one register. */
+enum { HALT, NOP, SET, DEC, BNZ, LOAD, STORE, PUSH, FORGET, RESERVE, RELEASE };
+
+static struct look_ahead la;
+static u8 text[LOOK_AHEAD_BLOCK];
+static u64 data;
+static bool data_is_shared;
+static unsigned int steps;
+
+static bool toy_read(struct look_ahead *la, void *to, u64 addr, unsigned int size, bool code)
+{
+	if (addr != (code ? 0 : DATA) || (!code && data_is_shared))
+		return false;
+	memcpy(to, code ? (void *)text : &data, size);
+	return true;
+}
+
+static bool toy_step(struct look_ahead *la)
+{
+	struct look_ahead_value *reg = la->reg;
+	unsigned int size = 2;
+	const u8 *code = look_ahead_fetch(la, &size);
+
+	steps++;
+	if (size < 2 || *code == HALT || (*code == BNZ && !look_ahead_is_known(*reg)))
+		return false;
+	switch (*code) {
+	case BNZ:
+		if (!reg->bits)
+			break;
+		look_ahead_take(la, code[1], PERF_BR_COND);
+		return true;
+	case SET:
+		*reg = look_ahead_known(code[1]);
+		break;
+	case DEC:
+		reg->bits--;
+		break;
+	case LOAD:
+		*reg = look_ahead_load(la, look_ahead_known(DATA), 8);
+		break;
+	case STORE:
+		look_ahead_store(la, *reg, 1, look_ahead_known(code[1]));
+		break;
+	case PUSH:
+		look_ahead_store(la, look_ahead_known(DATA + 8 * reg->bits), 8, *reg);
+		break;
+	case FORGET:
+		*reg = LOOK_AHEAD_UNKNOWN;
+		break;
+	case RESERVE:
+	case RELEASE:
+		la->atomic = *code == RESERVE;
+		break;
+	}
+	la->ip += 2;
+	return true;
+}
+
+static struct look_ahead_arch toy = { .nr_regs = 1, .step = toy_step };
+
+#define PROGRAM(...)	({ const u8 bytes[sizeof(text)] = { __VA_ARGS__ }; load(bytes); })
+
+static void load(const u8 *program)
+{
+	memcpy(text, program, sizeof(text));
+	look_ahead_new_record(&la);
+	steps = 0;
+}
+
+/* Returns the stop, or -1. */
+static s64 run(u64 ip, u64 reg)
+{
+	return look_ahead_run(&la, ip, &reg, DEPTH) ? (s64)la.stop.ip : -1;
+}
+
+static int confirm(u64 ip, u64 reg)
+{
+	return look_ahead_confirm(&la, ip, &reg);
+}
+
+static void a_short_loop_is_one_leg(void)
+{
+	PROGRAM(DEC, 0, BNZ, 0, NOP, 0);
+	assert(run(0, 100) == 4 && la.stop.taken == 99 && confirm(4, 0) == DEPTH);
+	assert(la.branch[DEPTH - 1].from == 2 && la.branch[DEPTH - 1].to == 0);
+}
+
+static void a_long_loop_is_explored_once(void)
+{
+	PROGRAM(DEC, 0, NOP, 0, BNZ, 0);
+	assert(run(4, 1000000) == 2 && confirm(2, 999999) == 1 && steps <= LOOK_AHEAD_BUDGET);
+	steps = 0;
+	assert(run(0, 1000000) == 4 && confirm(4, 999999) == 0 && steps == 3);
+
+	toy.passes_start = true;
+	assert(run(0, 999999) == 0 && confirm(0, 999998) == 1);
+	toy.passes_start = false;
+}
+
+static void the_budget_ends_a_leg(void)
+{
+	PROGRAM(LOAD, 0, LOAD, 0, LOAD, 0, BNZ, 0);
+	data = 1;
+	la.patience = -1;
+	assert(run(0, 0) == 6 && la.work - LOOK_AHEAD_BUDGET < 2 && steps < la.work * 2 / 3);
+}
+
+static void some_legs_have_no_stop(void)
+{
+	PROGRAM(BNZ, 0);
+	assert(run(0, 1) == -1 && confirm(0, 1) < 0);
+	assert(run(2, 1) == -1 && run(DATA, 1) == -1);
+}
+
+/* As on powerpc, whose decoder computes nothing */
+static void an_unknown_branch_is_the_stop(void)
+{
+	PROGRAM(FORGET, 0, NOP, 0, BNZ, 0);
+	assert(run(0, 1) == 4 && confirm(4, 12345) == 0 && confirm(6, 12345) < 0);
+}
+
+static void no_stop_is_in_an_exclusive_sequence(void)
+{
+	PROGRAM(NOP, 0, RESERVE, 0, FORGET, 0, BNZ, 2, RELEASE, 0);
+	assert(run(0, 0) == 2 && run(2, 0) == -1);
+	PROGRAM(NOP, 0, RESERVE, 0, LOAD, 0, BNZ, 2, RELEASE, 0);
+	data = 0;
+	assert(run(0, 0) == 10);
+}
+
+static void a_lost_store_ends_the_leg(void)
+{
+	PROGRAM(FORGET, 0, STORE, 0, NOP, 0);
+	assert(run(0, 0) == 4);
+	PROGRAM(PUSH, 0, DEC, 0, BNZ, 0);
+	assert(run(0, LOOK_AHEAD_STORES) == 6);
+	assert(run(0, LOOK_AHEAD_STORES + 1) == 4 && la.stop.taken == 0);
+}
+
+static void changed_code_is_not_run(void)
+{
+	PROGRAM(STORE, HALT, NOP, 0, NOP, 0);
+	assert(run(0, DATA) == 6 && run(0, 4) == 2);
+}
+
+static void a_race_that_shows_drops_the_leg(void)
+{
+	PROGRAM(LOAD, 0, BNZ, 6, NOP, 0);
+	data = 1;
+	assert(run(0, 0) == 6 && confirm(6, 1) == 1 && confirm(6, 0) < 0);
+}
+
+/* Here the register is 7 on either path, so only read() can prevent a false branch. */
+static void refused_memory_decides_nothing(void)
+{
+	PROGRAM(LOAD, 0, BNZ, 6, NOP, 0, SET, 7);
+	data = 1;
+	assert(run(0, 0) == 8 && confirm(8, 7) == 1);
+	data_is_shared = true;
+	assert(run(0, 0) == 2 && confirm(2, 0) == 0);
+	data_is_shared = false;
+}
+
+#define RUN(test)	(test(), puts(#test))
+
+int main(void)
+{
+	la.arch = &toy;
+	la.read = toy_read;
+	RUN(a_short_loop_is_one_leg);
+	RUN(a_long_loop_is_explored_once);
+	RUN(the_budget_ends_a_leg);
+	RUN(some_legs_have_no_stop);
+	RUN(an_unknown_branch_is_the_stop);
+	RUN(no_stop_is_in_an_exclusive_sequence);
+	RUN(a_lost_store_ends_the_leg);
+	RUN(changed_code_is_not_run);
+	RUN(a_race_that_shows_drops_the_leg);
+	RUN(refused_memory_decides_nothing);
+	return 0;
+}
