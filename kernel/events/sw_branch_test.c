@@ -255,6 +255,15 @@ static void stolen_time_is_not_charged(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, allowance.credit, -1600 - 4800);
 }
 
+/* A thread that makes a system call every few branches has no longer stretches. */
+static void a_single_trap_shows_the_cost(struct kunit *test)
+{
+	struct sw_branch_allowance allowance = {};
+
+	sw_branch_charge(&allowance, 100, 1, 0, 1);
+	KUNIT_EXPECT_EQ(test, sw_branch_charge(&allowance, NSEC_PER_SEC, 1, 0, 1), 150);
+}
+
 static void shared_traps_are_paid_for_once(struct kunit *test)
 {
 	struct sw_branch_allowance allowance = {};
@@ -282,6 +291,7 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(share_of_time),
 	KUNIT_CASE(runs_shrink_before_any_is_refused),
 	KUNIT_CASE(stolen_time_is_not_charged),
+	KUNIT_CASE(a_single_trap_shows_the_cost),
 	KUNIT_CASE(shared_traps_are_paid_for_once),
 	KUNIT_CASE(a_long_quiet_spell_does_not_overflow),
 	{}

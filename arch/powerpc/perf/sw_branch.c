@@ -145,7 +145,8 @@ static bool can_cross_atomic(struct block *block, u32 __user *reserved)
 	block->simple = 0;
 	block->has_cas = block->insn && branch_is_conditional(block->insn) &&
 			 !(block->insn & INSN_LK) &&
-			 sw_branch_match_cas(&block->cas, (unsigned long)reserved, block_end(block));
+			 sw_branch_match_cas(&block->cas, (unsigned long)reserved,
+					     block_end(block));
 	return block->has_cas;
 }
 
@@ -327,7 +328,8 @@ NOKPROBE_SYMBOL(__sw_branch_quick);
 static bool was_provoked(const struct block *block)
 {
 	/* Other timers, such as another profiler's, do not pause the burst. */
-	return block->doomed || (unlikely(block->stores) && block->interrupts != count_interrupts());
+	return block->doomed ||
+	       (unlikely(block->stores) && block->interrupts != count_interrupts());
 }
 
 /* The program's own store could never succeed, or even fault, under the burst. */
@@ -358,7 +360,8 @@ static bool report(struct block *block, struct pt_regs *regs)
 	if (taken) {
 		if (was_provoked(block))
 			goto gap;
-		return perf_sw_branch_taken(block_end(block), regs->nip, sw_branch_type(block->insn));
+		return perf_sw_branch_taken(block_end(block), regs->nip,
+					    sw_branch_type(block->insn));
 	}
 	if (unlikely(in_cas)) {
 		sw_branch_note_loaded(&block->cas, regs);

@@ -189,16 +189,16 @@ static bool is_unchanged(const struct sw_branch_cas *cas)
 }
 
 /* The byte and halfword forms are only reached on a CPU that has just run them. */
-#define store_if_unchanged(width, ptr, old, new)				\
+#define store_if_unchanged(load, store, ptr, old, new)				\
 ({										\
 	unsigned long __seen, __stored = 0;					\
 										\
 	asm volatile(".machine	push\n"						\
 		     ".machine	power8\n"					\
-		     "1:	l" width "arx	%[seen],0,%[addr]\n"		\
+		     "1:	" load "	%[seen],0,%[addr]\n"			\
 		     "	cmpd	%[seen],%[was]\n"				\
 		     "	bne	3f\n"						\
-		     "2:	st" width "cx.	%[value],0,%[addr]\n"		\
+		     "2:	" store "	%[value],0,%[addr]\n"			\
 		     "	bne	3f\n"						\
 		     "	li	%[stored],1\n"					\
 		     "3:\n"							\
@@ -218,13 +218,13 @@ static bool swap_user(void __user *ptr, unsigned int size, unsigned long old, un
 	if (!user_access_begin(ptr, size))
 		return false;
 	if (size == 1)
-		stored = store_if_unchanged("b", ptr, old, new);
+		stored = store_if_unchanged("lbarx", "stbcx.", ptr, old, new);
 	else if (size == 2)
-		stored = store_if_unchanged("h", ptr, old, new);
+		stored = store_if_unchanged("lharx", "sthcx.", ptr, old, new);
 	else if (size == 4)
-		stored = store_if_unchanged("w", ptr, old, new);
+		stored = store_if_unchanged("lwarx", "stwcx.", ptr, old, new);
 	else
-		stored = store_if_unchanged("d", ptr, old, new);
+		stored = store_if_unchanged("ldarx", "stdcx.", ptr, old, new);
 	user_access_end();
 	return stored;
 }

@@ -23,7 +23,7 @@ struct sw_branch_user {
 	kuid_t uid;
 	unsigned int events;
 	atomic_long_t refusals;
-	struct mutex lock;
+	struct mutex lock;	/* never held with users_lock */
 	struct sw_branch_account **accounts;
 };
 

@@ -60,8 +60,6 @@ static inline u64 sw_branch_quiet_ns(const struct sw_branch_allowance *allowance
 	return 16 * allowance->trap_ns;
 }
 
-/* Fewer traps than this say too little about the cost of one. */
-#define SW_BRANCH_TIMED_TRAPS	4
 /* In nanoseconds; an emulator on a busy host comes near it. */
 #define SW_BRANCH_SLOWEST_TRAP	100000ULL
 
@@ -78,8 +76,7 @@ static inline u64 sw_branch_charge(struct sw_branch_allowance *allowance, u64 el
 {
 	u64 least, cost;
 
-	if (unlikely(!allowance->trap_ns || elapsed < allowance->trap_ns * traps) &&
-	    traps >= SW_BRANCH_TIMED_TRAPS)
+	if (unlikely(!allowance->trap_ns || elapsed < allowance->trap_ns * traps) && traps)
 		allowance->trap_ns = min(div_u64(elapsed, traps), SW_BRANCH_SLOWEST_TRAP);
 
 	least = (allowance->trap_ns ?: SW_BRANCH_SLOWEST_TRAP) * (traps + extra);

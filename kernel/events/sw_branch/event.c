@@ -70,9 +70,8 @@ static int proc_refused(const struct ctl_table *table, int write, void *buffer, 
 			loff_t *pos)
 {
 	unsigned long refusals = sw_branch_refusals();
-	struct ctl_table own = *table;
+	const struct ctl_table own = { .data = &refusals, .maxlen = sizeof(refusals) };
 
-	own.data = &refusals;
 	return proc_doulongvec_minmax(&own, write, buffer, length, pos);
 }
 
