@@ -53,7 +53,8 @@ bool evsel__check_branch_history(struct evsel *evsel)
 		warned = true;
 		ui__warning("The branches of %s were recorded near its samples, and are not\n"
 			    "shown as leading to them. For that, use 'perf record --branch-history',\n"
-			    "or with an older perf '-e cpu-clock/config1=1/u -b -g'.\n",
+			    "or with an older perf '-e cpu-clock/config1=1/u -b -g'.\n"
+			    "For an old kernel's recording, see 'perf inject --mark-branch-history'.\n",
 			    evsel__name(evsel));
 	}
 	return false;

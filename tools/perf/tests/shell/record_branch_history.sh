@@ -65,6 +65,55 @@ test_no_event() {
 		fail "the bit is not on just the clock"
 }
 
+# The offsets of config1 in each copy of an attribute whose config2 spells HISTTSIH
+config1_offsets() {
+	LC_ALL=C grep -abo HISTTSIH "$dir/$1" | awk -F : '{ print $1 - 8 }'
+}
+
+config1_values() {
+	for offset in $(config1_offsets "$1"); do
+		od -An -t u8 -j "$offset" -N 8 "$dir/$1"
+	done | xargs
+}
+
+test_old_recording() {
+	echo "perf inject --mark-branch-history"
+	record new -e task-clock/config2=0x4849535454534948/u --branch-history || fail "perf record"
+	report new
+	grep -v '^#' "$dir/out" >"$dir/history.txt"
+	run script new -F tid,time,ip,brstack
+	mv "$dir/out" "$dir/samples.txt"
+
+	# An older kernel took the same samples without the bit.
+	cp "$dir/new" "$dir/old"
+	for offset in $(config1_offsets old); do
+		dd if=/dev/zero of="$dir/old" bs=1 seek="$offset" count=8 conv=notrunc status=none
+	done
+	run inject old -o "$dir/copy"
+	[ "$(config1_values copy)" = "0 0" ] || fail "the bit is set without the option"
+	report old
+	[ "$(branch_frames)" = 0 ] || fail "the unmarked recording has history"
+	grep -q 'inject --mark-branch-history' "$dir/log" || fail "the notice omits perf inject"
+
+	run inject old --mark-branch-history -o "$dir/marked"
+	[ "$(config1_values marked)" = "1 1" ] || fail "the attribute or its description has no bit"
+	run script marked -F tid,time,ip,brstack
+	cmp -s "$dir/out" "$dir/samples.txt" || fail "the samples have changed"
+	report marked
+	[ "$(notices)" = 0 ] || fail "needless notice for the marked recording"
+	[ "$(branch_frames)" != 0 ] || fail "the marked recording has no history"
+	grep -v '^#' "$dir/out" | cmp -s - "$dir/history.txt" || fail "the history has changed"
+
+	perf inject -i "$dir/old" | perf inject --mark-branch-history >"$dir/piped"
+	report piped
+	[ "$(branch_frames)" != 0 ] || fail "the marked pipe has no history"
+
+	record threads -e task-clock:u -b --threads || fail "perf record --threads"
+	perf inject --mark-branch-history -i "$dir/threads" -o "$dir/refused" 2>"$dir/log" &&
+		fail "perf inject claims to have copied a directory"
+	grep -q -e --threads "$dir/log" || fail "perf inject gives no reason"
+}
+
 test_unknown_fields() {
 	echo "A clock records no predictions and no cycles"
 	report history
@@ -83,5 +132,6 @@ test_unknown_fields() {
 test_default
 test_history
 test_no_event
+test_old_recording
 test_unknown_fields
 finish
