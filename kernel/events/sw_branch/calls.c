@@ -6,17 +6,88 @@
  * take the sample's address or the first entry's target, depending on their age.
  */
 
+#include <linux/sched/clock.h>
 #include <linux/sched/task_stack.h>
 #include <linux/stacktrace.h>
 #include <linux/uaccess.h>
 
 #include "internal.h"
 
+/* Long enough for one interrupt's timers, and too short for code to be replaced unnoticed */
+#define SITES_LIFE	(2 * NSEC_PER_MSEC)
+
+/**
+ * struct site - what the code says about an address of the chain
+ * @ip:		the address
+ * @trampoline:	it is in a signal's trampoline
+ * @call:	the call before it; without one, the address stands for itself
+ */
+struct site {
+	unsigned long ip;
+	bool trampoline;
+	struct perf_branch_entry call;
+};
+
+/**
+ * struct known_sites - the last chain's sites, since any user may open many events
+ * @since:	when they were last forgotten
+ * @task:	the task then
+ * @ip:		its user address
+ * @changes:	its count of switches and page faults, which new mappings bring
+ * @count:	the number of @sites
+ * @sites:	innermost first
+ */
+struct known_sites {
+	u64 since;
+	struct task_struct *task;
+	unsigned long ip;
+	unsigned long changes;
+	unsigned int count;
+	struct site sites[SW_BRANCH_MAX_DEPTH + 1];
+};
+
 static DEFINE_PER_CPU(struct sw_branch_run, sw_branch_calls);
+static DEFINE_PER_CPU(struct known_sites, sw_branch_sites);
+
+static struct known_sites *get_known_sites(void)
+{
+	unsigned long changes = current->nvcsw + current->nivcsw + current->min_flt +
+				current->maj_flt;
+	unsigned long ip = instruction_pointer(task_pt_regs(current));
+	struct known_sites *known = this_cpu_ptr(&sw_branch_sites);
+	u64 now = local_clock();
+
+	if (known->task != current || known->ip != ip || known->changes != changes ||
+	    now - known->since > SITES_LIFE) {
+		known->since = now;
+		known->task = current;
+		known->ip = ip;
+		known->changes = changes;
+		known->count = 0;
+	}
+	return known;
+}
+
+static const struct site *find_site(struct known_sites *known, unsigned int index,
+				    unsigned long ip)
+{
+	struct site *site = &known->sites[index];
+
+	if (index < known->count && site->ip == ip)
+		return site;
+
+	*site = (struct site){ .ip = ip, .trampoline = arch_sw_branch_is_sigreturn(ip) };
+	if (!index || site->trampoline || !arch_sw_branch_call_site(ip, &site->call))
+		site->call.from = ip;
+	known->count = index + 1;
+	return site;
+}
 
 /**
  * struct call_walk - the state between two addresses of the chain
  * @run:	gets the entries, oldest last
+ * @known:	what the code says
+ * @index:	of the next address; no more than one address makes no entry
  * @depth:	the most that it may have
  * @inside:	an address in the function that the next entry leads to
  * @innermost:	that function is the one that was sampled
@@ -25,6 +96,8 @@ static DEFINE_PER_CPU(struct sw_branch_run, sw_branch_calls);
  */
 struct call_walk {
 	struct sw_branch_run *run;
+	struct known_sites *known;
+	unsigned int index;
 	unsigned int depth;
 	unsigned long inside;
 	bool innermost;
@@ -52,18 +125,15 @@ static bool consume_sampled_address(struct call_walk *walk, unsigned long ip)
 
 static bool consume_address(void *cookie, unsigned long ip)
 {
-	bool trampoline = arch_sw_branch_is_sigreturn(ip);
-	struct perf_branch_entry call = {};
 	struct call_walk *walk = cookie;
-	bool called = !trampoline && !walk->interrupted;
+	const struct site *site = find_site(walk->known, walk->index++, ip);
+	struct perf_branch_entry call = site->call;
 
-	walk->interrupted = trampoline;
-	if (!walk->inside)
+	if (walk->interrupted)
+		call = (struct perf_branch_entry){ .from = ip };
+	walk->interrupted = site->trampoline;
+	if (walk->index == 1)
 		return consume_sampled_address(walk, ip);
-
-	/* An address with no call to show stands for itself. */
-	if (!called || !arch_sw_branch_call_site(ip, &call))
-		call.from = ip;
 
 	/* The innermost call's own target may be a PLT stub, or have made a tail call. */
 	if (walk->innermost || !call.to)
@@ -85,6 +155,7 @@ void sw_branch_sample_calls(struct perf_event *event, struct pt_regs *regs)
 	sw_branch_run_set_filter(walk.run, event->attr.branch_sample_type);
 	stack->nr = 0;
 	if (walk.depth && READ_ONCE(sw_branch_depth) && is_user_task(current)) {
+		walk.known = get_known_sites();
 		pagefault_disable();
 		arch_stack_walk_user(consume_address, &walk, task_pt_regs(current));
 		pagefault_enable();
