@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034 # the lab reads the settings
-# The s390 scanning unwinder: its selftests, its instruction table, and its worst case.
+# The s390 scanner: its selftests, its instruction table, and its worst case.
 
 arches=(s390x)
 options=(--with selftests --icount)
