@@ -208,6 +208,38 @@ static bool is_plain_memory(const struct mapping *map)
 	return !map->inode || S_ISREG(map->inode->i_mode);
 }
 
+static enum user_area_kind classify_area(const struct mapping *map)
+{
+	/* The vDSO's data is a mixed mapping. */
+	if (!(map->flags & VM_READ) || map->flags & VM_MIXEDMAP || !is_plain_memory(map))
+		return USER_AREA_UNREADABLE;
+	if (map->flags & VM_MAYSHARE)
+		return USER_AREA_SHARED;
+	/* Until a page of a private mapping is written to, it is the file's. */
+	if (map->inode &&
+	    (inode_is_open_for_write(map->inode) || mapping_writably_mapped(&map->inode->i_data)))
+		return USER_AREA_SHARED;
+	return map->flags & VM_WRITE ? USER_AREA_PRIVATE : USER_AREA_CONSTANT;
+}
+
+/**
+ * user_area_find() - describe the current task's mapping at an address
+ * @area: the result
+ * @addr: any address
+ *
+ * Context: Any. The task must have an mm.
+ */
+void user_area_find(struct user_area *area, unsigned long addr)
+{
+	struct mapping map;
+
+	*area = (struct user_area){ .kind = USER_AREA_UNREADABLE };
+	rcu_read_lock();
+	if (!find_mapping(&map, current->mm, addr, false))
+		*area = (struct user_area){ map.start, map.end - map.start, classify_area(&map) };
+	rcu_read_unlock();
+}
+
 /* Naming the code in a mapping */
 
 static siphash_key_t key_secret __read_mostly;

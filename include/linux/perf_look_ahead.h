@@ -22,7 +22,7 @@
 
 /* Enough for 32 general registers, the flags, and those that branches use */
 #define LOOK_AHEAD_REGS		40
-#define LOOK_AHEAD_BRANCHES	32
+#define LOOK_AHEAD_BRANCHES	256
 #define LOOK_AHEAD_STORES	96
 /* A leg ends with the instruction that brings its work to this. */
 #define LOOK_AHEAD_BUDGET	2048
@@ -81,6 +81,13 @@ static inline struct look_ahead_value look_ahead_shift_down(struct look_ahead_va
 	return (struct look_ahead_value){ value.bits >> shift, value.known >> shift };
 }
 
+enum look_ahead_access {
+	LOOK_AHEAD_CODE,
+	LOOK_AHEAD_DATA,
+	/* A return address or a register that a function has saved on its stack */
+	LOOK_AHEAD_SAVED,
+};
+
 struct look_ahead;
 
 /**
@@ -136,9 +143,10 @@ struct look_ahead_stop {
  * struct look_ahead - a leg; too large for the stack
  * @arch:	set by the caller
  * @read:	set by the caller, and the only access to the task's memory. It copies
- *		a naturally aligned word, or block of @code, from any address at all.
- *		It must refuse whatever is not plain user memory that is present, and the
- *		vDSO's data. It may refuse anything else too, at the price of more stops.
+ *		a naturally aligned word, or block of code, from any address at all. It
+ *		must refuse whatever is not plain user memory that is present, or may be
+ *		changed by anything but the leg. To refuse more costs only more stops.
+ * @start:	the leg's first instruction
  * @stop:	the result of look_ahead_run()
  * @branch:	the taken branches, oldest first
  * @work:	what the leg cost: its instructions, and the words and blocks that they touched
@@ -147,8 +155,7 @@ struct look_ahead_stop {
  * @atomic:	set by @arch while a trap would disturb the task, as it would between
  *		a load-exclusive and its store. No stop is put there.
  * @last:	a store could not be followed, so the leg ends after this instruction
- * @wanted:	how many branches to record
- * @taken:	how many the leg has taken
+ * @taken:	how many branches the leg has taken
  * @patience:	how many more instructions of this record may be ones seen before
  * @nr_stores:	the used part of @store
  * @stored:	a filter with a bit for each block of memory that @store touches
@@ -160,8 +167,10 @@ struct look_ahead_stop {
  */
 struct look_ahead {
 	const struct look_ahead_arch *arch;
-	bool (*read)(struct look_ahead *la, void *to, u64 addr, unsigned int size, bool code);
+	bool (*read)(struct look_ahead *la, void *to, u64 addr, unsigned int size,
+		     enum look_ahead_access access);
 
+	u64 start;
 	struct look_ahead_stop stop;
 	struct look_ahead_branch branch[LOOK_AHEAD_BRANCHES];
 	unsigned int work;
@@ -171,7 +180,6 @@ struct look_ahead {
 	bool atomic;
 
 	bool last;
-	unsigned int wanted;
 	unsigned int taken;
 	unsigned int patience;
 	unsigned int nr_stores;
@@ -184,14 +192,17 @@ struct look_ahead {
 };
 
 /* For the back end */
-void look_ahead_new_record(struct look_ahead *la);
+void look_ahead_new_record(struct look_ahead *la, bool exact);
+bool look_ahead_is_straight(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int bytes);
 bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int wanted);
 int look_ahead_confirm(const struct look_ahead *la, u64 ip, const u64 *regs);
+bool look_ahead_locate(const struct look_ahead *la, u64 ip, unsigned int *taken);
 
 /* For the interpreter */
 const u8 *look_ahead_fetch(struct look_ahead *la, unsigned int *size);
 struct look_ahead_value look_ahead_load(struct look_ahead *la, struct look_ahead_value addr,
 					unsigned int size);
+struct look_ahead_value look_ahead_load_saved(struct look_ahead *la, struct look_ahead_value addr);
 void look_ahead_store(struct look_ahead *la, struct look_ahead_value addr, unsigned int size,
 		      struct look_ahead_value value);
 void look_ahead_take(struct look_ahead *la, u64 to, unsigned int type);

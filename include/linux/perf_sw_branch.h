@@ -10,6 +10,7 @@
 #include <linux/errno.h>
 #include <linux/hrtimer_types.h>
 #include <linux/jump_label.h>
+#include <linux/minmax.h>
 #include <linux/percpu.h>
 #include <linux/types.h>
 #include <uapi/linux/perf_event.h>
@@ -22,6 +23,9 @@ struct pt_regs;
  * then starts more bursts than one of this length, which few are shorter than.
  */
 #define PERF_SW_BRANCH_FAIR_DISTANCE	24
+
+/* A back end that looks ahead reports many branches at one trap, each as if it had trapped. */
+#define PERF_SW_BRANCH_LOOKS_AHEAD	IS_ENABLED(CONFIG_PERF_LOOK_AHEAD)
 
 enum perf_sw_branch_mode {
 	PERF_SW_BRANCH_IDLE,		/* no burst on this CPU */
@@ -39,6 +43,8 @@ enum perf_sw_branch_mode {
  * @fair_limit:	takes the place of @limit if the branch there shows that the tick was fair
  * @tick_ip:	where that tick struck
  * @work:	the back end's extra effort, counted in the cost of a trap
+ * @stops:	how often the CPU has really trapped, if the back end looks ahead
+ * @exact:	a sample will be taken where the task is when the run is full
  * @entry_ip:	where the last system call or exception on this CPU returns to
  *
  * It is here so that a trap handler need make no call. Back ends only read @mode.
@@ -51,6 +57,8 @@ struct perf_sw_branch_cursor {
 	struct perf_branch_entry *fair_limit;
 	unsigned long tick_ip;
 	unsigned long work;
+	unsigned long stops;
+	bool exact;
 	unsigned long entry_ip;
 };
 
@@ -234,6 +242,14 @@ void perf_sw_branch_gap(void);
 static __always_inline void perf_sw_branch_worked(unsigned long traps)
 {
 	__this_cpu_add(perf_sw_branch_cursor.work, traps);
+}
+
+/* How many more branches the burst can take before the core has to be called */
+static __always_inline unsigned int perf_sw_branch_wanted(void)
+{
+	struct perf_sw_branch_cursor *cursor = this_cpu_ptr(&perf_sw_branch_cursor);
+
+	return min_t(unsigned long, cursor->newest - cursor->fair_limit, cursor->traps);
 }
 
 /**

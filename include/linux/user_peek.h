@@ -35,6 +35,26 @@ struct user_text {
 	unsigned int generation;
 };
 
+enum user_area_kind {
+	USER_AREA_UNREADABLE,	/* not mapped, being changed, or not plain memory */
+	USER_AREA_SHARED,	/* it can change by way of another mapping, or of its file */
+	USER_AREA_PRIVATE,	/* it changes only through this address space */
+	USER_AREA_CONSTANT,	/* it is private and not writable */
+};
+
+/**
+ * struct user_area - who can change the memory at an address
+ * @start:	the first address of the mapping
+ * @size:	its length, or 0 if there is none
+ * @kind:	the answer
+ */
+struct user_area {
+	unsigned long start;
+	unsigned long size;
+	enum user_area_kind kind;
+};
+
+void user_area_find(struct user_area *area, unsigned long addr);
 void user_text_find(struct user_text *text, unsigned long addr);
 bool user_peek(void *to, unsigned long addr, size_t size, bool may_fault);
 

@@ -4,10 +4,9 @@
  *
  * A bit that is marked as known is what the CPU will compute, provided that the
  * memory which the leg reads changes only by the leg's own stores to the same
- * addresses. Another thread, a device or a second mapping can break that. The
- * confirmation notices if the task then misses the stop, or if a known register
- * differs there. It cannot notice a detour that leaves no such trace, so where
- * that matters, read() has to refuse the memory that others can write.
+ * addresses. Another thread, a device or a second mapping can break that, and
+ * the confirmation cannot notice a detour that leaves no trace in the registers.
+ * So read() has to refuse the memory that others can write.
  *
  * Nothing here writes to the task, sleeps, or uses the rest of the kernel.
  */
@@ -68,7 +67,8 @@ const u8 *look_ahead_fetch(struct look_ahead *la, unsigned int *size)
 		u64 addr = la->code_addr + la->code_size;
 
 		if (find_store(la, addr, LOOK_AHEAD_BLOCK) ||
-		    !la->read(la, la->code + la->code_size, addr, LOOK_AHEAD_BLOCK, true)) {
+		    !la->read(la, la->code + la->code_size, addr, LOOK_AHEAD_BLOCK,
+			      LOOK_AHEAD_CODE)) {
 			*size = la->code_size ? la->code_size - offset : 0;
 			break;
 		}
@@ -77,19 +77,35 @@ const u8 *look_ahead_fetch(struct look_ahead *la, unsigned int *size)
 	return la->code + offset;
 }
 
-static struct look_ahead_value load_word(struct look_ahead *la, u64 addr)
+static struct look_ahead_value load_word(struct look_ahead *la, u64 addr,
+					 enum look_ahead_access access)
 {
 	const struct look_ahead_store *store = find_store(la, addr, WORD);
-	struct look_ahead_value value = LOOK_AHEAD_UNKNOWN;
+	struct look_ahead_value value;
 	__le64 word;
 
-	if (store && store->written == ~0ULL)
-		return store->value;
-	if (la->read(la, &word, addr, WORD, false))
-		value = look_ahead_known(le64_to_cpu(word));
+	/* Where others can write, not even the leg's own store is sure to last. */
+	if (!la->read(la, &word, addr, WORD, access))
+		return LOOK_AHEAD_UNKNOWN;
+	value = look_ahead_known(le64_to_cpu(word));
 	if (store)
 		look_ahead_insert(&value, store->value, 0, store->written);
 	return value;
+}
+
+static struct look_ahead_value load(struct look_ahead *la, struct look_ahead_value addr,
+				    unsigned int size, enum look_ahead_access access)
+{
+	unsigned int skip = addr.bits % WORD, first = WORD - skip;
+	struct look_ahead_value value = LOOK_AHEAD_UNKNOWN;
+
+	if (look_ahead_is_known(addr) && !la->last) {
+		value = look_ahead_shift_down(load_word(la, addr.bits - skip, access), 8 * skip);
+		if (size > first)
+			look_ahead_insert(&value, load_word(la, addr.bits + first, access),
+					  8 * first, ~look_ahead_mask(first));
+	}
+	return look_ahead_low(value, size);
 }
 
 /**
@@ -103,16 +119,13 @@ static struct look_ahead_value load_word(struct look_ahead *la, u64 addr)
 struct look_ahead_value look_ahead_load(struct look_ahead *la, struct look_ahead_value addr,
 					unsigned int size)
 {
-	unsigned int skip = addr.bits % WORD, first = WORD - skip;
-	struct look_ahead_value value = LOOK_AHEAD_UNKNOWN;
+	return load(la, addr, size, LOOK_AHEAD_DATA);
+}
 
-	if (look_ahead_is_known(addr) && !la->last) {
-		value = look_ahead_shift_down(load_word(la, addr.bits - skip), 8 * skip);
-		if (size > first)
-			look_ahead_insert(&value, load_word(la, addr.bits + first), 8 * first,
-					  ~look_ahead_mask(first));
-	}
-	return look_ahead_low(value, size);
+/* As look_ahead_load(), for the word that a return or an epilogue takes from the stack */
+struct look_ahead_value look_ahead_load_saved(struct look_ahead *la, struct look_ahead_value addr)
+{
+	return load(la, addr, WORD, LOOK_AHEAD_SAVED);
 }
 
 static void store_in_word(struct look_ahead *la, u64 addr, unsigned int size,
@@ -167,9 +180,7 @@ void look_ahead_store(struct look_ahead *la, struct look_ahead_value addr, unsig
  */
 void look_ahead_take(struct look_ahead *la, u64 to, unsigned int type)
 {
-	if (la->taken < la->wanted)
-		la->branch[la->taken] = (struct look_ahead_branch){ la->ip, to, type };
-	la->taken++;
+	la->branch[la->taken++] = (struct look_ahead_branch){ la->ip, to, type };
 	la->ip = to;
 }
 
@@ -192,8 +203,9 @@ static void set_stop(struct look_ahead *la, unsigned int insns)
 	memcpy(la->stop.reg, la->reg, la->arch->nr_regs * sizeof(*la->reg));
 }
 
-static void begin(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int wanted)
+static void begin(struct look_ahead *la, u64 ip, const u64 *regs)
 {
+	la->start = ip;
 	la->ip = ip;
 	for (unsigned int i = 0; i < la->arch->nr_regs; i++)
 		la->reg[i] = look_ahead_known(regs[i]);
@@ -201,25 +213,50 @@ static void begin(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int w
 	la->work = 0;
 	la->atomic = false;
 	la->last = false;
-	la->wanted = min_t(unsigned int, wanted, LOOK_AHEAD_BRANCHES);
 	la->taken = 0;
 	la->nr_stores = 0;
 	la->stored = 0;
 	la->code_size = 0;
-	memset(la->visited, 0, sizeof(la->visited));
-	if (!la->arch->passes_start)
-		visit(la);
 	if (la->arch->begin)
 		la->arch->begin(la);
+}
+
+static bool step(struct look_ahead *la)
+{
+	if (la->work >= LOOK_AHEAD_BUDGET || la->last || la->taken == LOOK_AHEAD_BRANCHES ||
+	    !la->arch->step(la))
+		return false;
+	la->work++;
+	return true;
 }
 
 /**
  * look_ahead_new_record() - prepare for the legs of one sample
  * @la:		the leg
+ * @exact:	the task must stop where the record ends, even if that is in a loop
  */
-void look_ahead_new_record(struct look_ahead *la)
+void look_ahead_new_record(struct look_ahead *la, bool exact)
 {
-	la->patience = PATIENCE;
+	la->patience = exact ? 0 : PATIENCE;
+}
+
+/**
+ * look_ahead_is_straight() - foresee whether a task runs on without a branch
+ * @la:		a leg that is not under way
+ * @ip:		the instruction that the task will run next
+ * @regs:	its registers
+ * @bytes:	a length of code
+ *
+ * Return: true if no instruction that starts within @bytes is a taken branch.
+ */
+bool look_ahead_is_straight(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int bytes)
+{
+	begin(la, ip, regs);
+	while (step(la) && !la->taken) {
+		if (la->ip - ip > bytes)
+			return true;
+	}
+	return false;
 }
 
 /**
@@ -235,10 +272,12 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 {
 	unsigned int insns = 0;
 
-	begin(la, ip, regs, wanted);
-	while (la->work < LOOK_AHEAD_BUDGET && !la->last && la->arch->step(la)) {
+	begin(la, ip, regs);
+	memset(la->visited, 0, sizeof(la->visited));
+	if (!la->arch->passes_start)
+		visit(la);
+	while (step(la)) {
 		insns++;
-		la->work++;
 		if (!visit(la)) {
 			if (!la->patience)
 				break;
@@ -246,7 +285,7 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 		} else if (!la->atomic) {
 			/* The rest of the path may have no address that is new. */
 			set_stop(la, insns);
-			if (la->taken >= la->wanted)
+			if (la->taken >= wanted)
 				break;
 		}
 	}
@@ -259,7 +298,7 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
  * @ip:		where the task has stopped
  * @regs:	its registers
  *
- * Return: how many entries of @la->branch to report, or -ESTALE to drop the leg.
+ * Return: how many entries of @la->branch have run, or -ESTALE to drop the leg.
  */
 int look_ahead_confirm(const struct look_ahead *la, u64 ip, const u64 *regs)
 {
@@ -271,5 +310,30 @@ int look_ahead_confirm(const struct look_ahead *la, u64 ip, const u64 *regs)
 		if ((regs[i] ^ stop->reg[i].bits) & stop->reg[i].known)
 			return -ESTALE;
 	}
-	return min(stop->taken, la->wanted);
+	return stop->taken;
+}
+
+/**
+ * look_ahead_locate() - find a task that has entered the kernel short of the stop
+ * @la:		the leg
+ * @ip:		where the task is
+ * @taken:	gets the number of branches before the leg first comes to @ip, or 0
+ *
+ * Return: true if the leg passes @ip exactly once, so that no more have run.
+ */
+bool look_ahead_locate(const struct look_ahead *la, u64 ip, unsigned int *taken)
+{
+	unsigned int passes = 0;
+
+	*taken = 0;
+	for (unsigned int i = la->stop.taken + 1; i--; ) {
+		u64 first = i ? la->branch[i - 1].to : la->start;
+		u64 last = i < la->stop.taken ? la->branch[i].from : la->stop.ip;
+
+		if (ip >= first && ip <= last) {
+			*taken = i;
+			passes++;
+		}
+	}
+	return passes == 1;
 }

@@ -3,8 +3,10 @@
 # The cross compiler, and the form of it that builds programs for the guest.
 
 need_compiler() {
-	if [[ $cross == "$TRIPLET-" ]]; then
-		need "${cross}gcc:gcc-$TRIPLET" "/usr/$TRIPLET/include/stdio.h:libc6-dev-$DEBARCH-cross"
+	if [[ $cross == "$(host_triplet)-" ]]; then
+		need "${cross}gcc:gcc" /usr/include/stdio.h:libc6-dev
+	elif [[ $cross == "$TRIPLET-" ]]; then
+		need "${cross}gcc:gcc-${TRIPLET/_/-}" "/usr/$TRIPLET/include/stdio.h:libc6-dev-$DEBARCH-cross"
 	else
 		command -v "${cross}gcc" >/dev/null || die "missing: ${cross}gcc"
 	fi

@@ -57,7 +57,7 @@ qemu_command() {
 		-smp "$cpus" -m "$memory" -kernel "${image:-$run/kernel/image}"
 		-append "$boot_args init=/bin/sh -- -c \"$FIRST_COMMAND\""
 		-chardev "$1,id=console,logfile=$run/console.log"
-		-device "$CONSOLE_DEVICE,chardev=console" -device "virtio-serial-$VIRTIO")
+		-device "virtio-serial-$VIRTIO" -device "$CONSOLE_DEVICE,chardev=console")
 	[[ $icount ]] && qemu_args+=(-icount "shift=3,sleep=off")
 	add_disk root "$root"
 	add_disk lab "file=$run/lab.img"

@@ -92,6 +92,8 @@ source_tree() {
 
 # Sets $src and $obj for kmake. Call it under long_build.
 open_kernel() {
+	[[ $tree || $flavour == stock ]] || is_covered ||
+		die "the series for $version does not cover $arch"
 	need make:make gcc:gcc flex:flex bison:bison bc:bc perl:perl rsync:rsync \
 		/usr/include/gelf.h:libelf-dev
 	need_compiler

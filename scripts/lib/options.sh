@@ -2,7 +2,10 @@
 # shellcheck shell=bash disable=SC2034,SC2153 # the rest of the lab reads these
 # The lab's options, and the architecture's settings.
 
+# A suite runs on the first two unless it says otherwise. The others have only the branch stack.
 ARCHES=(s390x ppc64le)
+LOOK_AHEAD_ARCHES=(x86_64 arm64)
+ALL_ARCHES=("${ARCHES[@]}" "${LOOK_AHEAD_ARCHES[@]}")
 VERSIONS=(7.3 6.12 6.1)
 DEFAULT_QEMU=10.0
 
@@ -100,15 +103,25 @@ parse_options() {
 }
 
 load_arch() {
-	[[ " ${ARCHES[*]} " == *" $arch "* ]] || die "no architecture '$arch'; there is: ${ARCHES[*]}"
+	[[ " ${ALL_ARCHES[*]} " == *" $arch "* ]] ||
+		die "no architecture '$arch'; there is: ${ALL_ARCHES[*]}"
 	# shellcheck source=../arch/s390x.sh source-path=SCRIPTDIR
 	source "$TOP/scripts/arch/$arch.sh"
 	cross=${cross:-$TRIPLET-}
 }
 
+# Does the series for $version cover $arch?
+is_covered() {
+	[[ $version == "${VERSIONS[0]}" || " ${LOOK_AHEAD_ARCHES[*]} " != *" $arch "* ]]
+}
+
+host_arch() {
+	uname -m | sed s/aarch64/arm64/
+}
+
 require_kvm_to_fit() {
 	[[ $kvm ]] || return 0
 	[[ ! $icount ]] || die "--icount counts emulated instructions, so it cannot go with --kvm"
-	[[ $(uname -m) == "$arch" ]] ||
-		die "--kvm needs a host that is ${arch:-one of: ${ARCHES[*]}}, and this is $(uname -m)"
+	[[ $(host_arch) == "$arch" ]] ||
+		die "--kvm needs a host that is ${arch:-one of: ${ALL_ARCHES[*]}}, and this is $(host_arch)"
 }

@@ -3,8 +3,8 @@
 # Which QEMU runs the guests.
 
 declare -A QEMU_PACKAGES=(
-	[10.0]="-t bookworm-backports qemu-system-s390x qemu-system-ppc qemu-system-common qemu-system-data"
-	[7.2]="qemu-system-misc qemu-system-ppc qemu-system-common qemu-system-data"
+	[10.0]="-t bookworm-backports $(echo qemu-system-{s390x,ppc,x86,arm,common,data})"
+	[7.2]=$(echo qemu-system-{misc,ppc,x86,arm,common,data})
 )
 
 fetch_qemu() {
@@ -19,15 +19,16 @@ fetch_qemu() {
 
 # Sets the array $emulator from $qemu: a Debian version, or the user's own program.
 find_qemu() {
-	local dir=$CACHE/qemu/$qemu multiarch
+	local dir multiarch
 	if [[ ! ${QEMU_PACKAGES[$qemu]:-} ]]; then
 		command -v "$qemu" >/dev/null || die "missing: $qemu"
 		emulator=("$qemu")
 		return
 	fi
+	dir=$CACHE/qemu/$qemu-$(digest "${QEMU_PACKAGES[$qemu]}" </dev/null)
 	cached "$dir" "fetching QEMU $qemu" fetch_qemu
 	multiarch=$(host_triplet)
 	# shellcheck disable=SC2034 # the caller's
 	emulator=(env "LD_LIBRARY_PATH=$dir/usr/lib/$multiarch:$dir/lib/$multiarch"
-		"$dir/usr/bin/$QEMU" -L "$dir/usr/share/qemu")
+		"$dir/usr/bin/$QEMU" -L "$dir/usr/share/qemu" -L "$dir/usr/share/seabios")
 }

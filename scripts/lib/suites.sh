@@ -23,6 +23,7 @@ list_runs() (
 	[[ $named || " $tiers " == *" $tier "* ]] || return 0
 	[[ " ${versions[*]} " == *" $version "* ]] || return 0
 	for arch in "${arches[@]}"; do
+		is_covered || continue
 		[[ $chosen_arch && $chosen_arch != "$arch" ]] || echo "$version $arch $1"
 	done
 )
@@ -41,7 +42,7 @@ open_suite() {
 	version=$run_version arch=$run_arch
 	# A suite that is about one kind of kernel, or needs the emulator, keeps that.
 	variant=${own_variant:-$variant}
-	[[ ! $emulated && $arch == "$(uname -m)" ]] || kvm=''
+	[[ ! $emulated && $arch == "$(host_arch)" ]] || kvm=''
 }
 
 # The directory for a run's results: ARCH.SUITE, or ARCH-VERSION.SUITE for a backport

@@ -21,7 +21,8 @@ struct tally {
 extern struct x86_look_ahead leg;
 extern struct tally tally;
 void get_regs(u64 regs[X86_LA_NR_REGS]);
-bool read_tracee(struct look_ahead *la, void *to, u64 addr, unsigned int size, bool code);
+bool read_tracee(struct look_ahead *la, void *to, u64 addr, unsigned int size,
+		 enum look_ahead_access access);
 bool foresee(unsigned int most_insns, void (*adjust)(void));
 enum event follow(void);
 void __attribute__((noreturn, format(printf, 1, 2))) wrong(const char *format, ...);

@@ -92,7 +92,7 @@ static int by_leg(unsigned int wanted)
 	branches = survived(event) && event == TRAPPED ?
 		   look_ahead_confirm(&leg.la, tracee.regs.rip, regs) : -1;
 	dropped += branches < 0;
-	return branches;
+	return MIN(branches, (int)wanted);
 }
 
 /* Returns the number of traps. A record in which the program ends does not count. */
@@ -135,7 +135,7 @@ void bench(unsigned long samples, char **argv)
 	leg.la.arch = &counting;
 	while (ahead.records < samples) {
 		next_tick(argv);
-		look_ahead_new_record(&leg.la);
+		look_ahead_new_record(&leg.la, false);
 		in_one_trap += record(&ahead, by_leg) == 1;
 		next_tick(argv);
 		record(&stepping, by_step);

@@ -53,7 +53,8 @@ void get_regs(u64 regs[X86_LA_NR_REGS])
 	memcpy(regs, in_order, sizeof(in_order));
 }
 
-bool read_tracee(struct look_ahead *la, void *to, u64 addr, unsigned int size, bool code)
+bool read_tracee(struct look_ahead *la, void *to, u64 addr, unsigned int size,
+		 enum look_ahead_access access)
 {
 	return tracee_read(to, addr, size);
 }
@@ -92,7 +93,7 @@ bool foresee(unsigned int most_insns, void (*adjust)(void))
 	most_foreseen = most_insns;
 	adjust_start = adjust;
 	get_regs(regs);
-	look_ahead_new_record(&leg.la);
+	look_ahead_new_record(&leg.la, false);
 	return look_ahead_run(&leg.la, tracee.regs.rip, regs, DEPTH);
 }
 

@@ -19,8 +19,11 @@ static u64 data;
 static bool data_is_shared;
 static unsigned int steps;
 
-static bool toy_read(struct look_ahead *la, void *to, u64 addr, unsigned int size, bool code)
+static bool toy_read(struct look_ahead *la, void *to, u64 addr, unsigned int size,
+		     enum look_ahead_access access)
 {
+	bool code = access == LOOK_AHEAD_CODE;
+
 	if (addr != (code ? 0 : DATA) || (!code && data_is_shared))
 		return false;
 	memcpy(to, code ? (void *)text : &data, size);
@@ -76,7 +79,7 @@ static struct look_ahead_arch toy = { .nr_regs = 1, .step = toy_step };
 static void load(const u8 *program)
 {
 	memcpy(text, program, sizeof(text));
-	look_ahead_new_record(&la);
+	look_ahead_new_record(&la, false);
 	steps = 0;
 }
 
@@ -94,7 +97,7 @@ static int confirm(u64 ip, u64 reg)
 static void a_short_loop_is_one_leg(void)
 {
 	PROGRAM(DEC, 0, BNZ, 0, NOP, 0);
-	assert(run(0, 100) == 4 && la.stop.taken == 99 && confirm(4, 0) == DEPTH);
+	assert(run(0, 100) == 4 && confirm(4, 0) == 99);
 	assert(la.branch[DEPTH - 1].from == 2 && la.branch[DEPTH - 1].to == 0);
 }
 
@@ -174,6 +177,44 @@ static void refused_memory_decides_nothing(void)
 	data_is_shared = false;
 }
 
+static void an_exact_record_does_not_run_on(void)
+{
+	PROGRAM(DEC, 0, BNZ, 0, NOP, 0);
+	look_ahead_new_record(&la, true);
+	assert(run(0, 100) == 2 && confirm(2, 99) == 0);
+}
+
+static void a_store_to_refused_memory_may_not_last(void)
+{
+	PROGRAM(PUSH, 0, LOAD, 0, BNZ, 0, NOP, 0);
+	assert(run(0, 0) == 8);
+	data_is_shared = true;
+	assert(run(0, 0) == 4);
+	data_is_shared = false;
+}
+
+static void a_task_is_found_only_where_it_passes_once(void)
+{
+	unsigned int taken;
+
+	PROGRAM(NOP, 0, DEC, 0, BNZ, 2, NOP, 0, NOP, 0);
+	assert(run(0, 3) == 10);
+	assert(look_ahead_locate(&la, 0, &taken) && taken == 0);
+	assert(!look_ahead_locate(&la, 4, &taken) && taken == 0);
+	assert(look_ahead_locate(&la, 8, &taken) && taken == 2);
+	assert(!look_ahead_locate(&la, 12, &taken) && taken == 0);
+}
+
+static void straight_code_is_measured_to_its_taken_branch(void)
+{
+	u64 reg = 1;
+
+	PROGRAM(NOP, 0, NOP, 0, BNZ, 0, NOP, 0, NOP, 0);
+	assert(look_ahead_is_straight(&la, 0, &reg, 3) && !look_ahead_is_straight(&la, 0, &reg, 4));
+	reg = 0;
+	assert(look_ahead_is_straight(&la, 0, &reg, 8));
+}
+
 #define RUN(test)	(test(), puts(#test))
 
 int main(void)
@@ -190,5 +231,9 @@ int main(void)
 	RUN(changed_code_is_not_run);
 	RUN(a_race_that_shows_drops_the_leg);
 	RUN(refused_memory_decides_nothing);
+	RUN(an_exact_record_does_not_run_on);
+	RUN(a_store_to_refused_memory_may_not_last);
+	RUN(a_task_is_found_only_where_it_passes_once);
+	RUN(straight_code_is_measured_to_its_taken_branch);
 	return 0;
 }

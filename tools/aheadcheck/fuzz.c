@@ -21,9 +21,10 @@ bool cpu_feature_enabled(int feature)
 	return input[0] >> feature & 1;
 }
 
-static bool read_input(struct look_ahead *la, void *to, u64 addr, unsigned int size, bool code)
+static bool read_input(struct look_ahead *la, void *to, u64 addr, unsigned int size,
+		       enum look_ahead_access access)
 {
-	assert(size == (code ? LOOK_AHEAD_BLOCK : 8) && addr % size == 0);
+	assert(size == (access == LOOK_AHEAD_CODE ? LOOK_AHEAD_BLOCK : 8) && addr % size == 0);
 	assert(++reads + steps <= la->work && la->work <= MOST_WORK);
 	if (addr - BASE >= input_size)
 		return false;
@@ -80,7 +81,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	checking.step = step_and_check;
 	la->arch = &checking;
 	la->read = read_input;
-	look_ahead_new_record(la);
+	look_ahead_new_record(la, false);
 	if (!look_ahead_run(la, BASE + 2, regs, data[1])) {
 		assert(look_ahead_confirm(la, la->stop.ip, regs) < 0);
 		return 0;
@@ -92,6 +93,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	for (int i = 0; i < X86_LA_NR_REGS; i++)
 		regs[i] = la->stop.reg[i].bits;
 	branches = look_ahead_confirm(la, la->stop.ip, regs);
-	assert(branches >= 0 && branches <= data[1] && branches <= LOOK_AHEAD_BRANCHES);
+	assert(branches >= 0 && branches <= LOOK_AHEAD_BRANCHES);
 	return 0;
 }

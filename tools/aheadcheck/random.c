@@ -125,8 +125,11 @@ static void adjust(void)
 		leg.la.reg[X86_LA_FLAGS].known &= random_bits() | 0x400;
 }
 
-static bool read_shared(struct look_ahead *la, void *to, u64 addr, unsigned int size, bool is_code)
+static bool read_shared(struct look_ahead *la, void *to, u64 addr, unsigned int size,
+			enum look_ahead_access access)
 {
+	bool is_code = access == LOOK_AHEAD_CODE;
+
 	if (addr - (u64)(is_code ? (void *)code : data) >= PAGE_SIZE ||
 	    (!is_code && hiding && !below(3)))
 		return false;

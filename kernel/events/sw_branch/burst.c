@@ -100,13 +100,14 @@ static void aim(struct sw_branch_burst *burst, u64 now)
 	unsigned long traps = ULONG_MAX;
 	struct sw_branch_request *req;
 	unsigned int room = UINT_MAX;
-	bool typed = false, eager = false;
+	bool typed = false, eager = false, exact = false;
 
 	list_for_each_entry(req, &burst->requests, node) {
 		room = min(room, sw_branch_run_room(&req->run));
 		eager |= req->start && req->eager;
 		traps = min(traps, req->run.traps);
 		typed |= sw_branch_run_needs_types(&req->run);
+		exact |= req->purpose == SW_BRANCH_FOR_HISTORY;
 	}
 
 	req = list_first_entry(&burst->requests, struct sw_branch_request, node);
@@ -127,6 +128,8 @@ static void aim(struct sw_branch_burst *burst, u64 now)
 	cursor->fair_limit = burst->count == 1 ? burst->first - room : cursor->limit;
 	cursor->tick_ip = req->start;
 	cursor->traps = traps;
+	if (PERF_SW_BRANCH_LOOKS_AHEAD)
+		cursor->exact = exact;
 	cursor->mode = typed ? PERF_SW_BRANCH_TYPED : PERF_SW_BRANCH_UNTYPED;
 }
 
@@ -134,7 +137,8 @@ static void aim(struct sw_branch_burst *burst, u64 now)
 static void hand_out(struct sw_branch_burst *burst, u64 now)
 {
 	struct perf_sw_branch_cursor *cursor = this_cpu_ptr(&perf_sw_branch_cursor);
-	unsigned long traps = burst->traps - cursor->traps;
+	unsigned long reports = burst->traps - cursor->traps;
+	unsigned long traps = PERF_SW_BRANCH_LOOKS_AHEAD ? cursor->stops : reports;
 	unsigned long extra = cursor->work + (traps ? CORE_WORK * burst->count : 0);
 	u64 elapsed = now - burst->since, cost;
 	struct perf_branch_entry *entry;
@@ -149,7 +153,7 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 			for (entry = burst->first; entry != cursor->newest; )
 				sw_branch_run_add(&req->run, --entry);
 		}
-		req->run.traps -= traps;
+		req->run.traps -= reports;
 		if (req->start && cursor->newest != burst->first) {
 			req->far = burst->first[-1].from - req->start >
 				   PERF_SW_BRANCH_FAIR_DISTANCE;
@@ -168,6 +172,8 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 			burst->among_traps = false;
 	}
 	cursor->work = 0;
+	if (PERF_SW_BRANCH_LOOKS_AHEAD)
+		cursor->stops = 0;
 	cursor->mode = PERF_SW_BRANCH_PAUSED;
 }
 
@@ -245,16 +251,13 @@ static void end(struct sw_branch_burst *burst, u64 now)
 /* Arm a paused burst. Returns false if it dealt with samples instead. */
 static bool try_to_arm(struct sw_branch_burst *burst, u64 now)
 {
-	bool armed;
-
 	if (unlikely(is_diverted(burst))) {
 		start_new_runs(burst, now);
 		return false;
 	}
-	/* A debugger sees the registers, and may use the same facility at any moment. */
-	armed = !current->ptrace && arch_sw_branch_arm(task_pt_regs(current));
 	aim(burst, now);
-	if (likely(armed))
+	/* A debugger sees the registers, and may use the same facility at any moment. */
+	if (likely(!current->ptrace && arch_sw_branch_arm(task_pt_regs(current))))
 		return true;
 
 	/* The back end may have worked hard before it refused. */

@@ -49,7 +49,7 @@ int perf_sw_branch_event_init(struct perf_event *event)
 		return -EINVAL;
 
 	if (branch_sample_call_stack(event))
-		return IS_ENABLED(CONFIG_USER_STACKTRACE_SUPPORT) ? 0 : -EOPNOTSUPP;
+		return SW_BRANCH_HAS_CALLS ? 0 : -EOPNOTSUPP;
 	if (!traps_work)
 		return -EOPNOTSUPP;
 	return is_sampling_event(event) ? init_clock(event) : 0;

@@ -238,6 +238,10 @@ struct sw_branch_request *sw_branch_burst_find(const struct perf_event *event);
 
 /* calls.c */
 
+/* The architectures that look ahead follow frame pointers, which can skip a caller. */
+#define SW_BRANCH_HAS_CALLS \
+	(IS_ENABLED(CONFIG_USER_STACKTRACE_SUPPORT) && !PERF_SW_BRANCH_LOOKS_AHEAD)
+
 void sw_branch_sample_calls(struct perf_event *event, struct pt_regs *regs);
 
 #endif /* _SW_BRANCH_INTERNAL_H */

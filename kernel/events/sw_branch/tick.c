@@ -217,6 +217,9 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		account->left_at = now;
 		account->left_for = instruction_pointer(get_irq_regs());
 	}
+	/* A look-ahead depends on every register, and an exception may be changing them. */
+	if (PERF_SW_BRANCH_LOOKS_AHEAD)
+		was_armed = false;
 	if (perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED)
 		sw_branch_burst_continue(in_user || was_armed, local_clock());
 	return delay;
@@ -234,7 +237,7 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 	if (READ_ONCE(event->oncpu) != smp_processor_id())
 		return HRTIMER_NORESTART;
 
-	if (IS_ENABLED(CONFIG_USER_STACKTRACE_SUPPORT) && branch_sample_call_stack(event)) {
+	if (SW_BRANCH_HAS_CALLS && branch_sample_call_stack(event)) {
 		if (regs)
 			sw_branch_sample_calls(event, regs);
 	} else {

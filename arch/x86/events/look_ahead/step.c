@@ -125,7 +125,7 @@ static void push(struct look_ahead *la, struct look_ahead_value value)
 
 static struct look_ahead_value top_of_stack(struct look_ahead *la)
 {
-	return look_ahead_load(la, unless_tagged(la->reg[X86_LA_SP]), 8);
+	return look_ahead_load_saved(la, unless_tagged(la->reg[X86_LA_SP]));
 }
 
 static struct look_ahead_value pop(struct look_ahead *la)

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __ASM_LOOK_AHEAD_H
+#define __ASM_LOOK_AHEAD_H
+
+#include <linux/perf_look_ahead.h>
+
+/* The registers that a back end supplies, after x0 to x30 */
+enum {
+	ARM64_LA_LR = 30,
+	ARM64_LA_SP,
+	ARM64_LA_NZCV,		/* in bits 28 to 31, with the others 0 */
+	ARM64_LA_TPIDR,
+	ARM64_LA_NR_REGS
+};
+
+/**
+ * struct arm64_look_ahead - a leg of a task that is in AArch64 state
+ * @la:		with arm64_look_ahead_arch as its instruction set
+ * @pac_mask:	set by the caller: the bits of a user pointer that may hold a signature
+ */
+struct arm64_look_ahead {
+	struct look_ahead la;
+	u64 pac_mask;
+};
+
+extern const struct look_ahead_arch arm64_look_ahead_arch;
+
+#endif /* __ASM_LOOK_AHEAD_H */

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Software branch stack back end: a leg's stop is a borrowed debug register
+ *
+ * The trap flag is set only for a branch whose target the look-ahead may not read.
+ * No such instruction copies the flags, so the program cannot see it.
+ */
+
+#include <linux/cc_platform.h>
+#include <linux/percpu.h>
+#include <linux/perf_sw_branch_leg.h>
+#include <asm/debugreg.h>
+#include <asm/fsgsbase.h>
+#include <asm/hw_breakpoint.h>
+#include <asm/look_ahead.h>
+#include <asm/processor.h>
+#include <asm/ptrace.h>
+#include <asm/sw_branch.h>
+
+enum trap { NO_TRAP, STOP, STEP };
+
+/**
+ * struct armed - how a CPU will trap
+ * @trap:	%NO_TRAP also once the debug register has been taken away
+ * @slot:	that register, for %STOP
+ */
+struct armed {
+	enum trap trap;
+	int slot;
+};
+
+static DEFINE_PER_CPU(struct armed, armed);
+static DEFINE_PER_CPU(struct x86_look_ahead, x86_leg) = { .la.arch = &x86_look_ahead_arch };
+
+/* An SEV-ES guest's writes to DR7 may have no effect. */
+bool __init arch_sw_branch_available(void)
+{
+	return !cc_platform_has(CC_ATTR_GUEST_STATE_ENCRYPT);
+}
+
+struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values)
+{
+	const u64 in_order[X86_LA_NR_REGS] = {
+		regs->ax, regs->cx, regs->dx, regs->bx, regs->sp, regs->bp, regs->si, regs->di,
+		regs->r8, regs->r9, regs->r10, regs->r11, regs->r12, regs->r13, regs->r14,
+		regs->r15, regs->flags & ~X86_EFLAGS_RF,
+		x86_fsbase_read_cpu(), x86_gsbase_read_cpu_inactive(),
+	};
+
+	/* The program, or a uprobe, may be stepping. */
+	if (!user_64bit_mode(regs) || regs->flags & X86_EFLAGS_TF)
+		return NULL;
+	memcpy(values, in_order, sizeof(in_order));
+	return this_cpu_ptr(&x86_leg.la);
+}
+
+static unsigned long enable_bit(int slot)
+{
+	return DR_GLOBAL_ENABLE << slot * DR_ENABLE_SIZE;
+}
+
+static bool is_in_use(int slot)
+{
+	return __this_cpu_read(cpu_dr7) & enable_bit(slot);
+}
+
+static bool is_for_instruction(int slot)
+{
+	unsigned int len, type;
+
+	decode_dr7(__this_cpu_read(cpu_dr7), slot, &len, &type);
+	return type == X86_BREAKPOINT_EXECUTE;
+}
+
+static bool has_breakpoint_at(unsigned long ip)
+{
+	unsigned long addr;
+
+	for (int slot = 0; slot < HBP_NUM; slot++) {
+		if (!is_in_use(slot))
+			continue;
+		get_debugreg(addr, slot);
+		if (addr == ip)
+			return true;
+	}
+	return false;
+}
+
+bool arch_leg_set_stop(struct pt_regs *regs, unsigned long ip)
+{
+	int slot = HBP_NUM - 1;
+
+	/* Events take the registers from the bottom. */
+	while (is_in_use(slot)) {
+		if (!slot--)
+			return false;
+	}
+	/* The resume flag lasts for one instruction, and hides every breakpoint on it. */
+	if (ip == regs->ip && !(regs->flags & X86_EFLAGS_RF)) {
+		if (has_breakpoint_at(ip))
+			return false;
+		regs->flags |= X86_EFLAGS_RF;
+	}
+
+	set_debugreg(ip, slot);
+	__this_cpu_or(cpu_dr7, enable_bit(slot));
+	barrier(); /* an NMI must not find cpu_dr7 clear while DR7 is set */
+	set_debugreg(__this_cpu_read(cpu_dr7) | DR7_FIXED_1, 7);
+	*this_cpu_ptr(&armed) = (struct armed){ STOP, slot };
+	return true;
+}
+
+bool arch_leg_set_step(struct pt_regs *regs)
+{
+	regs->flags |= X86_EFLAGS_TF;
+	__this_cpu_write(armed.trap, STEP);
+	return true;
+}
+
+static void clear_stop(int slot)
+{
+	unsigned long dr7 = __this_cpu_read(cpu_dr7) & ~enable_bit(slot);
+
+	set_debugreg(dr7 | DR7_FIXED_1, 7);
+	barrier(); /* as above */
+	__this_cpu_write(cpu_dr7, dr7);
+	/* DR6 may report a match even for a register that is disabled. */
+	set_debugreg(0UL, slot);
+}
+
+bool arch_leg_clear(struct pt_regs *regs)
+{
+	struct armed was = *this_cpu_ptr(&armed);
+
+	__this_cpu_write(armed.trap, NO_TRAP);
+	if (was.trap == STOP)
+		clear_stop(was.slot);
+	else if (was.trap == STEP)
+		regs->flags &= ~X86_EFLAGS_TF;
+	return was.trap != NO_TRAP;
+}
+
+void __sw_branch_yield(int slot)
+{
+	if (__this_cpu_read(armed.trap) == STOP && __this_cpu_read(armed.slot) == slot)
+		arch_leg_clear(NULL);
+}
+
+/*
+ * DR6 may name a register that is disabled, or an instruction breakpoint that has
+ * yet to strike after a step. Either would become a SIGTRAP.
+ */
+static unsigned long false_matches(enum trap trap)
+{
+	unsigned long bits = 0;
+
+	for (int slot = 0; slot < HBP_NUM; slot++) {
+		if (!is_in_use(slot) || (trap == STEP && is_for_instruction(slot)))
+			bits |= DR_TRAP0 << slot;
+	}
+	return bits;
+}
+
+bool __sw_branch_debug(struct pt_regs *regs, unsigned long *dr6)
+{
+	struct armed how = *this_cpu_ptr(&armed);
+	unsigned long ours = how.trap == STEP ? DR_STEP : DR_TRAP0 << how.slot;
+
+	if (how.trap != NO_TRAP && *dr6 & ours) {
+		*dr6 &= ~(ours | false_matches(how.trap));
+		if (!*dr6) {
+			perf_sw_branch_stopped(regs);
+			return true;
+		}
+	}
+	perf_sw_branch_pause(regs->ip);
+	return false;
+}
