@@ -19,6 +19,7 @@ typedef __s64 s64;
 
 #define BIT(nr)				(1UL << (nr))
 #define BIT_ULL(nr)			(1ULL << (nr))
+#define GENMASK_ULL(high, low)		(~0ULL >> (63 - (high)) & ~0ULL << (low))
 #define ARRAY_SIZE(array)		(sizeof(array) / sizeof(*(array)))
 #define container_of(ptr, type, field)	((type *)((char *)(ptr) - offsetof(type, field)))
 #define array_index_nospec(index, size)	((void)(size), (index))
@@ -36,6 +37,26 @@ static inline s64 sign_extend64(u64 value, int top)
 {
 	return (s64)(value << (63 - top)) >> (63 - top);
 }
+
+static inline int fls64(u64 value)
+{
+	return value ? __fls(value) + 1 : 0;
+}
+
+static inline u64 ror64(u64 value, unsigned int by)
+{
+	return value >> by | value << (-by & 63);
+}
+
+static inline u32 get_unaligned_le32(const void *from)
+{
+	u32 value;
+
+	memcpy(&value, from, sizeof(value));
+	return le32toh(value);
+}
+
+struct pt_regs;
 
 /* The program that links the interpreter says what the CPU has. */
 enum { X86_FEATURE_BMI1, X86_FEATURE_ABM };

@@ -13,14 +13,26 @@ enum {
 	ARM64_LA_NR_REGS
 };
 
+#define ARM64_LA_NR_VECTORS	32
+
+/* The low 128 bits of a vector register */
+struct arm64_la_vector {
+	struct look_ahead_value word[2];
+};
+
 /**
- * struct arm64_look_ahead - a leg of a task that is in AArch64 state
+ * struct arm64_look_ahead - a leg of a little-endian task that is in AArch64 state
  * @la:		with arm64_look_ahead_arch as its instruction set
- * @pac_mask:	set by the caller: the bits of a user pointer that may hold a signature
+ * @pac_mask:	set by the caller: the bits of a user pointer that may hold a signature,
+ *		which are those between the address and bit 55
+ * @exclusive:	how many instructions have run since the last load-exclusive
+ * @vector:	unknown at the start of a leg, so that the FPU's state is never touched
  */
 struct arm64_look_ahead {
 	struct look_ahead la;
 	u64 pac_mask;
+	unsigned int exclusive;
+	struct arm64_la_vector vector[ARM64_LA_NR_VECTORS];
 };
 
 extern const struct look_ahead_arch arm64_look_ahead_arch;
