@@ -19,6 +19,9 @@ endif
 # Each file is compiled if the tree's own Makefile would compile it.
 always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= $(call ours,kernel/events/sw_branch/*.c) \
 					   $(call ours,arch/$(SRCARCH)/*/sw_branch*.c)
+always-$(CONFIG_PERF_LOOK_AHEAD)	+= $(call ours,kernel/events/look_ahead.c) \
+					   $(call ours,kernel/events/leg/*.c) \
+					   $(call ours,arch/$(SRCARCH)/*/look_ahead/*.c)
 always-$(CONFIG_USER_PEEK)		+= $(call ours,mm/user_peek.c)
 always-$(CONFIG_HAVE_UNWIND_USER_ARCH)	+= $(call ours,kernel/unwind/arch.c)
 always-$(CONFIG_S390)			+= $(call ours,arch/s390/kernel/user_walk.c)

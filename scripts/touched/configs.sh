@@ -10,7 +10,6 @@ declare -A CHANGES=(
 		S390_CPUM_SF_MODEL=n"
 	[no-smp]="SMP=n PPC_PSERIES=n"
 	[clang]=""
-	[look-ahead]="COMPILE_TEST=y PERF_LOOK_AHEAD=y"
 	[big-endian]="CPU_LITTLE_ENDIAN=n CPU_BIG_ENDIAN=y PPC64_BIG_ENDIAN_ELF_ABI_V2=n
 		VIRT_CPU_ACCOUNTING_NATIVE=y"
 	[32-bit]="PPC64=n PPC_BOOK3S_64=n PPC_BOOK3S_32=y CPU_LITTLE_ENDIAN=n
@@ -18,34 +17,25 @@ declare -A CHANGES=(
 )
 
 # The changes that are tried on every architecture, and those that only some have
-COMMON_CHANGES="no-branch no-perf clang"
+COMMON_CHANGES="no-branch clang"
 declare -A ARCH_CHANGES=(
-	[s390x]="no-scan no-model"
-	[ppc64le]="no-smp big-endian 32-bit"
+	[s390x]="no-perf no-scan no-model"
+	[ppc64le]="no-perf no-smp big-endian 32-bit"
+	[arm64]="no-perf"
 )
 
 # The lab's variant to start from, where the default one leaves out a touched file
 declare -A BASE_VARIANT=([ppc64le]=compat)
-
-# What the lab leaves off, and touched code needs
-declare -A EXTRAS=(
-	[x86-64]="64BIT=y UNWINDER_FRAME_POINTER=y"
-)
 
 # load_config NAME: sets $arch, $change, $obj and the toolchain, for kmake
 load_config() {
 	arch=${1%+*} change=
 	[[ $1 != *+* ]] || change=${1#*+}
 	obj=$WORK/$1 cross='' cflags='' variant=${BASE_VARIANT[$arch]:-}
-	if [[ $arch == x86-64 ]]; then
-		KARCH=x86 cross=x86_64-linux-gnu-
-		# So that one function's size moves nothing in another
-		cflags="-ffunction-sections -fdata-sections"
-		need "${cross}gcc:gcc-x86-64-linux-gnu"
-	else
-		load_arch
-		need_compiler
-	fi
+	# It is compared with stock, so one function's size must move nothing in another.
+	[[ $1 != x86_64+no-branch ]] || cflags="-ffunction-sections -fdata-sections"
+	load_arch
+	need_compiler
 	toolchain=(HOSTCC="ccache gcc" CC="ccache ${cross}gcc")
 	if [[ $change == clang ]]; then
 		need clang-22:clang-22
@@ -69,8 +59,7 @@ config_options() {
 	local option
 	{
 		wanted_options
-		for option in RUNTIME_TESTING_MENU=y PERF_SW_BRANCH_KUNIT_TEST=y \
-			${EXTRAS[$arch]:-}; do
+		for option in RUNTIME_TESTING_MENU=y PERF_SW_BRANCH_KUNIT_TEST=y; do
 			echo "CONFIG_$option"
 		done
 		changed_options

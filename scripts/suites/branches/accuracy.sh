@@ -3,6 +3,7 @@
 # The settings that the suites of docs/branch-accuracy.md have in common. Their run.sh records in
 # the guest. Their judge.sh prints the KTAP, on the host, which reads recordings far faster.
 
+arches=("${ALL_ARCHES[@]}")
 tier=all
 options=(--icount --timeout 3600)
 

@@ -2,6 +2,7 @@
 # shellcheck shell=bash source=scripts/suites/branches/accuracy.sh disable=SC2034,SC2154
 # Our block profiles are as near to the exact counts as those of POWER10's branch history buffer.
 source "$SUITE/../accuracy.sh"
+arches=("${ARCHES[@]}")
 options+=(--with lua)
 
 PROGRAMS=(sqlite3 lua xz)

@@ -14,8 +14,10 @@
 
 #if defined(__s390x__)
 #define JUMP "j"
-#elif defined(__powerpc64__)
+#elif defined(__powerpc64__) || defined(__aarch64__)
 #define JUMP "b"
+#elif defined(__x86_64__)
+#define JUMP "jmp"
 #else
 #error "Name this architecture's unconditional jump"
 #endif

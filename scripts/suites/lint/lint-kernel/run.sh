@@ -7,12 +7,11 @@ is_silent() {
 	[[ ! -s $1 ]]
 }
 
-# The rest is lint-look-ahead's.
 all_compiled() {
 	local file status=0
 	while read -r file; do
 		grep -qxF "${file%.c}.o" ./*.objects || { echo "Kbuild leaves out $file"; status=1; }
-	done < <(cd "$TOP" && find arch kernel -name '*.c' ! -path '*look_ahead*')
+	done < <(cd "$TOP" && find arch kernel -name '*.c')
 	return "$status"
 }
 

@@ -13,7 +13,7 @@ check_files() {
 }
 
 prepare() {
-	for arch in "${ARCHES[@]}"; do
+	for arch in "${ALL_ARCHES[@]}"; do
 		(load_arch && long_build check_files "$1/$arch.log")
 	done
 }

@@ -17,7 +17,8 @@ links() {
 # builds FROM TO [users]: build TO wherever it differs from FROM; and the users of its headers
 builds() {
 	local dir more=()
-	for arch in "${ARCHES[@]}"; do
+	for arch in "${ALL_ARCHES[@]}"; do
+		is_covered || continue
 		cross='' && load_arch
 		if [[ $(kernel_files "$1" "$2") ]]; then
 			[[ ! ${3:-} ]] || mapfile -t more < <(
@@ -25,6 +26,8 @@ builds() {
 				includers "$2" "arch/$KARCH" kernel)
 			links kernel "$2" "${more[@]}"
 		fi
+		# The programs' patches hold nothing that is particular to the other architectures.
+		[[ " ${ARCHES[*]} " == *" $arch "* ]] || continue
 		if [[ $(changed "$1" "$2" -- 'tools/perf/*'{.c,.h,Build}) ]]; then
 			more=()
 			[[ ! ${3:-} || $arch != "$ONE_ARCH" ]] || mapfile -t more < <(

@@ -8,8 +8,9 @@ everything_is_compiled() {
 	local dir
 	load_config "$1"
 	dir=$(kernel_result "$1" "$TIP")
-	# Only x86-64 can turn the look-ahead on, and lint-look-ahead compiles it.
-	diff <(kernel_files stock "$TIP" | grep -v look_ahead | object_names | xargs -n 1) <(sort -u "$dir/built")
+	# The look-ahead is for the other architectures.
+	diff <(kernel_files stock "$TIP" | grep -vE 'look_ahead|/leg/' | object_names | xargs -n 1) \
+		<(sort -u "$dir/built")
 }
 
 links() {
@@ -49,8 +50,8 @@ fixed_stock() {
 x86_is_unchanged() {
 	local stock tip objects
 	stock=$(fixed_stock)
-	stock=$(kernel_result x86-64 "$stock")
-	tip=$(kernel_result x86-64 "$TIP")
+	stock=$(kernel_result x86_64+no-branch "$stock")
+	tip=$(kernel_result x86_64+no-branch "$TIP")
 	mapfile -t objects <"$stock/built"
 	sections "$stock" "${objects[@]}" >stock.sections
 	sections "$tip" "${objects[@]}" >tip.sections
@@ -62,12 +63,11 @@ x86_is_unchanged() {
 for config in "${ARCHES[@]}"; do
 	must "$config: every touched file is compiled" everything_is_compiled "$config"
 done
-for each in "${ARCHES[@]}"; do
+for each in "${ALL_ARCHES[@]}"; do
 	for variation in '' $COMMON_CHANGES ${ARCH_CHANGES[$each]:-}; do
 		config=$each${variation:++$variation}
 		must "$config builds and links" links "$config"
 	done
 done
-must "x86-64 builds and links" links x86-64
-must "x86-64: the code differs from stock's only where that is explained" x86_is_unchanged
+must "x86_64+no-branch: the code differs from stock's only where that is explained" x86_is_unchanged
 ktap_done

@@ -29,7 +29,7 @@ sparse_finds_nothing_new() {
 	! comm -13 {stock,tip}.findings | grep .
 }
 
-for config in "${ARCHES[@]}"; do
+for config in "${ALL_ARCHES[@]}"; do
 	must "$config: W=1 finds nothing" kernel_result "$config" "$TIP"
 	must "$config: sparse finds nothing new" sparse_finds_nothing_new "$config"
 done
