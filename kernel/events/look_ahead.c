@@ -289,6 +289,9 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 				break;
 		}
 	}
+	/* A loop that outlasts the array of branches would outlast it again. */
+	if (la->taken == LOOK_AHEAD_BRANCHES)
+		la->patience = 0;
 	return la->stop.insns;
 }
 

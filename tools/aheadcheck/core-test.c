@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The core alone, under a toy instruction set that has what x86 lacks: exclusive
- * sequences, and no way to pass a stop on the first instruction.
+ * The core alone, under a toy instruction set with exclusive sequences, and no way
+ * to pass a stop on the first instruction.
  */
 #include <assert.h>
 #include <stdio.h>
@@ -115,10 +115,10 @@ static void a_long_loop_is_explored_once(void)
 
 static void the_budget_ends_a_leg(void)
 {
-	PROGRAM(LOAD, 0, LOAD, 0, LOAD, 0, BNZ, 0);
+	PROGRAM(LOAD, 0, LOAD, 0, LOAD, 0, LOAD, 0, BNZ, 0);
 	data = 1;
 	la.patience = -1;
-	assert(run(0, 0) == 6 && la.work - LOOK_AHEAD_BUDGET < 2 && steps < la.work * 2 / 3);
+	assert(run(0, 0) == 8 && la.work - LOOK_AHEAD_BUDGET < 2 && steps < la.work * 2 / 3);
 }
 
 static void some_legs_have_no_stop(void)
