@@ -19,6 +19,7 @@
 #define REX_W		BIT(3)
 #define REX		0x40
 
+#define EVEX4		0x62
 #define VEX3		0xc4
 #define VEX2		0xc5
 #define NOP		0x90
@@ -48,6 +49,10 @@ static const u8 legacy_prefixes[256] = {
  * @legacy:	the HAS_* prefixes
  * @rex:	the REX prefix, or the same bits of a VEX prefix
  * @vvvv:	the register in a VEX prefix
+ * @evex:	there is an EVEX prefix
+ * @high_reg:	what that adds to the number of a vector register in ModRM.reg
+ * @high_rm:	and in ModRM.rm
+ * @disp8:	a short displacement, which with EVEX counts in the operand's size
  * @group_b:	the second source, if a whole group has the same one
  * @memory:	ModRM names memory
  * @relative:	whose address counts from the next instruction
@@ -59,6 +64,10 @@ struct decoder {
 	u8 legacy;
 	u8 rex;
 	u8 vvvv;
+	bool evex;
+	u8 high_reg;
+	u8 high_rm;
+	s64 disp8;
 	u8 group_b;
 	bool memory;
 	bool relative;
@@ -128,6 +137,52 @@ static unsigned int take_vex(struct decoder *d, struct instruction *insn, bool t
 	return map == MAP_PLAIN ? NR_MAPS : map;
 }
 
+/* As take_vex(). It refuses broadcasts, rounding, and the bits that APX has taken. */
+static unsigned int take_evex(struct decoder *d, struct instruction *insn)
+{
+	u8 p0 = take(d), p1 = take(d), p2 = take(d);
+	unsigned int map = p0 & 0x0f;
+
+	if (d->rex || insn->prefix || !(p1 & 4) || p2 & 0x10 || (p2 & 0x60) == 0x60)
+		return NR_MAPS;
+	d->evex = true;
+	d->rex = (~p0 >> 5 & (REX_R | REX_X | REX_B)) | (p1 & 0x80 ? REX_W : 0);
+	d->high_reg = p0 & 0x10 ? 0 : 16;
+	d->high_rm = d->rex & REX_X ? 16 : 0;
+	d->vvvv = (~p1 >> 3 & 15) | (p2 & 8 ? 0 : 16);
+	insn->vex = true;
+	insn->width = 16 << (p2 >> 5 & 3);
+	insn->prefix = p1 & 3;
+	insn->mask = p2 & 7;
+	insn->zeroing = p2 & 0x80;
+	return map == MAP_PLAIN ? NR_MAPS : map;
+}
+
+static bool accepts_prefixes(const struct decoder *d, const struct opcode *row,
+			     const struct instruction *insn)
+{
+	unsigned int accepted = row->flags & ANY_PREFIX ?: NP | P66;
+
+	if (d->evex) {
+		if (!(row->flags & EVEX) || (row->flags & MASKED ? d->rex & REX_W : insn->mask))
+			return false;
+	} else if (insn->vex ? !(row->flags & (SSE | VEX)) : row->flags & VEX) {
+		return false;
+	}
+	return accepted & BIT(insn->prefix);
+}
+
+static const struct opcode *find_avx512(const struct decoder *d, const struct instruction *insn,
+					unsigned int map)
+{
+	for (const struct listed_opcode *op = x86_la_avx512_opcodes; op->row.op; op++) {
+		if (op->opcode == insn->opcode && op->map == map &&
+		    accepts_prefixes(d, &op->row, insn))
+			return &op->row;
+	}
+	return NULL;
+}
+
 static const struct opcode *take_opcode(struct decoder *d, struct instruction *insn)
 {
 	static const struct opcode nop = { OP_NOP, .flags = NP | P66 | PF3 };
@@ -137,6 +192,8 @@ static const struct opcode *take_opcode(struct decoder *d, struct instruction *i
 
 	if (byte == VEX2 || byte == VEX3) {
 		map = take_vex(d, insn, byte == VEX3);
+	} else if (byte == EVEX4) {
+		map = take_evex(d, insn);
 	} else if (byte == 0x0f) {
 		map = MAP_0F;
 		if (peek(d) == 0x38 || peek(d) == 0x3a)
@@ -150,6 +207,9 @@ static const struct opcode *take_opcode(struct decoder *d, struct instruction *i
 
 	insn->opcode = map == MAP_PLAIN ? byte : take(d);
 	row = &x86_la_opcodes[array_index_nospec(map, NR_MAPS)][insn->opcode];
+	/* With VEX, the opcodes of cmov and setcc are those of the mask registers. */
+	if (d->evex || (insn->vex && (row->op == OP_CMOV || row->op == OP_SETCC)))
+		return find_avx512(d, insn, map);
 	if (row->op == OP_BY_REG) {
 		d->group_b = row->b;
 		return &x86_la_groups[row->arg][peek(d) >> 3 & 7];
@@ -157,15 +217,6 @@ static const struct opcode *take_opcode(struct decoder *d, struct instruction *i
 	if (row->op == OP_BY_PREFIX)
 		return &x86_la_groups[row->arg][insn->prefix];
 	return row;
-}
-
-static bool accepts_prefixes(const struct opcode *row, const struct instruction *insn)
-{
-	unsigned int accepted = row->flags & ANY_PREFIX ?: NP | P66;
-
-	if (insn->vex ? !(row->flags & (SSE | VEX)) : row->flags & VEX)
-		return false;
-	return accepted & BIT(insn->prefix);
 }
 
 /* Returns 0 for the 16-bit branches, on which Intel and AMD disagree, and their like. */
@@ -221,12 +272,22 @@ static void take_modrm(struct look_ahead *la, struct decoder *d, struct instruct
 	} else {
 		add_scaled(&insn->addr, la->reg[extend(d, base, REX_B)], 0);
 	}
-	if (mod)
-		insn->addr = offset_by(insn->addr, take_signed(d, mod == 1 ? 1 : 4));
+	if (mod == 1)
+		d->disp8 = take_signed(d, 1);
+	else if (mod)
+		insn->addr = offset_by(insn->addr, take_signed(d, 4));
+}
+
+static unsigned int memory_size(const struct instruction *insn)
+{
+	if (insn->dst.place == IN_MEMORY)
+		return insn->dst.size;
+	return insn->a.place == IN_MEMORY ? insn->a.size : insn->b.size;
 }
 
 static void finish_address(struct look_ahead *la, const struct decoder *d, struct instruction *insn)
 {
+	insn->addr = offset_by(insn->addr, d->disp8 * (d->evex ? memory_size(insn) : 1));
 	if (d->relative)
 		insn->addr.bits += insn->next;
 	if (d->legacy & HAS_ADDR32)
@@ -302,10 +363,14 @@ static __always_inline struct operand take_operand(struct decoder *d, struct ins
 		return d->memory ? memory : general(d, rm, size);
 	case M:
 		return (struct operand){ IS_ADDRESS, 0, size };
+	case K:
+		return (struct operand){ IN_MASK, reg % X86_LA_NR_MASKS, size };
+	case KR:
+		return (struct operand){ IN_MASK, rm % X86_LA_NR_MASKS, size };
 	case V: case VQ:
-		return vector(reg, size);
+		return vector(reg + d->high_reg, size);
 	case W: case WB: case WD: case WQ: case WO:
-		return d->memory ? memory : vector(rm, size);
+		return d->memory ? memory : vector(rm + d->high_rm, size);
 	case H:
 		return vector(insn->vex ? d->vvvv : reg, size);
 	case HW:
@@ -325,7 +390,7 @@ bool x86_la_decode(struct look_ahead *la, struct instruction *insn)
 	if (!take_prefixes(&d, insn))
 		return false;
 	row = take_opcode(&d, insn);
-	if (!row || row->op == OP_NONE || !accepts_prefixes(row, insn))
+	if (!row || row->op == OP_NONE || !accepts_prefixes(&d, row, insn))
 		return false;
 	insn->row = row;
 	insn->size = operand_size(&d, insn);
@@ -337,6 +402,8 @@ bool x86_la_decode(struct look_ahead *la, struct instruction *insn)
 	insn->dst = take_operand(&d, insn, row->dst);
 	insn->a = take_operand(&d, insn, row->a);
 	insn->b = take_operand(&d, insn, d.group_b ?: row->b);
+	if (row->flags & THEN_IB)
+		insn->constant = take(&d);
 	insn->next = la->ip + d.length;
 	if (d.memory)
 		finish_address(la, &d, insn);

@@ -43,6 +43,7 @@ enum operation {
 	OP_VMOV = OP_FIRST_VECTOR, OP_VMOVHIGH, OP_VUNPACK, OP_VSHUFFLE, OP_VBROADCAST,
 	OP_VSIGNS, OP_VZERO,
 	OP_VAND, OP_VANDN, OP_VOR, OP_VXOR, OP_VADD, OP_VSUB, OP_VEQ, OP_VGT, OP_VMINU,
+	OP_VTEST, OP_VTESTN, OP_VCMP, OP_VCMPU,
 };
 
 /* How an operand is encoded. The letters are mostly those of the manuals' opcode maps. */
@@ -59,6 +60,7 @@ enum encoding {
 	G = FIRST_MODRM,	/* a general register in ModRM.reg */
 	E, EB, EW, ED,		/* one in ModRM.rm, or memory; the same of 1, 2 or 4 bytes */
 	M,			/* the address itself */
+	K, KR,			/* a mask register in ModRM.reg; in ModRM.rm */
 	V, VQ,			/* a vector register in ModRM.reg; its low 8 bytes */
 	W, WB, WD, WQ, WO,	/* one in ModRM.rm, or memory; 1, 4, 8 or 16 bytes of it */
 	H,			/* one in VEX.vvvv, or V without VEX */
@@ -82,6 +84,9 @@ enum prefix { PREFIX_NONE, PREFIX_66, PREFIX_F3, PREFIX_F2 };
 #define KEEP_CF		BIT(10)
 #define KEEP_FLAGS	BIT(11)
 #define WIDE		BIT(12)	/* DX has the upper half */
+#define EVEX		BIT(13)	/* only with EVEX */
+#define MASKED		BIT(14)	/* its elements are bytes, which a mask may choose; W is clear */
+#define THEN_IB		BIT(15)	/* an immediate byte follows the sources */
 
 /* What OP_FORGET forgets beside its destination, as its arg */
 #define AND_AX		BIT(X86_LA_AX)
@@ -100,10 +105,20 @@ struct opcode {
 
 enum opcode_map { MAP_PLAIN, MAP_0F, MAP_0F38, MAP_0F3A, NR_MAPS };
 
+/* The rows of AVX-512 are few, so they are a list, which an empty one ends. */
+struct listed_opcode {
+	u8 map;
+	u8 opcode;
+	struct opcode row;
+};
+
+extern const struct listed_opcode x86_la_avx512_opcodes[];
 extern const struct opcode x86_la_opcodes[NR_MAPS][256];
 extern const struct opcode x86_la_groups[][8];
 
-enum place { NOWHERE, IN_REG, IN_HIGH_BYTE, IN_VECTOR, IN_MEMORY, IS_ADDRESS, IS_CONSTANT };
+enum place {
+	NOWHERE, IN_REG, IN_HIGH_BYTE, IN_VECTOR, IN_MASK, IN_MEMORY, IS_ADDRESS, IS_CONSTANT,
+};
 
 struct operand {
 	u8 place;
@@ -125,7 +140,9 @@ struct operand {
  * @opcode:	the last byte of the opcode
  * @modrm:	the ModRM byte
  * @prefix:	the prefix that may select the operation
- * @vex:	it has a VEX prefix
+ * @mask:	the register that chooses which elements are written, or 0 for all
+ * @zeroing:	the others are cleared
+ * @vex:	it has a VEX or an EVEX prefix
  * @locked:	it has a LOCK prefix
  * @plain:	it has no prefix that changes an address
  */
@@ -140,6 +157,8 @@ struct instruction {
 	u8 opcode;
 	u8 modrm;
 	u8 prefix;
+	u8 mask;
+	bool zeroing;
 	bool vex;
 	bool locked;
 	bool plain;
@@ -148,6 +167,11 @@ struct instruction {
 static inline struct x86_la_vector *vectors(struct look_ahead *la)
 {
 	return container_of(la, struct x86_look_ahead, la)->vector;
+}
+
+static inline struct look_ahead_value *masks(struct look_ahead *la)
+{
+	return container_of(la, struct x86_look_ahead, la)->mask;
 }
 
 static inline struct look_ahead_value offset_by(struct look_ahead_value addr, s64 offset)

@@ -3,7 +3,8 @@
  * The instructions that a leg can pass
  *
  * Whatever enters the kernel, changes the trap flag, a segment or the protection
- * keys, or starts a transaction must never get a row. EVEX and APX have none yet.
+ * keys, or starts a transaction must never get a row. APX has none yet, and
+ * AVX-512 has only those of the C library's string functions.
  */
 
 #include "internal.h"
@@ -339,4 +340,38 @@ const struct opcode x86_la_groups[][8] = {
 		[PREFIX_F3]	= { OP_SAR, G, E, B, VEX | PF3 | KEEP_FLAGS },
 		[PREFIX_F2]	= { OP_SHR, G, E, B, VEX | PF2 | KEEP_FLAGS },
 	},
+};
+
+#define BYTES(op, dst, more)	{ op, dst, H, W, EVEX | MASKED | (more), 1 }
+
+const struct listed_opcode x86_la_avx512_opcodes[] = {
+	{ MAP_0F, 0x6f, { OP_VMOV, V, W, NO, EVEX | P66 | PF3 } },		/* vmovdqu64 */
+	{ MAP_0F, 0x7f, { OP_VMOV, W, V, NO, EVEX | P66 | PF3 } },
+	{ MAP_0F, 0x6f, { OP_VMOV, V, W, NO, EVEX | PF2 | MASKED } },		/* vmovdqu8 */
+	{ MAP_0F, 0x7f, { OP_VMOV, W, V, NO, EVEX | PF2 | MASKED } },
+	{ MAP_0F, 0x10, { OP_VMOV, V, W, NO, EVEX } },				/* vmovups */
+	{ MAP_0F, 0x11, { OP_VMOV, W, V, NO, EVEX } },
+	{ MAP_0F, 0xe7, { OP_VMOV, W, V, NO, EVEX | P66 } },			/* vmovntdq */
+	{ MAP_0F, 0x6e, { OP_VMOV, V, E, NO, EVEX | P66 } },			/* vmovd */
+	{ MAP_0F, 0x7e, { OP_VMOV, E, V, NO, EVEX | P66 } },
+	{ MAP_0F, 0xef, { OP_VXOR, V, H, W, EVEX | P66, 8 } },
+	{ MAP_0F, 0x74, BYTES(OP_VEQ, K, P66) },
+	{ MAP_0F, 0xda, BYTES(OP_VMINU, V, P66) },
+	{ MAP_0F, 0xf8, BYTES(OP_VSUB, V, P66) },
+	{ MAP_0F, 0xfc, BYTES(OP_VADD, V, P66) },
+	{ MAP_0F38, 0x26, BYTES(OP_VTEST, K, P66) },				/* vptestmb */
+	{ MAP_0F38, 0x26, BYTES(OP_VTESTN, K, PF3) },				/* vptestnmb */
+	{ MAP_0F38, 0x78, { OP_VBROADCAST, V, WB, NO, EVEX | P66, 1 } },
+	{ MAP_0F38, 0x7a, { OP_VBROADCAST, V, E, NO, EVEX | P66 | REG_ONLY, 1 } },
+	{ MAP_0F3A, 0x25, { OP_FORGET, V, NO, IB, EVEX | P66 } },		/* vpternlog */
+	{ MAP_0F3A, 0x3e, BYTES(OP_VCMPU, K, P66 | THEN_IB) },
+	{ MAP_0F3A, 0x3f, BYTES(OP_VCMP, K, P66 | THEN_IB) },
+
+	{ MAP_0F, 0x92, { OP_MOV, K, E, NO, VEX | PF2 | REG_ONLY } },		/* kmovd, kmovq */
+	{ MAP_0F, 0x93, { OP_MOV, G, KR, NO, VEX | PF2 | REG_ONLY } },
+	{ MAP_0F, 0x45, { OP_FORGET, K, NO, NO, VEX } },			/* kor */
+	{ MAP_0F, 0x4b, { OP_FORGET, K, NO, NO, VEX } },			/* kunpck */
+	{ MAP_0F, 0x98, { OP_FORGET, NO, NO, KR, VEX, AND_FLAGS } },		/* kortest */
+	{ MAP_0F, 0x99, { OP_FORGET, NO, NO, KR, VEX, AND_FLAGS } },		/* ktest */
+	{}
 };

@@ -19,6 +19,8 @@ struct look_ahead_value x86_la_get(struct look_ahead *la, const struct instructi
 		return look_ahead_low(la->reg[from.nr], from.size);
 	case IN_HIGH_BYTE:
 		return look_ahead_low(look_ahead_shift_down(la->reg[from.nr], 8), 1);
+	case IN_MASK:
+		return look_ahead_low(masks(la)[from.nr], from.size);
 	case IS_CONSTANT:
 		return look_ahead_low(look_ahead_known(insn->constant), from.size);
 	case IS_ADDRESS:
@@ -44,6 +46,9 @@ void x86_la_put(struct look_ahead *la, const struct instruction *insn, struct op
 	case IN_HIGH_BYTE:
 		look_ahead_insert(&la->reg[to.nr], value, 8, 0xff00);
 		break;
+	case IN_MASK:
+		masks(la)[to.nr] = value;
+		break;
 	case IN_MEMORY:
 		look_ahead_store(la, insn->addr, to.size, value);
 		break;
@@ -63,6 +68,8 @@ static void forget_operand(struct look_ahead *la, const struct instruction *insn
 		forget_memory(la, insn->addr, op.size);
 	else if (op.place == IN_VECTOR)
 		vectors(la)[op.nr] = (struct x86_la_vector){};
+	else if (op.place == IN_MASK)
+		masks(la)[op.nr] = LOOK_AHEAD_UNKNOWN;
 	else if (op.place != NOWHERE)
 		la->reg[op.nr] = LOOK_AHEAD_UNKNOWN;
 }
@@ -287,6 +294,7 @@ static void begin(struct look_ahead *la)
 	/* No row changes the direction flag, so it stays known. */
 	la->reg[X86_LA_FLAGS].known = STATUS_FLAGS | X86_EFLAGS_DF;
 	memset(vectors(la), 0, X86_LA_NR_VECTORS * sizeof(*vectors(la)));
+	memset(masks(la), 0, X86_LA_NR_MASKS * sizeof(*masks(la)));
 }
 
 const struct look_ahead_arch x86_look_ahead_arch = {

@@ -13,7 +13,8 @@ enum {
 	X86_LA_NR_REGS
 };
 
-#define X86_LA_NR_VECTORS	16
+#define X86_LA_NR_VECTORS	32
+#define X86_LA_NR_MASKS		8
 
 /* The low 256 bits of a vector register */
 struct x86_la_vector {
@@ -24,10 +25,12 @@ struct x86_la_vector {
  * struct x86_look_ahead - a leg of a task that is in 64-bit mode
  * @la:		with x86_look_ahead_arch as its instruction set
  * @vector:	unknown at the start of a leg, so that the FPU's state is never touched
+ * @mask:	AVX-512's mask registers, likewise
  */
 struct x86_look_ahead {
 	struct look_ahead la;
 	struct x86_la_vector vector[X86_LA_NR_VECTORS];
+	struct look_ahead_value mask[X86_LA_NR_MASKS];
 };
 
 extern const struct look_ahead_arch x86_look_ahead_arch;
