@@ -36,6 +36,8 @@ struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values)
 	values[ARM64_LA_NZCV] = regs->pstate & (PSR_N_BIT | PSR_Z_BIT | PSR_C_BIT | PSR_V_BIT);
 	values[ARM64_LA_TPIDR] = read_sysreg(tpidr_el0);
 	leg->pac_mask = ptrauth_user_pac_mask();
+	/* In streaming mode the length is another, and only a task that uses SME can be in it. */
+	leg->sve_bytes = test_thread_flag(TIF_SME) ? 0 : thread_get_sve_vl(&current->thread);
 	return &leg->la;
 }
 

@@ -14,6 +14,7 @@ enum {
 };
 
 #define ARM64_LA_NR_VECTORS	32
+#define ARM64_LA_NR_PREDICATES	16
 
 /* The low 128 bits of a vector register */
 struct arm64_la_vector {
@@ -25,14 +26,20 @@ struct arm64_la_vector {
  * @la:		with arm64_look_ahead_arch as its instruction set
  * @pac_mask:	set by the caller: the bits of a user pointer that may hold a signature,
  *		which are those between the address and bit 55
+ * @sve_bytes:	set by the caller: the length of an SVE vector, or 0 if that is not certain
  * @exclusive:	how many instructions have run since the last load-exclusive
  * @vector:	unknown at the start of a leg, so that the FPU's state is never touched
+ * @counted:	a bit for each SVE predicate that is known to choose only the first bytes
+ * @active:	how many bytes that is
  */
 struct arm64_look_ahead {
 	struct look_ahead la;
 	u64 pac_mask;
+	unsigned int sve_bytes;
 	unsigned int exclusive;
 	struct arm64_la_vector vector[ARM64_LA_NR_VECTORS];
+	u16 counted;
+	u16 active[ARM64_LA_NR_PREDICATES];
 };
 
 extern const struct look_ahead_arch arm64_look_ahead_arch;

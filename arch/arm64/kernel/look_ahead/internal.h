@@ -187,6 +187,19 @@ static inline struct look_ahead_value address_in(struct look_ahead *la,
 	return pointer;
 }
 
+/* An offset may have brought a tag of its own. */
+static inline struct look_ahead_value load(struct look_ahead *la, struct look_ahead_value addr,
+					   unsigned int size)
+{
+	return look_ahead_load(la, address_in(la, addr), size);
+}
+
+static inline void store(struct look_ahead *la, struct look_ahead_value addr, unsigned int size,
+			 struct look_ahead_value value)
+{
+	look_ahead_store(la, address_in(la, addr), size, value);
+}
+
 struct look_ahead_value arm64_la_logic(enum logic op, struct look_ahead_value a,
 				       struct look_ahead_value b);
 struct look_ahead_value arm64_la_extended_reg(struct look_ahead *la, u32 insn);
@@ -198,7 +211,6 @@ bool arm64_la_nop(struct look_ahead *la, u32 insn);
 bool arm64_la_forget_rd(struct look_ahead *la, u32 insn);
 bool arm64_la_forget_vd(struct look_ahead *la, u32 insn);
 bool arm64_la_forget_flags(struct look_ahead *la, u32 insn);
-bool arm64_la_lose_memory(struct look_ahead *la, u32 insn);
 bool arm64_la_sign_rd(struct look_ahead *la, u32 insn);
 bool arm64_la_strip_rd(struct look_ahead *la, u32 insn);
 

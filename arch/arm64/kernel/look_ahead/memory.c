@@ -45,19 +45,6 @@ static struct look_ahead_value base_of(struct look_ahead *la, u32 insn)
 	return address_in(la, la->reg[RN(insn)]);
 }
 
-/* An offset may have brought a tag of its own. */
-static struct look_ahead_value load(struct look_ahead *la, struct look_ahead_value addr,
-				    unsigned int size)
-{
-	return look_ahead_load(la, address_in(la, addr), size);
-}
-
-static void store(struct look_ahead *la, struct look_ahead_value addr, unsigned int size,
-		  struct look_ahead_value value)
-{
-	look_ahead_store(la, address_in(la, addr), size, value);
-}
-
 static void forget_memory(struct look_ahead *la, struct look_ahead_value addr, unsigned int size)
 {
 	for (unsigned int at = 0; at < size; at += 8)

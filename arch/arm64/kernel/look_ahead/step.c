@@ -35,12 +35,6 @@ bool arm64_la_forget_flags(struct look_ahead *la, u32 insn)
 	return true;
 }
 
-bool arm64_la_lose_memory(struct look_ahead *la, u32 insn)
-{
-	look_ahead_lose_memory(la);
-	return true;
-}
-
 /* Get the instruction at the leg's ip, or the one that is @index after it. */
 bool arm64_la_fetch(struct look_ahead *la, unsigned int index, u32 *insn)
 {
@@ -97,6 +91,7 @@ static bool step(struct look_ahead *la)
 static void begin(struct look_ahead *la)
 {
 	memset(leg_of(la)->vector, 0, sizeof(leg_of(la)->vector));
+	leg_of(la)->counted = 0;
 }
 
 const struct look_ahead_arch arm64_look_ahead_arch = {

@@ -85,6 +85,13 @@ static bool read_random(struct look_ahead *la, u32 insn)
 	return arm64_la_forget_rd(la, insn) && arm64_la_forget_flags(la, insn);
 }
 
+/* The size of the block depends on the CPU. */
+static bool zero_block(struct look_ahead *la, u32 insn)
+{
+	look_ahead_lose_memory(la);
+	return true;
+}
+
 const struct row arm64_la_system_rows[] = {
 	{ 0xffffff9f, 0xd503201f, arm64_la_nop },	/* nop, yield, wfe, wfi */
 	{ 0xffffff3f, 0xd503241f, arm64_la_nop },	/* bti */
@@ -102,6 +109,6 @@ const struct row arm64_la_system_rows[] = {
 	{ 0xfff00000, 0xd5300000, arm64_la_forget_rd },	/* any other mrs */
 	{ 0xffffffc0, 0xd51b4400, arm64_la_nop },	/* msr fpcr, msr fpsr */
 	{ 0xffffffe0, 0xd51b4200, arm64_la_forget_flags },	/* msr nzcv */
-	{ 0xffffffe0, 0xd50b7420, arm64_la_lose_memory },	/* dc zva */
+	{ 0xffffffe0, 0xd50b7420, zero_block },		/* dc zva */
 	{}
 };
