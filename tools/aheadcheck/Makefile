@@ -1,28 +1,38 @@
 # SPDX-License-Identifier: GPL-2.0
-# Host tools around the kernel's look-ahead. See docs/look-ahead.md.
+# Tools in user space around the kernel's look-ahead. See docs/look-ahead.md.
 
-O ?= ../../build/aheadcheck
+# The interpreter. CC must build aheadcheck for that CPU, but the fuzzer runs on the host.
+ARCH ?= $(patsubst aarch64,arm64,$(shell uname -m))
+O ?= ../../build/aheadcheck/$(ARCH)
 CFLAGS ?= -O2 -g
-# The tests point this at a copy with a fault in it.
-X86 ?= ../../arch/x86/events/look_ahead
 
-ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I$(O)/include -idirafter ../../include \
-	      -idirafter ../../arch/x86/include -include kernel.h -Wall -Wextra -Wno-sign-compare \
-	      -Wno-unused-parameter -Wno-missing-field-initializers -Werror $(CFLAGS)
+# This sets karch, and what else belongs to the architecture.
+include $(ARCH)/rules.mk
+
+ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -iquote . -iquote $(ARCH) -I$(O)/include \
+	      -idirafter ../../include -idirafter $(karch)/include -include kernel.h \
+	      -Wall -Wextra -Wno-sign-compare -Wno-unused-parameter \
+	      -Wno-missing-field-initializers -Werror $(CFLAGS)
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # kernel.h stands in for all of these.
 stubs := $(patsubst %,$(O)/include/%.h,linux/bitops linux/bits linux/container_of linux/cpufeature \
-	   linux/minmax linux/nospec linux/string uapi/linux/perf_event)
+	   linux/minmax linux/nospec linux/perf_sw_branch linux/string linux/unaligned \
+	   uapi/linux/perf_event)
 core := ../../kernel/events/look_ahead.c
-kernel := $(core) $(wildcard $(X86)/*.c)
-headers := $(wildcard *.h $(X86)/*.h) ../../include/linux/perf_look_ahead.h \
-	   ../../arch/x86/include/asm/look_ahead.h
-tool := main.c bench.c compare.c programs.c random.c tracee.c truth.c
+kernel := $(core) $(wildcard $(INTERPRETER)/*.c) $(obstacle)
+headers := $(wildcard *.h $(ARCH)/*.h $(INTERPRETER)/*.h) ../../include/linux/perf_look_ahead.h \
+	   $(karch)/include/asm/look_ahead.h
+tool := main.c bench.c compare.c programs.c random.c tracee.c cpu.c generate.c truth.c
+objects = $(patsubst %.c,$(O)/%.o,$(notdir $(1)))
 
-vpath %.c $(dir $(core)) $(X86)
+vpath %.c $(ARCH) $(sort $(dir $(kernel)))
 
-$(O)/aheadcheck: $(patsubst %.c,$(O)/%.o,$(tool) $(notdir $(kernel)))
+.DEFAULT_GOAL := $(O)/aheadcheck
+$(O)/aheadcheck: $(call objects,$(tool) $(kernel))
+	$(CC) $(ALL_CFLAGS) -o $@ $^
+
+$(addprefix $(O)/,$(programs)): $(O)/%: $(O)/%.o $(call objects,$(kernel))
 	$(CC) $(ALL_CFLAGS) -o $@ $^
 
 $(O)/%.o: %.c $(headers) | $(stubs)
@@ -31,7 +41,7 @@ $(O)/%.o: %.c $(headers) | $(stubs)
 $(O)/core-test: core-test.c $(core) $(headers) | $(stubs)
 	clang $(ALL_CFLAGS) $(SANITIZE) -o $@ $(filter %.c,$^)
 
-$(O)/fuzz: fuzz.c $(kernel) $(headers) | $(stubs)
+$(O)/fuzz: fuzz.c fuzz-leg.c $(kernel) $(headers) | $(stubs)
 	clang $(ALL_CFLAGS) $(SANITIZE) -fsanitize=fuzzer -o $@ $(filter %.c,$^)
 
 $(stubs):

@@ -2,8 +2,7 @@
 #ifndef AHEADCHECK_H
 #define AHEADCHECK_H
 
-#include <asm/look_ahead.h>
-
+#include "cpu.h"
 #include "tracee.h"
 #include "truth.h"
 
@@ -18,9 +17,8 @@ struct tally {
 };
 
 /* compare.c. A difference ends the tool. */
-extern struct x86_look_ahead leg;
+extern struct arch_leg leg;
 extern struct tally tally;
-void get_regs(u64 regs[X86_LA_NR_REGS]);
 bool read_tracee(struct look_ahead *la, void *to, u64 addr, unsigned int size,
 		 enum look_ahead_access access);
 bool foresee(unsigned int most_insns, void (*adjust)(void));
@@ -34,6 +32,7 @@ bool survived(enum event event);
 /* The commands */
 void check_program(unsigned long insns, char **argv);
 void check_random(unsigned long insns, unsigned long seed);
+void count_stops(unsigned long samples, char **argv);
 void bench(unsigned long samples, char **argv);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Takes records at a program's ticks as a back end would, with a real hardware
- * breakpoint for each stop. Every other tick takes its record by stepping instead.
+ * breakpoint for each stop. To compare the cost, every other tick steps instead.
  */
 #include <err.h>
 #include <stdio.h>
@@ -40,19 +40,19 @@ static double cpu_seconds(pid_t pid)
 static bool step_and_count(struct look_ahead *la)
 {
 	interpreted++;
-	return x86_look_ahead_arch.step(la);
+	return INTERPRETER.step(la);
 }
 
 /* Stepping is not to be charged for a copy of the page at each step, so keep the last one. */
 static const u8 *code_at(u64 ip)
 {
-	static u8 code[PAGE_SIZE + TRUTH_BYTES];
+	static u8 code[SMALL_PAGE + TRUTH_BYTES];
 	static u64 start;
 	static pid_t pid;
 
-	if (pid != tracee.pid || ip - start >= PAGE_SIZE) {
+	if (pid != tracee.pid || ip - start >= SMALL_PAGE) {
 		pid = tracee.pid;
-		start = ip & PAGE_MASK;
+		start = ip - ip % SMALL_PAGE;
 		if (!tracee_read(code, start, sizeof(code)))
 			errx(EXIT_TROUBLE, "cannot read the code at %#llx", ip);
 	}
@@ -62,25 +62,25 @@ static const u8 *code_at(u64 ip)
 /* This and the next return the branches that they add, or less than 0 to end the record. */
 static int by_step(unsigned int wanted)
 {
-	u64 from = tracee.regs.rip;
+	u64 from = cpu_ip();
 
 	tracee_clear_breakpoint();
-	if (!survived(tracee_step()))
+	if (!survived(tracee_step(code_at(from))))
 		return -1;
-	return truth_branch(code_at(from), from, tracee.regs.rip) >= 0;
+	return truth_branch(code_at(from), from, cpu_ip()) >= 0;
 }
 
 static int by_leg(unsigned int wanted)
 {
 	enum event event = TICKED;
-	u64 regs[X86_LA_NR_REGS];
-	int branches;
+	u64 regs[NR_REGS];
+	int branches = -1;
 	bool found;
 
-	get_regs(regs);
+	cpu_get_regs(regs);
 	pages -= tracee.pages_read;
 	looking -= cpu_seconds(0);
-	found = look_ahead_run(&leg.la, tracee.regs.rip, regs, wanted);
+	found = look_ahead_run(&leg.la, cpu_ip(), regs, wanted);
 	looking += cpu_seconds(0);
 	pages += tracee.pages_read;
 	if (!found)
@@ -88,9 +88,10 @@ static int by_leg(unsigned int wanted)
 
 	for (int ticks = 0; event == TICKED && ticks < MAX_TICKS; ticks++)
 		event = ticks ? tracee_continue() : tracee_run_to(leg.la.stop.ip);
-	get_regs(regs);
-	branches = survived(event) && event == TRAPPED ?
-		   look_ahead_confirm(&leg.la, tracee.regs.rip, regs) : -1;
+	if (survived(event) && event == TRAPPED) {
+		cpu_get_regs(regs);
+		branches = look_ahead_confirm(&leg.la, cpu_ip(), regs);
+	}
 	dropped += branches < 0;
 	return MIN(branches, (int)wanted);
 }
@@ -126,34 +127,55 @@ static void report(const char *what, double figure, double target)
 	       figure <= target ? "within the target of" : "WHICH MISSES THE TARGET OF", target);
 }
 
-void bench(unsigned long samples, char **argv)
+static void record_ahead(char **argv)
 {
-	struct look_ahead_arch counting = x86_look_ahead_arch;
-	double branches, cost, stepping_cost;
+	static struct look_ahead_arch counting;
 
+	counting = INTERPRETER;
 	counting.step = step_and_count;
 	leg.la.arch = &counting;
-	while (ahead.records < samples) {
-		next_tick(argv);
-		look_ahead_new_record(&leg.la, false);
-		in_one_trap += record(&ahead, by_leg) == 1;
-		next_tick(argv);
-		record(&stepping, by_step);
-	}
+	next_tick(argv);
+	look_ahead_new_record(&leg.la, false);
+	in_one_trap += record(&ahead, by_leg) == 1;
+}
 
-	branches = ahead.branches;
-	cost = 1e6 * ahead.seconds / branches;
-	stepping_cost = 1e6 * stepping.seconds / stepping.branches;
+static void report_stops(void)
+{
+	double branches = ahead.branches;
+
 	printf("%lu records of %.2f branches; %.1f%% took one stop; %lu legs were dropped\n",
 	       ahead.records, branches / ahead.records, 100.0 * in_one_trap / ahead.records,
 	       dropped);
 	printf("looking ahead for a branch: %.1f instructions, %.2f pages read\n",
 	       interpreted / branches, pages / branches);
+	report("stops for a branch", ahead.traps / branches, TARGET_STOPS);
+}
+
+/* Without the times, which mean nothing under emulation */
+void count_stops(unsigned long samples, char **argv)
+{
+	while (ahead.records < samples)
+		record_ahead(argv);
+	report_stops();
+}
+
+void bench(unsigned long samples, char **argv)
+{
+	double cost, stepping_cost;
+
+	while (ahead.records < samples) {
+		record_ahead(argv);
+		next_tick(argv);
+		record(&stepping, by_step);
+	}
+
+	cost = 1e6 * ahead.seconds / ahead.branches;
+	stepping_cost = 1e6 * stepping.seconds / stepping.branches;
+	report_stops();
 	printf("stepping for a branch: %.1f instructions, %.1f traps with those of repeats\n",
 	       1.0 * stepping.advances / stepping.branches,
 	       1.0 * stepping.traps / stepping.branches);
 	printf("microseconds for a branch: %.1f, of which %.1f to look ahead; %.0f by stepping\n",
-	       cost, 1e6 * looking / branches, stepping_cost);
-	report("stops for a branch", ahead.traps / branches, TARGET_STOPS);
+	       cost, 1e6 * looking / ahead.branches, stepping_cost);
 	report("share of stepping's cost", cost / stepping_cost, TARGET_COST);
 }

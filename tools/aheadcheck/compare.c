@@ -10,12 +10,13 @@
 #include "aheadcheck.h"
 
 struct state {
+	u8 code[TRUTH_BYTES];	/* of the instruction that led here */
 	u64 ip;
-	struct look_ahead_value reg[X86_LA_NR_REGS];
-	struct x86_la_vector vector[16];
+	struct look_ahead_value reg[NR_REGS];
+	struct look_ahead_value word[NR_WORDS];
 };
 
-struct x86_look_ahead leg = { .la.read = read_tracee };
+struct arch_leg leg = { .la.read = read_tracee };
 struct tally tally;
 
 /* After each instruction that was interpreted, which may be some way past the stop */
@@ -32,25 +33,13 @@ void wrong(const char *format, ...)
 	va_list args;
 
 	printf("mismatch after %lu instructions, at %#llx (", tally.insns, last_ip);
-	for (int i = 0; i < 15; i++)
-		printf("%02x%s", last_code[i], i < 14 ? " " : "): ");
+	for (int i = 0; i < LONGEST_STEP; i++)
+		printf("%02x%s", last_code[i], i < LONGEST_STEP - 1 ? " " : "): ");
 	va_start(args, format);
 	vprintf(format, args);
 	va_end(args);
 	putchar('\n');
 	exit(EXIT_WRONG);
-}
-
-void get_regs(u64 regs[X86_LA_NR_REGS])
-{
-	const struct user_regs_struct *r = &tracee.regs;
-	const u64 in_order[X86_LA_NR_REGS] = {
-		r->rax, r->rcx, r->rdx, r->rbx, r->rsp, r->rbp, r->rsi, r->rdi,
-		r->r8, r->r9, r->r10, r->r11, r->r12, r->r13, r->r14, r->r15,
-		r->eflags, r->fs_base, r->gs_base,
-	};
-
-	memcpy(regs, in_order, sizeof(in_order));
 }
 
 bool read_tracee(struct look_ahead *la, void *to, u64 addr, unsigned int size,
@@ -61,7 +50,7 @@ bool read_tracee(struct look_ahead *la, void *to, u64 addr, unsigned int size,
 
 static void begin_and_adjust(struct look_ahead *la)
 {
-	x86_look_ahead_arch.begin(la);
+	INTERPRETER.begin(la);
 	if (adjust_start)
 		adjust_start();
 }
@@ -69,13 +58,17 @@ static void begin_and_adjust(struct look_ahead *la)
 static bool step_and_note(struct look_ahead *la)
 {
 	struct state *state = &foreseen[nr_foreseen];
+	u64 ip = la->ip;
 
-	if (nr_foreseen == most_foreseen || !x86_look_ahead_arch.step(la))
+	if (nr_foreseen == most_foreseen || !INTERPRETER.step(la))
 		return false;
+	if (!tracee_read(state->code, ip, sizeof(state->code)))
+		wrong("the leg ran at %#llx, where there is no code", ip);
 	nr_foreseen++;
 	state->ip = la->ip;
 	memcpy(state->reg, la->reg, sizeof(state->reg));
-	memcpy(state->vector, leg.vector, sizeof(state->vector));
+	for (int i = 0; i < NR_WORDS; i++)
+		state->word[i] = *leg_word(&leg, i);
 	return true;
 }
 
@@ -83,18 +76,18 @@ static bool step_and_note(struct look_ahead *la)
 bool foresee(unsigned int most_insns, void (*adjust)(void))
 {
 	static struct look_ahead_arch noting;
-	u64 regs[X86_LA_NR_REGS];
+	u64 regs[NR_REGS];
 
-	noting = x86_look_ahead_arch;
+	noting = INTERPRETER;
 	noting.begin = begin_and_adjust;
 	noting.step = step_and_note;
 	leg.la.arch = &noting;
 	nr_foreseen = 0;
 	most_foreseen = most_insns;
 	adjust_start = adjust;
-	get_regs(regs);
+	cpu_get_regs(regs);
 	look_ahead_new_record(&leg.la, false);
-	return look_ahead_run(&leg.la, tracee.regs.rip, regs, DEPTH);
+	return look_ahead_run(&leg.la, cpu_ip(), regs, DEPTH);
 }
 
 static void compare_value(const char *what, u64 which, struct look_ahead_value value, u64 real)
@@ -106,53 +99,57 @@ static void compare_value(const char *what, u64 which, struct look_ahead_value v
 
 static void compare_state(const struct state *state)
 {
-	static const struct x86_la_vector nothing_known[16];
-	u64 regs[X86_LA_NR_REGS], vectors[16][4];
-	unsigned int words;
+	u64 regs[NR_REGS];
 
-	compare_value("the ip after", last_ip, look_ahead_known(state->ip), tracee.regs.rip);
-	get_regs(regs);
-	for (int i = 0; i < X86_LA_NR_REGS; i++) {
+	compare_value("the ip after", last_ip, look_ahead_known(state->ip), cpu_ip());
+	cpu_get_regs(regs);
+	for (int i = 0; i < NR_REGS; i++) {
 		compare_value("register", i, state->reg[i], regs[i]);
-		tally.regs_known += i < 16 && state->reg[i].known == ~0ULL;
+		tally.regs_known += i < NR_GENERAL && state->reg[i].known == ~0ULL;
 	}
-	if (!memcmp(state->vector, nothing_known, sizeof(nothing_known)))
+}
+
+/* They are slow to fetch, so only where they have changed, and at the end of the leg. */
+static void compare_words(unsigned int nr)
+{
+	const struct state *state = &foreseen[nr];
+	u64 words[NR_WORDS];
+
+	if (nr && nr < nr_foreseen - 1 && !memcmp(state->word, state[-1].word, sizeof(state->word)))
 		return;
-	words = tracee_get_vectors(vectors);
-	for (int i = 0; i < 16; i++) {
-		for (int word = 0; word < words; word++)
-			compare_value("vector word", i << 4 | word, state->vector[i].word[word],
-				      vectors[i][word]);
+	cpu_get_words(words);
+	for (int i = 0; i < NR_WORDS; i++) {
+		if (cpu_has_word(i))
+			compare_value("vector word", i, state->word[i], words[i]);
 	}
 }
 
 /* Returns true if the last instruction was a taken branch, which must be number @nr. */
 static bool compare_branch(unsigned int nr)
 {
-	int type = truth_branch(last_code, last_ip, tracee.regs.rip);
+	int type = truth_branch(last_code, last_ip, cpu_ip());
 	const struct look_ahead_branch *branch = &leg.la.branch[nr];
-	bool listed = nr < leg.la.taken && branch->from == last_ip && branch->to == tracee.regs.rip;
+	bool listed = nr < leg.la.taken && branch->from == last_ip && branch->to == cpu_ip();
 
 	if (type == MAYBE_TAKEN)
 		type = listed ? PERF_BR_COND : NOT_TAKEN;
 	if (type != NOT_TAKEN && (!listed || branch->type != type))
-		wrong("branch %u, of type %d to %#llx, is not in the record", nr, type,
-		      tracee.regs.rip);
+		wrong("branch %u, of type %d to %#llx, is not in the record", nr, type, cpu_ip());
 	return type != NOT_TAKEN;
 }
 
 static void compare_stop(unsigned int insns, unsigned int branches)
 {
-	bool is_there = tracee.regs.rip == leg.la.stop.ip, is_due = insns == leg.la.stop.insns;
-	u64 regs[X86_LA_NR_REGS];
+	bool is_there = cpu_ip() == leg.la.stop.ip, is_due = insns == leg.la.stop.insns;
+	u64 regs[NR_REGS];
 	int confirmed;
 
 	if (is_there != is_due)
 		wrong("the stop is not first reached after %u instructions", leg.la.stop.insns);
 	if (!is_due)
 		return;
-	get_regs(regs);
-	confirmed = look_ahead_confirm(&leg.la, tracee.regs.rip, regs);
+	cpu_get_regs(regs);
+	confirmed = look_ahead_confirm(&leg.la, cpu_ip(), regs);
 	if (confirmed != branches)
 		wrong("%d branches are confirmed, but %u ran", confirmed, branches);
 	tally.branches += branches;
@@ -181,15 +178,15 @@ enum event follow(void)
 	for (unsigned int i = 0; i < nr_foreseen; i++) {
 		enum event event;
 
-		last_ip = tracee.regs.rip;
-		if (!tracee_read(last_code, last_ip, sizeof(last_code)))
-			wrong("the leg ran where there is no code");
-		event = tracee_step();
+		last_ip = cpu_ip();
+		memcpy(last_code, foreseen[i].code, sizeof(last_code));
+		event = tracee_step(last_code);
 		if (event != TRAPPED)
 			return event;
 		compare_state(&foreseen[i]);
+		compare_words(i);
 		if (i < leg.la.stop.insns) {
-			branches += branches < DEPTH && compare_branch(branches);
+			branches += compare_branch(branches);
 			compare_stop(i + 1, branches);
 		}
 		tally.insns++;

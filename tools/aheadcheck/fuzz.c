@@ -4,22 +4,18 @@
  * must stay within its own memory and its budget, and must not pass its stop on the way.
  */
 #include <assert.h>
-#include <asm/look_ahead.h>
+
+#include "fuzz.h"
 
 #define BASE		0x10000ULL
 /* The last instruction may be two blocks of code that copy 32 unaligned words. */
 #define MOST_WORK	(LOOK_AHEAD_BUDGET + 2 + 4 * 32)
 
-static struct x86_look_ahead leg;
+static struct arch_leg leg;
 static const u8 *input;
 static size_t input_size;
 static unsigned int steps, reads;
 static u64 path[LOOK_AHEAD_BUDGET];
-
-bool cpu_feature_enabled(int feature)
-{
-	return input[0] >> feature & 1;
-}
 
 static bool read_input(struct look_ahead *la, void *to, u64 addr, unsigned int size,
 		       enum look_ahead_access access)
@@ -35,14 +31,15 @@ static bool read_input(struct look_ahead *la, void *to, u64 addr, unsigned int s
 
 static bool step_and_check(struct look_ahead *la)
 {
-	struct look_ahead_value before[X86_LA_NR_REGS];
+	struct look_ahead_value before[NR_REGS];
 	unsigned int stores = la->nr_stores, taken = la->taken;
 	u64 ip = la->ip;
 
 	assert(steps < LOOK_AHEAD_BUDGET);
 	memcpy(before, la->reg, sizeof(before));
-	if (x86_look_ahead_arch.step(la)) {
-		assert(la->taken == taken + 1 || (la->taken == taken && la->ip - ip - 1 < 15));
+	if (INTERPRETER.step(la)) {
+		assert(la->taken == taken + 1 ||
+		       (la->taken == taken && la->ip - ip - 1 < LONGEST_STEP));
 		assert(la->nr_stores <= LOOK_AHEAD_STORES);
 		path[steps++] = la->ip;
 		return true;
@@ -65,9 +62,9 @@ static u64 register_of(int nr)
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	struct look_ahead_arch checking = x86_look_ahead_arch;
+	struct look_ahead_arch checking = INTERPRETER;
 	struct look_ahead *la = &leg.la;
-	u64 regs[X86_LA_NR_REGS];
+	u64 regs[NR_REGS];
 	int branches;
 
 	if (size < 4)
@@ -76,13 +73,13 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	input_size = size;
 	steps = 0;
 	reads = 0;
-	for (int i = 0; i < X86_LA_NR_REGS; i++)
+	for (int i = 0; i < NR_REGS; i++)
 		regs[i] = register_of(i);
 	checking.step = step_and_check;
 	la->arch = &checking;
 	la->read = read_input;
 	look_ahead_new_record(la, false);
-	if (!look_ahead_run(la, BASE + 2, regs, data[1])) {
+	if (!fuzz_leg(&leg, BASE + 4, regs, data[1], data[0])) {
 		assert(look_ahead_confirm(la, la->stop.ip, regs) < 0);
 		return 0;
 	}
@@ -90,7 +87,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	assert(la->stop.insns <= steps);
 	for (unsigned int i = 0; i < la->stop.insns; i++)
 		assert((path[i] == la->stop.ip) == (i == la->stop.insns - 1));
-	for (int i = 0; i < X86_LA_NR_REGS; i++)
+	for (int i = 0; i < NR_REGS; i++)
 		regs[i] = la->stop.reg[i].bits;
 	branches = look_ahead_confirm(la, la->stop.ip, regs);
 	assert(branches >= 0 && branches <= LOOK_AHEAD_BRANCHES);

@@ -18,12 +18,6 @@ bool survived(enum event event)
 	return event != GONE;
 }
 
-/* The kernel is yet to move such a task back to its system call. */
-static bool will_restart(void)
-{
-	return (s64)tracee.regs.orig_rax >= 0 && -tracee.regs.rax >= 512 && -tracee.regs.rax <= 516;
-}
-
 /* Run the program to its next tick, starting it again whenever it ends. */
 void next_tick(char **argv)
 {
@@ -32,10 +26,19 @@ void next_tick(char **argv)
 			tracee_exec(argv);
 			restarts++;
 		}
-		if (survived(tracee_continue()) && !will_restart())
+		if (survived(tracee_continue()) && !cpu_will_restart())
 			return;
 	}
 	errx(EXIT_TROUBLE, "%s ends before it can be sampled", *argv);
+}
+
+static void step_over(void)
+{
+	u8 code[TRUTH_BYTES];
+
+	if (!tracee_read(code, cpu_ip(), sizeof(code)))
+		errx(EXIT_TROUBLE, "cannot read the code at %#llx", cpu_ip());
+	survived(tracee_step(code));
 }
 
 void check_program(unsigned long insns, char **argv)
@@ -47,8 +50,8 @@ void check_program(unsigned long insns, char **argv)
 		unsigned long end = tally.insns + stepped + STRETCH;
 
 		while (tracee.pid && tally.insns + stepped < end) {
-			if (will_restart() || !foresee(LOOK_AHEAD_BUDGET, NULL)) {
-				survived(tracee_step());
+			if (cpu_will_restart() || !foresee(LOOK_AHEAD_BUDGET, NULL)) {
+				step_over();
 				stepped++;
 			} else if (!survived(follow())) {
 				wrong("the program ended in a leg");
@@ -61,5 +64,5 @@ void check_program(unsigned long insns, char **argv)
 	printf("%lu instructions and %lu branches agree, in %lu legs of %lu stretches\n",
 	       tally.insns, tally.branches, tally.legs, stretches);
 	printf("%lu more were not understood; %.2f%% of the general registers were known\n",
-	       stepped, 100.0 * tally.regs_known / 16 / tally.insns);
+	       stepped, 100.0 * tally.regs_known / NR_GENERAL / tally.insns);
 }

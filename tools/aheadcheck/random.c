@@ -1,39 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Compares single instructions of random bytes, which reach the rows and the values
+ * Compares random instructions one at a time, which reach the rows and the values
  * that real programs do not. Parts of the inputs are hidden from the interpreter, so
  * an output that wrongly stays known is caught too. Only what it accepts is run.
  */
 #include <err.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "aheadcheck.h"
+#include "generate.h"
 
-#define PICK(...)	({ const u64 of[] = { __VA_ARGS__ }; of[below(ARRAY_SIZE(of))]; })
-
-/* CF, PF, AF, ZF, SF, DF and OF */
-#define USER_FLAGS	0xcd5
-#define WORDS		(PAGE_SIZE / 8)
+#define DATA_WORDS	(SMALL_PAGE / 8)
+/* Low, for 32-bit addresses, and with nothing within reach of a short offset */
+#define AREA		0x40000000
+#define SPACING		0x10000
 
 /* Shared with the tracee */
 static u8 *code;
 static u64 *data;
 
-static u64 vectors[16][4];
-static unsigned int vector_words;
+static u64 words[NR_WORDS];
 static bool hiding;
-
-static u64 random_bits(void)
-{
-	return (u64)mrand48() << 32 | (u32)mrand48();
-}
-
-static unsigned int below(unsigned int limit)
-{
-	return lrand48() % limit;
-}
 
 static u64 random_value(void)
 {
@@ -52,55 +40,7 @@ static u64 random_value(void)
 
 static u64 random_register(void)
 {
-	return below(2) ? random_value() : (u64)data + PAGE_SIZE / 2 + below(8) * PICK(1, 32, 32);
-}
-
-static void make_instruction(u8 *at)
-{
-	unsigned int form = below(8);
-
-	for (int i = 0; i < 32; i++)
-		at[i] = below(3) ? below(256) : PICK(0, 0, 0xff, 1);
-	for (int i = 0; i < 12 && !below(6); i++)
-		*at++ = PICK(0x66, 0x66, 0x67, 0x64, 0x65, 0x2e, 0x3e, 0xf0, 0xf2, 0xf3);
-	if (form >= 3 && form < 6 && below(3))
-		*at++ = PICK(0x66, 0x66, 0xf2, 0xf3);
-	if (form < 6 && below(2))
-		*at++ = 0x40 + below(16);
-
-	if (form >= 3 && form < 6) {
-		*at++ = 0x0f;
-		if (!below(6))
-			*at++ = PICK(0x38, 0x3a);
-	} else if (form >= 6) {
-		*at++ = form == 6 ? 0xc5 : 0xc4;
-		if (form == 7)
-			*at++ = below(8) << 5 | PICK(1, 2, 2, 3);
-		/* Many instructions want no register in vvvv. */
-		*at++ = below(256) | PICK(0, 0x78);
-	}
-	/* The BMI instructions are crowded into a few opcodes. */
-	*at++ = form == 7 && !below(4) ? 0xf0 + below(8) : below(256);
-	*at = below(256) | PICK(0, 0xc0);
-}
-
-static void make_registers(void)
-{
-	struct user_regs_struct *r = &tracee.regs;
-	unsigned long long *general[] = {
-		&r->rax, &r->rcx, &r->rdx, &r->rbx, &r->rsp, &r->rbp, &r->rsi, &r->rdi,
-		&r->r8, &r->r9, &r->r10, &r->r11, &r->r12, &r->r13, &r->r14, &r->r15,
-	};
-
-	for (int i = 0; i < 16; i++) {
-		*general[i] = random_register();
-		for (int word = 0; word < 4; word++)
-			vectors[i][word] = random_value();
-	}
-	r->eflags = (r->eflags & ~USER_FLAGS) | (random_bits() & USER_FLAGS);
-	r->fs_base = 32;
-	r->gs_base = 64;
-	r->orig_rax = -1;
+	return below(2) ? random_value() : (u64)data + SMALL_PAGE / 2 + below(8) * PICK(1, 32, 32);
 }
 
 static void hide(struct look_ahead_value *value)
@@ -113,25 +53,25 @@ static void hide(struct look_ahead_value *value)
 
 static void adjust(void)
 {
-	for (int i = 0; i < 16; i++) {
+	for (int i = 0; i < NR_GENERAL; i++)
 		hide(&leg.la.reg[i]);
-		for (int word = 0; word < vector_words; word++) {
-			leg.vector[i].word[word] = look_ahead_known(vectors[i][word]);
-			hide(&leg.vector[i].word[word]);
-		}
+	for (int i = 0; i < NR_WORDS; i++) {
+		if (cpu_has_word(i))
+			*leg_word(&leg, i) = look_ahead_known(words[i]);
+		hide(leg_word(&leg, i));
 	}
-	/* The direction flag is always known. */
 	if (hiding)
-		leg.la.reg[X86_LA_FLAGS].known &= random_bits() | 0x400;
+		leg.la.reg[FLAGS_REG].known &= random_bits() | ALWAYS_KNOWN_FLAGS;
 }
 
 static bool read_shared(struct look_ahead *la, void *to, u64 addr, unsigned int size,
 			enum look_ahead_access access)
 {
-	bool is_code = access == LOOK_AHEAD_CODE;
+	bool is_data = access != LOOK_AHEAD_CODE;
 
-	if (addr - (u64)(is_code ? (void *)code : data) >= PAGE_SIZE ||
-	    (!is_code && hiding && !below(3)))
+	if (addr - (u64)code >= SMALL_PAGE && !(is_data && addr - (u64)data < SMALL_PAGE))
+		return false;
+	if (is_data && hiding && !below(3))
 		return false;
 	memcpy(to, (void *)addr, size);
 	return true;
@@ -139,7 +79,7 @@ static bool read_shared(struct look_ahead *la, void *to, u64 addr, unsigned int 
 
 static void compare_untouched(const u64 *before)
 {
-	for (int i = 0; i < WORDS && !leg.la.last; i++) {
+	for (int i = 0; i < DATA_WORDS && !leg.la.last; i++) {
 		u64 changed = data[i] ^ before[i];
 
 		for (int n = 0; changed && n < leg.la.nr_stores; n++) {
@@ -151,46 +91,51 @@ static void compare_untouched(const u64 *before)
 	}
 }
 
-/* Low, for 32-bit addresses, and with nothing within reach of a short offset. */
 static void start_tracee(void)
 {
-	u8 *area = mmap(NULL, 5 * PAGE_SIZE, PROT_NONE, MAP_SHARED | MAP_ANONYMOUS | MAP_32BIT,
-			-1, 0);
+	u8 *area = mmap((void *)AREA, 5 * SPACING, PROT_NONE,
+			MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
 
-	code = area + PAGE_SIZE;
-	data = (u64 *)(area + 3 * PAGE_SIZE);
-	if (area == MAP_FAILED || mprotect(code, PAGE_SIZE, PROT_READ | PROT_EXEC) ||
-	    mprotect(data, PAGE_SIZE, PROT_READ | PROT_WRITE))
+	code = area + SPACING;
+	data = (u64 *)(area + 3 * SPACING);
+	if (area == MAP_FAILED || mprotect(code, SMALL_PAGE, PROT_READ | PROT_EXEC) ||
+	    mprotect(data, SMALL_PAGE, PROT_READ | PROT_WRITE))
 		err(EXIT_TROUBLE, "cannot map memory for the tracee");
 	tracee_fork();
-	if (mprotect(code, PAGE_SIZE, PROT_READ | PROT_WRITE))
+	if (mprotect(code, SMALL_PAGE, PROT_READ | PROT_WRITE))
 		err(EXIT_TROUBLE, "mprotect");
 }
 
 void check_random(unsigned long insns, unsigned long seed)
 {
 	unsigned long faults = 0, refused = 0;
-	u64 before[WORDS];
+	u64 before[DATA_WORDS], regs[NR_REGS];
 
 	srand48(seed);
 	start_tracee();
 	leg.la.read = read_shared;
-	vector_words = tracee_set_vectors(vectors);
 	for (unsigned long round = 0; tally.insns < insns; round++) {
-		for (int i = 0; round % 64 == 0 && i < WORDS; i++)
+		u8 *ip = code + 256;
+		unsigned int count;
+
+		for (int i = 0; round % 64 == 0 && i < DATA_WORDS; i++)
 			before[i] = random_value();
-		memcpy(data, before, PAGE_SIZE);
-		make_registers();
-		tracee.regs.rip = (u64)code + 256 + below(128);
-		make_instruction((u8 *)tracee.regs.rip);
+		memcpy(data, before, SMALL_PAGE);
+		for (int i = 0; i < NR_REGS; i++)
+			regs[i] = i == FLAGS_REG ? random_bits() : random_register();
+		for (int i = 0; i < NR_WORDS; i++)
+			words[i] = round % 16 && below(8) ? words[i] : random_value();
+		count = generate(&ip, regs);
+		__builtin___clear_cache((char *)ip, (char *)ip + TRUTH_BYTES);
+		/* The CPU will not take every value, as in the flags. */
+		cpu_set_regs((u64)ip, regs);
 		hiding = !below(4);
-		if (!foresee(1, adjust)) {
+		if (!foresee(count, adjust)) {
 			refused++;
 			continue;
 		}
 
-		tracee_set_regs();
-		tracee_set_vectors(vectors);
+		cpu_set_words(words);
 		if (follow() == TRAPPED)
 			compare_untouched(before);
 		else

@@ -9,22 +9,17 @@
 #include <sys/time.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
-#include <asm/processor-flags.h>
 
+#include "cpu.h"
 #include "tracee.h"
 #include "truth.h"
 
 #define CACHED_PAGES	64
 
-/* In the layout of XSAVE */
-#define XMM_OFFSET	160
-#define XSTATE_BV	512
-#define YMM_OFFSET	576
-
 struct page {
 	u64 addr, epoch;
 	bool valid;
-	u8 bytes[PAGE_SIZE];
+	u8 bytes[SMALL_PAGE];
 };
 
 struct tracee tracee;
@@ -33,10 +28,18 @@ struct tracee tracee;
 static u64 epoch = 1;
 static u64 breakpoint, vvar_start, vvar_end;
 
-static void request(int what, u64 addr, const void *data)
+void tracee_request(int what, u64 addr, const void *data)
 {
 	if (ptrace(what, tracee.pid, addr, data))
 		err(EXIT_TROUBLE, "ptrace operation %d", what);
+}
+
+size_t tracee_regset(int what, int regset, void *data, size_t size)
+{
+	struct iovec area = { data, size };
+
+	tracee_request(what, regset, &area);
+	return area.iov_len;
 }
 
 static enum event await(void)
@@ -52,7 +55,7 @@ static enum event await(void)
 		tracee.pid = 0;
 		return GONE;
 	}
-	request(PTRACE_GETREGS, 0, &tracee.regs);
+	tracee_regset(PTRACE_GETREGSET, NT_PRSTATUS, &tracee.regs, sizeof(tracee.regs));
 	tracee.signal = WSTOPSIG(status);
 	if (tracee.signal == SIGVTALRM || tracee.signal == SIGWINCH)
 		return TICKED;
@@ -72,8 +75,8 @@ static bool fork_traced(void)
 	}
 	breakpoint = 0;
 	while (await() == TICKED)
-		request(PTRACE_CONT, 0, NULL);
-	request(PTRACE_SETOPTIONS, 0, (void *)PTRACE_O_EXITKILL);
+		tracee_request(PTRACE_CONT, 0, NULL);
+	tracee_request(PTRACE_SETOPTIONS, 0, (void *)PTRACE_O_EXITKILL);
 	return false;
 }
 
@@ -98,8 +101,7 @@ static void find_vvar(void)
 
 void tracee_exec(char **argv)
 {
-	/* The kernel rounds this up to its own tick. */
-	static const struct itimerval tick = { { 0, 1000 }, { 0, 1000 } };
+	static const struct itimerval tick = { { 0, TICK_MICROSECONDS }, { 0, TICK_MICROSECONDS } };
 
 	if (!fork_traced())
 		return find_vvar();
@@ -123,56 +125,35 @@ void tracee_kill(void)
 	tracee.pid = 0;
 }
 
-static bool is_repeating(u64 ip)
+enum event tracee_step(const u8 *code)
 {
-	u8 code[TRUTH_BYTES];
-
-	return tracee.regs.rip == ip && tracee_read(code, ip, sizeof(code)) &&
-	       truth_is_string(code);
-}
-
-enum event tracee_step(void)
-{
-	u64 ip = tracee.regs.rip;
+	u64 ip = cpu_ip();
 	enum event event;
 
 	do {
-		request(PTRACE_SINGLESTEP, 0, NULL);
+		tracee_request(PTRACE_SINGLESTEP, 0, NULL);
 		event = await();
-	} while (event == TICKED || (event == TRAPPED && is_repeating(ip)));
+	} while (event == TICKED || (event == TRAPPED && truth_is_unfinished(code, ip, cpu_ip())));
 	return event;
 }
 
 enum event tracee_continue(void)
 {
-	request(PTRACE_CONT, 0, NULL);
+	tracee_request(PTRACE_CONT, 0, NULL);
 	return await();
-}
-
-static void set_debug_register(int nr, u64 value)
-{
-	if (ptrace(PTRACE_POKEUSER, tracee.pid, offsetof(struct user, u_debugreg[nr]), value))
-		err(EXIT_TROUBLE, "cannot set a hardware breakpoint");
 }
 
 enum event tracee_run_to(u64 ip)
 {
-	if (ip != breakpoint)
-		set_debug_register(0, ip);
-	if (!breakpoint)
-		set_debug_register(7, 1);
+	cpu_move_breakpoint(breakpoint, ip);
 	breakpoint = ip;
-	if (ip == tracee.regs.rip && !(tracee.regs.eflags & X86_EFLAGS_RF)) {
-		tracee.regs.eflags |= X86_EFLAGS_RF;
-		tracee_set_regs();
-	}
 	return tracee_continue();
 }
 
 void tracee_clear_breakpoint(void)
 {
 	if (breakpoint && tracee.pid)
-		set_debug_register(7, 0);
+		cpu_move_breakpoint(breakpoint, 0);
 	breakpoint = 0;
 }
 
@@ -180,13 +161,13 @@ void tracee_clear_breakpoint(void)
 static const u8 *page_at(u64 addr)
 {
 	static struct page cache[CACHED_PAGES];
-	struct page *page = &cache[addr / PAGE_SIZE % CACHED_PAGES];
-	struct iovec here = { page->bytes, PAGE_SIZE }, there = { (void *)addr, PAGE_SIZE };
+	struct page *page = &cache[addr / SMALL_PAGE % CACHED_PAGES];
+	struct iovec here = { page->bytes, SMALL_PAGE }, there = { (void *)addr, SMALL_PAGE };
 
 	if (addr >= vvar_start && addr < vvar_end)
 		return NULL;
 	if (page->addr != addr || page->epoch != epoch) {
-		page->valid = process_vm_readv(tracee.pid, &here, 1, &there, 1, 0) == PAGE_SIZE;
+		page->valid = process_vm_readv(tracee.pid, &here, 1, &there, 1, 0) == SMALL_PAGE;
 		page->addr = addr;
 		tracee.pages_read++;
 		page->epoch = epoch;
@@ -197,7 +178,7 @@ static const u8 *page_at(u64 addr)
 /* Returns false if the first byte cannot be read. Any later ones that cannot are zero. */
 bool tracee_read(void *to, u64 addr, unsigned int size)
 {
-	unsigned int offset = addr % PAGE_SIZE, first = MIN(size, PAGE_SIZE - offset);
+	unsigned int offset = addr % SMALL_PAGE, first = MIN(size, SMALL_PAGE - offset);
 	const u8 *page = page_at(addr - offset);
 
 	if (!page)
@@ -211,44 +192,5 @@ bool tracee_read(void *to, u64 addr, unsigned int size)
 void tracee_set_regs(void)
 {
 	epoch++;
-	request(PTRACE_SETREGS, 0, &tracee.regs);
-}
-
-static unsigned int transfer_fpu(int what, struct iovec *area)
-{
-	bool avx = __builtin_cpu_supports("avx");
-
-	request(what, avx ? NT_X86_XSTATE : NT_PRFPREG, area);
-	return avx ? 4 : 2;
-}
-
-unsigned int tracee_get_vectors(u64 vectors[16][4])
-{
-	u8 state[YMM_OFFSET + 16 * 16] = {};
-	struct iovec area = { state, sizeof(state) };
-	unsigned int words = transfer_fpu(PTRACE_GETREGSET, &area);
-
-	for (int i = 0; i < 16; i++) {
-		memcpy(&vectors[i][0], state + XMM_OFFSET + 16 * i, 16);
-		memcpy(&vectors[i][2], state + YMM_OFFSET + 16 * i, 16);
-	}
-	return words;
-}
-
-/* The rest of the FPU goes back to how it was at the first call. */
-unsigned int tracee_set_vectors(u64 vectors[16][4])
-{
-	static u8 state[1 << 15];
-	static struct iovec area;
-
-	if (!area.iov_base) {
-		area = (struct iovec){ state, sizeof(state) };
-		transfer_fpu(PTRACE_GETREGSET, &area);
-		state[XSTATE_BV] |= 7;
-	}
-	for (int i = 0; i < 16; i++) {
-		memcpy(state + XMM_OFFSET + 16 * i, &vectors[i][0], 16);
-		memcpy(state + YMM_OFFSET + 16 * i, &vectors[i][2], 16);
-	}
-	return transfer_fpu(PTRACE_SETREGSET, &area);
+	tracee_regset(PTRACE_SETREGSET, NT_PRSTATUS, &tracee.regs, sizeof(tracee.regs));
 }

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The real CPU, as ptrace shows it. There is one tracee at a time. */
+/* The CPU, as ptrace shows it. There is one tracee at a time. */
 #ifndef AHEADCHECK_TRACEE_H
 #define AHEADCHECK_TRACEE_H
 
 #include <sys/types.h>
 #include <sys/user.h>
+
+#define SMALL_PAGE	4096U
 
 #define EXIT_WRONG	1
 #define EXIT_TROUBLE	2
@@ -26,8 +28,8 @@ void tracee_exec(char **argv);
 void tracee_fork(void);
 void tracee_kill(void);
 
-/* Run one instruction, with all its repeats. Ticks are passed over. */
-enum event tracee_step(void);
+/* Run the whole of one instruction, whose bytes are @code. Ticks are passed over. */
+enum event tracee_step(const u8 *code);
 enum event tracee_continue(void);
 /* Continue with a hardware breakpoint, which does not strike before the first instruction. */
 enum event tracee_run_to(u64 ip);
@@ -35,9 +37,9 @@ void tracee_clear_breakpoint(void);
 
 bool tracee_read(void *to, u64 addr, unsigned int size);
 
+/* For cpu.c. tracee_regset() returns the size that was transferred. */
+void tracee_request(int what, u64 addr, const void *data);
+size_t tracee_regset(int what, int regset, void *data, size_t size);
 void tracee_set_regs(void);
-/* Both return how many words each register has. */
-unsigned int tracee_get_vectors(u64 vectors[16][4]);
-unsigned int tracee_set_vectors(u64 vectors[16][4]);
 
 #endif

@@ -11,6 +11,7 @@
 
 /* Returns one of those, or the PERF_BR_* type of a taken branch. */
 int truth_branch(const u8 *code, u64 from, u64 to);
-bool truth_is_string(const u8 *code);
+/* One step has done only a part of the instruction. */
+bool truth_is_unfinished(const u8 *code, u64 from, u64 to);
 
 #endif

@@ -2,7 +2,7 @@
 # shellcheck shell=bash source=scripts/guest/ktap.sh
 source "$KTAP_HELPERS"
 # shellcheck source=tools/aheadcheck/programs.sh
-source "$TOP/tools/aheadcheck/programs.sh"
+source programs.sh
 needs_x86_64
 
 for program in "${PROGRAMS[@]}"; do

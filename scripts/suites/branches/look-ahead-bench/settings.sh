@@ -7,7 +7,7 @@ skips=('an x86-64 host')
 options=(--timeout 3600)
 
 prepare() {
-	# shellcheck source=tools/aheadcheck/programs.sh
-	source "$TOP/tools/aheadcheck/programs.sh"
+	# shellcheck source=tools/aheadcheck/prepare.sh
+	source "$TOP/tools/aheadcheck/prepare.sh"
 	prepare_aheadcheck "$1"
 }

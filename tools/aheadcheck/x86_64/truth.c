@@ -43,9 +43,10 @@ int truth_branch(const u8 *code, u64 from, u64 to)
 	return NOT_TAKEN;
 }
 
-bool truth_is_string(const u8 *code)
+/* A string instruction traps after each of its repeats. */
+bool truth_is_unfinished(const u8 *code, u64 from, u64 to)
 {
 	u8 op = *skip_prefixes(code);
 
-	return (op >= 0xa4 && op <= 0xa7) || (op >= 0xaa && op <= 0xaf);
+	return to == from && ((op >= 0xa4 && op <= 0xa7) || (op >= 0xaa && op <= 0xaf));
 }

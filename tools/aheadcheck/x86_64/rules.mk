@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0
+karch := ../../arch/x86
+# The tests point this at a copy with a fault in it.
+INTERPRETER ?= $(karch)/events/look_ahead
