@@ -4,14 +4,20 @@
 import os
 import re
 import tempfile
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 from .git import Git, SeriesError, to_bytes, to_text
+from .hunks import function
 from .patch import Diffs, Patch, split_diff, unnumbered
 from .store import MAINLINE, NAME, TOP, File, Files, Store, order_path, patch_path, repository_path
 
 # One form of diff, whatever the user has configured.
 DIFF = ("-c", "diff.suppressBlankEmpty=true", "-c", "diff.indentHeuristic=true", "diff-tree", "-r")
+# A hunk that a backport inherits may have the same lines of context as one of its own.
+APPLY = ("apply", "--cached", "--whitespace=nowarn", "--allow-overlap")
 
 
 class Misfit(SeriesError):
@@ -38,7 +44,7 @@ def edits(git: Git, before: str, after: str, *paths: str) -> Diffs:
 def stage(index: Git, store: Store, paths: list[str], named_by: str) -> None:
     """Put the repository's copies of these new files into the index."""
     for path in paths:
-        file = store.require(repository_path(path), named_by)
+        file = store.require(store.source(path), named_by)
         blob = index("hash-object", "-w", "--stdin", stdin=file.text).strip()
         index("update-index", "--add", "--cacheinfo", file.mode, blob, path)
 
@@ -60,9 +66,7 @@ def hunk_places(diff: str) -> list[str]:
         if line.startswith("diff --git "):
             path = line.rpartition(" b/")[2]
         elif line.startswith("@@ ") and path.endswith((".c", ".h")):
-            heading = line.split("@@", 2)[2].strip()
-            function = re.search(r"(\w+)\(", heading)
-            places.append(f"{path}: {function[1] + '()' if function else heading or 'the top'}")
+            places.append(f"{path}: {function(line.split('@@', 2)[2])}")
     return places
 
 
@@ -74,7 +78,7 @@ def apply_edits(index: Git, patch: Patch) -> str:
     """Apply the patch's diff to the index, and return the change in fast-import's words."""
     if not patch.diff:
         return ""
-    done = index.attempt("apply", "--cached", "--whitespace=nowarn", stdin=patch.diff)
+    done = index.attempt(*APPLY, stdin=patch.diff)
     if done.returncode:
         raise Misfit(f"{patch.name} does not apply:\n{to_text(done.stderr).strip()}")
     paths = list(patch.diffs)
@@ -128,7 +132,7 @@ def build(
             message = patch.message + (f"\nTopic: {patch.topic}\n" if topics else "")
             stream += f"commit {ref}\ncommitter {who}\n{data(message)}"
             for path in patch.adds:
-                file = store.require(repository_path(path), patch.name)
+                file = store.require(store.source(path), patch.name)
                 stream += f"M {file.mode} inline {path}\n{data(file.text)}"
             stage(index, store, adapted(patch), patch.name)
             stream += apply_edits(index, patch)
@@ -142,9 +146,10 @@ def build(
             landed = edits(git, f"{commit}^", commit)
             landed |= adaptations(git, store, commit, adapted(patch))
             diff = "".join(landed.get(path, "") for path in sorted(patch.diffs))
-            for meant, got in zip(hunk_places(patch.diff), hunk_places(diff), strict=False):
-                if meant != got:
-                    raise Misfit(f"{patch.name}: a hunk meant for {meant} lands in {got}")
+            # A backport's hunks are not in the file's order.
+            meant, got = Counter(hunk_places(patch.diff)), Counter(hunk_places(diff))
+            for lost, found in zip(meant - got, got - meant, strict=False):
+                raise Misfit(f"{patch.name}: a hunk meant for {lost} lands in {found}")
     return head
 
 
@@ -173,13 +178,22 @@ def new_files(git: Git, commit: str, patch: Patch) -> Files:
     return files
 
 
-def stored_form(patch: Patch, newer: dict[str, dict[str, Patch]]) -> Patch | None:
+def original(git: Git, store: Store, commit: str, patch: Patch, path: str) -> str:
+    """The text that the patch's diff of this file applies to."""
+    if path in patch.adds:
+        return store.require(store.source(path), patch.name).text
+    return git("cat-file", "blob", f"{commit}^:{path}")
+
+
+def stored_form(
+    patch: Patch, newer: dict[str, dict[str, Patch]], read: Callable[[str], str]
+) -> Patch | None:
     """The shortest way to store the patch; None if it is the newest version's, unchanged."""
     others = [(v, patches[patch.name]) for v, patches in newer.items() if patch.name in patches]
     for version, other in others:
         if version == MAINLINE and unnumbered(other.text()) == unnumbered(patch.text()):
             return None
-    forms = [patch.relative_to(other, version) for version, other in others]
+    forms = [patch.relative_to(other, version, read) for version, other in others]
     return min(forms, key=lambda form: len(form.text())) if forms else patch
 
 
@@ -201,12 +215,13 @@ def render(git: Git, base: str, head: str, version: str) -> Files:
         patches.append(patch)
         changed = []
         for path, file in new_files(git, commit, patch).items():
-            if path not in shared:
-                files[repository_path(path)] = file
-            elif file != store.get(repository_path(path)):
+            own = repository_path(path, version)
+            if path not in shared or store.get(own):
+                files[own] = file
+            elif file != store.get(store.source(path)):
                 changed.append(path)
         patch.diffs |= adaptations(git, store, commit, changed)
-        if stored := stored_form(patch, newer):
+        if stored := stored_form(patch, newer, cache(partial(original, git, store, commit, patch))):
             files[patch_path(patch.name, version)] = File(stored.text())
     check_paths(git, base, patches)
     files[order_path(version)] = File("".join(f"{patch.name}\n" for patch in patches))

@@ -39,8 +39,8 @@ class Cover:
 
 def read(store: Store, topic: str | None) -> Cover:
     """A backport as a whole has its own letter, but its topics share those of the mainline."""
-    place = topic or ("" if store.version == MAINLINE else store.version)
-    path = f"patches/{place}/cover.txt" if place else "patches/cover.txt"
+    path = f"patches/{MAINLINE}/{topic}" if topic else f"patches/{store.version}"
+    path += "/cover.txt"
     text = store.require(path, "the cover letter").text
     subject, _, body = KEYWORD.sub("", text).strip().partition("\n")
     return Cover(path, subject, re.sub(r"\n{3,}", "\n\n", body).strip(), KEYWORD.findall(text))
@@ -49,7 +49,7 @@ def read(store: Store, topic: str | None) -> Cover:
 def topics(store: Store) -> dict[str, list[str]]:
     """Each name that --topic takes, with the topics that it stands for."""
     found = {patch.topic: [patch.topic] for patch in store.patches()}
-    for path in sorted(TOP.glob("patches/*/cover.txt")):
+    for path in sorted(TOP.glob(f"patches/{MAINLINE}/*/cover.txt")):
         included = read(store, path.parent.name).words("Includes")
         if present := [topic for topic in included if topic in found]:
             found[path.parent.name] = present

@@ -2,8 +2,10 @@
 """One patch: its stored text, and the difference between two versions of it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from . import sharing
 from .git import SeriesError
 
 NOTE = re.compile(r"^\[Backport: .*?\]\n\n", re.MULTILINE | re.DOTALL)
@@ -34,6 +36,8 @@ class Patch:
     # If set, the rest is only what differs from this version's patch.
     adapts: str = ""
     omits: list[str] = field(default_factory=list)
+    # What a newer version has changed, and this one has yet to follow
+    conflicts: list[str] = field(default_factory=list)
 
     @property
     def topic(self) -> str:
@@ -58,14 +62,23 @@ class Patch:
         body, gap, trailers = NOTE.sub("", self.message).rpartition("\n\n")
         return f"{body}{gap}{note}\n{trailers}"
 
-    def relative_to(self, newer: "Patch", version: str) -> "Patch":
+    def relative_to(self, newer: "Patch", version: str, read: Callable[[str], str]) -> "Patch":
+        """read() gives the text that the diff of a path applies to."""
         note = "".join(NOTE.findall(self.message))[:-1]
-        omits = {*newer.adds} - {*self.adds} | {*newer.diffs} - {*self.diffs}
-        diffs = {
-            path: diff
-            for path, diff in self.diffs.items()
-            if path in omits or unnumbered(diff) != unnumbered(newer.diffs.get(path, ""))
-        }
+        omits = {*newer.adds} - {*self.adds} | {*self.adds} & newer.diffs.keys() - {*newer.adds}
+        diffs = {}
+        for path in {*self.diffs, *newer.diffs}:
+            diff, other = self.diffs.get(path, ""), newer.diffs.get(path, "")
+            if path not in omits and other:
+                if unnumbered(diff) == unnumbered(other):
+                    continue
+                rest = sharing.subtract(path, diff, other, version, read(path) if diff else "")
+                if rest is None:
+                    omits.add(path)
+                else:
+                    diff = rest
+            if diff:
+                diffs[path] = diff
         adds = [path for path in self.adds if path in omits or path not in newer.adds]
         message = note if note and newer.with_note(note) == self.message else self.message
         return Patch(self.name, message, adds, diffs, version, sorted(omits))
@@ -76,7 +89,14 @@ class Patch:
         message = newer.with_note(self.message) if is_note else self.message
         adds = {*newer.adds} - {*self.omits} | {*self.adds}
         diffs = {path: diff for path, diff in newer.diffs.items() if path not in self.omits}
-        return Patch(self.name, message, sorted(adds), diffs | self.diffs)
+        conflicts = []
+        for path, stored in self.diffs.items():
+            if path in diffs or sharing.refers(stored):
+                stored, found = sharing.combine(path, stored, diffs.pop(path, ""))
+                conflicts += [f"{path}: {text}" for text in found]
+            if stored:
+                diffs[path] = stored
+        return Patch(self.name, message, sorted(adds), diffs, conflicts=conflicts)
 
 
 def parse(name: str, path: str, stored: str) -> Patch:

@@ -13,6 +13,7 @@ MAINLINE = "7.3"
 SELFTESTS = "tools/testing/selftests/"
 KERNEL_DIRS = ("Documentation", "arch", "drivers", "include", "kernel", "lib", "mm", "tools")
 NAME = re.compile(r"[a-z][a-z0-9-]*/[a-z0-9][a-z0-9-]*")
+BACKPORT_FILE = re.compile(r"patches/[^/]+/files/[^/]+/")
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,17 @@ def order_path(version: str) -> str:
     return f"patches/{version}.series"
 
 
-def patch_path(name: str, version: str = MAINLINE) -> str:
-    return f"patches/{name}.patch" if version == MAINLINE else f"patches/{version}/{name}.patch"
+def patch_path(name: str, version: str) -> str:
+    return f"patches/{version}/{name}.patch"
 
 
-def repository_path(kernel_path: str) -> str:
+def repository_path(kernel_path: str, version: str) -> str:
+    """Where a new file is kept, if this is the newest version that has it."""
     parts = kernel_path.split("/")
     if parts[0] not in KERNEL_DIRS or ".." in parts:
         raise SeriesError(f"{kernel_path}: new files belong below {', '.join(KERNEL_DIRS)}")
+    if version != MAINLINE:
+        return f"patches/{version}/files/{kernel_path}"
     if kernel_path.startswith(SELFTESTS):
         return "selftests/" + kernel_path.removeprefix(SELFTESTS)
     return kernel_path
@@ -68,7 +72,7 @@ class Store:
             return File(str(place.readlink()), "120000")
         if not place.is_file():
             return None
-        if path.startswith("patches/"):
+        if path.startswith("patches/") and not BACKPORT_FILE.match(path):
             return File(place.read_text(encoding="utf-8-sig", errors="surrogateescape"))
         executable = place.stat().st_mode & 0o100
         return File(to_text(place.read_bytes()), "100755" if executable else "100644")
@@ -87,27 +91,34 @@ class Store:
         names = [MAINLINE, *names[names.index(MAINLINE) + 1 : names.index(self.version)]]
         return [Store(name, self.pending) for name in names]
 
-    def patch(self, name: str) -> Patch:
+    def source(self, kernel_path: str) -> str:
+        """Where this version's copy of a new file is."""
+        stores = [self, *reversed(self.newer())]
+        paths = [repository_path(kernel_path, store.version) for store in stores]
+        return next(filter(self.get, paths), paths[-1])
+
+    def patch(self, name: str, strict: bool = True) -> Patch:
+        """Unless it is strict, the result may have conflicts."""
         path = patch_path(name, self.version)
         if not self.get(path):
-            path = patch_path(name)
+            path = patch_path(name, MAINLINE)
         patch = parse(name, path, self.require(path, order_path(self.version)).text)
         if not patch.adapts:
             return patch
-        for store in self.newer():
-            if store.version == patch.adapts:
-                return patch.laid_over(store.patch(name))
-        raise SeriesError(f"{path} adapts '{patch.adapts}', which is not a newer version")
+        stores = {store.version: store for store in self.newer()}
+        if patch.adapts not in stores:
+            raise SeriesError(f"{path} adapts '{patch.adapts}', which is not a newer version")
+        newer = stores[patch.adapts].patch(name)
+        try:
+            whole = patch.laid_over(newer)
+        except SeriesError as error:
+            raise SeriesError(f"{path}: {error}") from error
+        if strict and whole.conflicts:
+            lines = [f"{path} conflicts with {patch.adapts}'s patch", *whole.conflicts]
+            raise SeriesError("\n".join([*lines, f"Try: import {self.version} --resolve"]))
+        return whole
 
-    def means(self, path: str, file: File | None) -> bool:
-        """Is this file another way to store the backport that is at the path now?"""
-        name = path.removeprefix(f"patches/{self.version}/").removesuffix(".patch")
-        if not (file and self.get(path) and path == patch_path(name, self.version)):
-            return False
-        other = Store(self.version, self.pending | {path: file})
-        return unnumbered(other.patch(name).text()) == unnumbered(self.patch(name).text())
-
-    def patches(self) -> list[Patch]:
+    def patches(self, strict: bool = True) -> list[Patch]:
         path = order_path(self.version)
         names: list[str] = []
         for number, line in enumerate(self.require(path, "this version").text.splitlines(), 1):
@@ -119,4 +130,4 @@ class Store:
             if name in names:
                 raise SeriesError(f"{path}:{number}: {name} is listed twice")
             names.append(name)
-        return [self.patch(name) for name in names]
+        return [self.patch(name, strict) for name in names]

@@ -10,13 +10,15 @@ merged patches too.
 import hashlib
 import re
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from .commits import build, new_files, read_commit, render
+from .conflicts import set_aside
 from .git import Git, SeriesError, say, to_bytes, to_text
 from .merge import Conflict, Reference, apply_by_hand, fit, stock_tree
 from .patch import Patch
-from .store import TOP, File, Store, order_path, repository_path, same, versions
+from .store import TOP, File, Files, Store, order_path, patch_path, same, versions
 
 # Where the user resolves the conflicts of "format". The name holds the base.
 RESOLVED = re.compile(r"series-on-([0-9a-f]{12})-[0-9a-f]{8}")
@@ -77,7 +79,9 @@ def default_tree(version: str) -> Path:
     return TOP / f"build/linux-{version}"
 
 
-def import_series(version: str, tree: Path | None, named_base: str | None, rebase: bool) -> None:
+def import_series(
+    version: str, tree: Path | None, named_base: str | None, rebase: bool, resolving: bool
+) -> None:
     git = Git(tree or default_tree(version))
     if not git.path.exists():
         stock = stock_tree(version)
@@ -93,7 +97,7 @@ def import_series(version: str, tree: Path | None, named_base: str | None, rebas
             "export them, or import with --rebase"
         )
     store = Store(version)
-    patches = store.patches()
+    patches = set_aside(git, base, store) if resolving else store.patches()
     try:
         _, head, merged_from = fit(git, base, store, patches)
     except Conflict as conflict:
@@ -113,6 +117,11 @@ def import_series(version: str, tree: Path | None, named_base: str | None, rebas
     print(f"{git.path}: the series is on the branch {branch(version)}")
     if merged_from:
         say(f"some patches had to be merged; export {version} would store them for this kernel")
+    for patch in patches:
+        for text in patch.conflicts:
+            say(f'"{patch.subject}": {text}')
+    if any(patch.conflicts for patch in patches):
+        say(f"amend those commits as they need, and then: export {version} --resolve")
 
 
 def resolve(git: Git, base: str, store: Store, patches: list[Patch], why: Conflict) -> list[Patch]:
@@ -121,7 +130,7 @@ def resolve(git: Git, base: str, store: Store, patches: list[Patch], why: Confli
     The branch is named after all that goes into it, so a changed patch never meets an old
     resolution. The new files on it replace the repository's in the store, and nowhere else.
     """
-    files = [store.get(repository_path(path)) for patch in patches for path in patch.adds]
+    files = [store.get(store.source(path)) for patch in patches for path in patch.adds]
     name = (
         f"series-on-{base[:12]}-{hashlib.sha256(ascii((patches, files)).encode()).hexdigest():.8}"
     )
@@ -134,7 +143,7 @@ def resolve(git: Git, base: str, store: Store, patches: list[Patch], why: Confli
     for commit in git("rev-list", "--reverse", f"{base}..{name}").split():
         resolved.append(read_commit(git, commit, (resolved or patches)[-1].topic))
         for path, file in new_files(git, commit, resolved[-1]).items():
-            store.pending[repository_path(path)] = file
+            store.pending[store.source(path)] = file
     for patch in patches:
         if all(patch.subject != other.subject for other in resolved):
             say(f'left out "{patch.subject}", which the branch {name} lacks')
@@ -169,7 +178,31 @@ def save(path: str, file: File | None) -> None:
     draft.replace(place)
 
 
-def export_series(version: str, tree: Path | None, named_base: str | None) -> None:
+def afresh(git: Git, base: str, version: str, patches: list[Patch] | None) -> Files | None:
+    """The repository's series as export would write it now, or None if it does not apply.
+
+    One backport can be stored in several ways, and a fix in a newer version rewrites none of them.
+    """
+    try:
+        return render(git, base, build(git, base, Store(version), patches), version)
+    except SeriesError:
+        return None
+
+
+def warn_of_conflicts(version: str) -> None:
+    """Tell which backports cannot follow what has just been exported."""
+    errors = []
+    for store in map(Store, versions()):
+        try:
+            if any(newer.version == version for newer in store.newer()):
+                store.patches()
+        except SeriesError as error:
+            errors.append(str(error))
+    for text in dict.fromkeys(errors):
+        say(text)
+
+
+def export_series(version: str, tree: Path | None, named_base: str | None, resolving: bool) -> None:
     git = Git(tree or default_tree(version))
     last, head = synced(git, version), git.resolve(branch(version))
     if not (last and head):
@@ -181,17 +214,26 @@ def export_series(version: str, tree: Path | None, named_base: str | None) -> No
     if stored := git.resolve(f"refs/series/{version}/stored"):
         if head == base:
             raise SeriesError(f"{git.path}: the import was aborted; import the series again")
-        before = render(git, git("rev-list", "--max-parents=0", stored).strip(), stored, version)
+        old_base, last = git("rev-list", "--max-parents=0", stored).strip(), stored
     else:
-        before = render(git, find_base(git, version), last, version)
-    after = render(git, base, head, version)
+        old_base = find_base(git, version)
+    before, after = render(git, old_base, last, version), render(git, base, head, version)
 
     store, conflicts = Store(version), []
-    for path in sorted(before.keys() | after.keys()):
+    patches = set_aside(git, old_base, store) if resolving else None
+    resolved = {patch_path(patch.name, version) for patch in patches or [] if patch.conflicts}
+    current = cache(lambda: afresh(git, old_base, version, patches))
+
+    def unchanged(path: str) -> bool:
+        """Does the repository still have the patch that the tree started from?"""
+        files = current() if path.endswith(".patch") else None
+        return files is not None and same(path, files.get(path), before.get(path))
+
+    for path in sorted(before.keys() | after.keys() | resolved):
         old, new, present = before.get(path), after.get(path), store.get(path)
-        if same(path, old, new) or same(path, present, new):
+        if (same(path, old, new) and path not in resolved) or same(path, present, new):
             continue
-        if same(path, present, old) or store.means(path, old):
+        if same(path, present, old) or unchanged(path):
             store.pending[path] = new
         elif (
             present
@@ -213,6 +255,7 @@ def export_series(version: str, tree: Path | None, named_base: str | None) -> No
         save(path, file)
         print("wrote" if file else "removed", path)
     remember(git, version, base, head, None)
+    warn_of_conflicts(version)
 
 
 def status() -> int:

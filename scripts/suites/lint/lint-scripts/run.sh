@@ -10,8 +10,8 @@ mapfile -t python < <(echo scripts/series; find scripts selftests tools -name '*
 mapfile -t typed < <(printf '%s\n' "${python[@]}" | grep -v /tests/)
 
 all_have_spdx() {
-	! grep -rL SPDX-License-Identifier arch include kernel mm Documentation scripts selftests tools \
-		--include='*.'{c,h,S,sh,py,rst,mk,config} --include={Makefile,Kbuild} | grep .
+	! grep -rL SPDX-License-Identifier arch include kernel mm Documentation patches scripts \
+		selftests tools --include='*.'{c,h,S,sh,py,rst,mk,config} --include={Makefile,Kbuild} | grep .
 }
 
 set +o pipefail

@@ -126,7 +126,7 @@ test_history_gives_a_base_commit_and_proposes_fixes_tags() {
 	git -C tree checkout -q -b applied stock
 	git -C tree am --empty=drop "$PWD"/mails/*.patch
 	[[ $(git -C tree log | grep -c Fixes:) == 0 ]]
-	sed -i "1a\\\\n$(tag_of stock~3)" repo/patches/toy/change.patch
+	sed -i "1a\\\\n$(tag_of stock~3)" repo/patches/7.3/toy/change.patch
 	git -C tree tag v1 stock
 	posted --topic fixes-core 2>notices
 	diff <(sed '/^---$/q' mails/0001-* | tail -n 2 | head -n 1) <(tag_of stock~3)

@@ -4,8 +4,8 @@
 
 # cover TOPIC LINE...
 cover() {
-	mkdir -p "repo/patches/$1"
-	printf '%s\n' "About $1" '' "${@:2}" >"repo/patches/$1/cover.txt"
+	mkdir -p "repo/patches/7.3/$1"
+	printf '%s\n' "About $1" '' "${@:2}" >"repo/patches/7.3/$1/cover.txt"
 }
 
 # The toy series, then two patches of "base", and one each of "middle" and "top"
@@ -46,7 +46,7 @@ test_a_topic_brings_what_it_requires() {
 	cover base 'Requires: top'
 	[[ $(posted --topic top) == 'one three four' ]]
 	cover middle 'Requires: absent'
-	refuses 2 'patches/middle/cover.txt requires absent' series format -o bad --topic top
+	refuses 2 'patches/7.3/middle/cover.txt requires absent' series format -o bad --topic top
 }
 
 test_a_requirement_that_was_merged_is_left_out() {
@@ -215,13 +215,28 @@ test_a_backport_has_its_own_cover_and_no_recipients() {
 	cp repo/patches/{7.3,6.12}.series
 	local version=6.12
 	refuses 2 'patches/6.12/cover.txt does not exist' series format -o bad --base stock
-	cover 6.12 'For distributions.'
+	mkdir repo/patches/6.12
+	printf '%s\n' 'About 6.12' '' 'For distributions.' >repo/patches/6.12/cover.txt
 	posted --base stock
 	letter_says '[PATCH 6.12 0/5] About 6.12'
 	letter_says 'For distributions. An LLM wrote'
 	posted --base stock --topic top
 	letter_says 'a backport to Linux 6.12'
 	[[ $(cat mails/* | grep -cE '^(To|Cc):') == 0 ]]
+}
+
+test_a_backport_s_topic_may_require_more() {
+	topics
+	grep -v middle repo/patches/7.3.series >repo/patches/6.12.series
+	mkdir -p repo/patches/6.12/top
+	echo base/two >repo/patches/6.12/top/requires.txt
+	[[ $(posted --topic top) == four ]]
+	local version=6.12
+	[[ $(posted --base stock --topic top) == 'two four' ]]
+	letter_says 'Patch 1: borrowed'
+	refuses 2 "no topic 'middle' for 6.12" series format -o bad --base stock --topic middle
+	echo middle >>repo/patches/6.12/top/requires.txt
+	refuses 2 '6.12/top/requires.txt requires middle' series format -o bad --base stock --topic top
 }
 
 test_format_keeps_another_quilt_queue() {
@@ -236,7 +251,7 @@ test_format_keeps_another_quilt_queue() {
 test_real_covers_are_complete() {
 	local topic
 	copy_both
-	for topic in repo/patches/[a-z]*/cover.txt; do
+	for topic in repo/patches/7.3/*/cover.txt; do
 		topic=$(basename "${topic%/*}")
 		posted --topic "$topic" >/dev/null
 		letter_says 'An LLM wrote'
@@ -249,7 +264,7 @@ test_real_covers_are_complete() {
 
 test_real_topics_that_add_to_the_kernel_are_requests_for_comments() {
 	local topic
-	grep -lE '^Adds: (arch|include|kernel|mm)/' "$TOP"/patches/[a-z]*/*.patch |
+	grep -lE '^Adds: (arch|include|kernel|mm)/' "$TOP"/patches/7.3/*/*.patch |
 		xargs dirname | sort -u | grep . >features
 	while read -r topic; do
 		grep -qw '^Prefix:.*RFC' "$topic/cover.txt" || { echo "$topic is not RFC"; false; }

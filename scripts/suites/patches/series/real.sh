@@ -26,7 +26,7 @@ copy_both() {
 }
 
 test_real_series_survive_import_and_export() {
-	local version dir
+	local version dir head
 	copy_both
 	mv tree tree-7.3
 	for version in 6.12 6.1; do copy_tree $version "tree-$version"; done
@@ -44,9 +44,17 @@ test_real_series_survive_import_and_export() {
 		git -C "tree-$version" update-ref "refs/series/$version/synced" stock
 		repo/scripts/series export $version --tree "tree-$version"
 	done
-	find before/patches \( -name cover.txt -o -name fixes.toml \) -delete
+	find before/patches -maxdepth 3 \( -name '*.txt' -o -name fixes.toml \) -delete
 	find before/patches -type d -empty -delete
-	diff -r -I '^@@ ' before/patches repo/patches
+	# A fix in 7.3 does not rewrite the backports, so it is their commits that must be the same.
+	diff -r -I '^@@ ' -x 6.12 -x 6.1 before/patches repo/patches
+	for version in 6.12 6.1; do
+		diff <(cd "before/patches/$version" && find . | sort) \
+			<(cd "repo/patches/$version" && find . | sort)
+		head=$(repo/scripts/series commit $version --tree "tree-$version")
+		diff <(git -C "tree-$version" log --format=%T%B) \
+			<(git -C "tree-$version" log --format=%T%B "$head")
+	done
 	# This also finds a new file that no patch adds.
 	for dir in arch include kernel mm Documentation selftests tools/perf; do
 		diff -r "before/$dir" "repo/$dir"
@@ -87,9 +95,24 @@ test_real_mails_for_6_1_do_too() {
 	mails_give_the_same_tree 6.1
 }
 
-test_real_topics_apply_alone() {
-	copy_both
-	cut -d/ -f1 repo/patches/7.3.series | sort -u | while read -r topic; do
-		repo/scripts/series format 7.3 --topic "$topic" -o "mails/$topic" --tree tree
+# topics_apply_alone VERSION: the lab is taken away, so that no patch can be merged
+topics_apply_alone() {
+	local topic
+	copy_both "$1"
+	rm repo/scripts/lab
+	for topic in perf $(cut -d/ -f1 "repo/patches/$1.series" | sort -u); do
+		repo/scripts/series format "$1" --topic "$topic" -o "mails/$topic" --tree tree
 	done
+}
+
+test_real_topics_apply_alone() {
+	topics_apply_alone 7.3
+}
+
+test_real_topics_for_6_12_do_too() {
+	topics_apply_alone 6.12
+}
+
+test_real_topics_for_6_1_do_too() {
+	topics_apply_alone 6.1
 }

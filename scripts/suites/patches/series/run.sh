@@ -5,7 +5,7 @@ source "$KTAP_HELPERS"
 export GIT_CONFIG_GLOBAL=/dev/null
 export GIT_{AUTHOR,COMMITTER}_NAME=Submitter GIT_{AUTHOR,COMMITTER}_EMAIL=submitter@example.org
 
-for file in fixes.sh mails.sh merge.sh real.sh toy.sh; do
+for file in fixes.sh mails.sh merge.sh real.sh sharing.sh toy.sh; do
 	# shellcheck source=/dev/null
 	source "$file"
 done

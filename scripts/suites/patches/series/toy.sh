@@ -9,11 +9,11 @@ function_named() {
 }
 
 toy() {
-	mkdir -p 'my repo/patches' 'my repo/scripts' tree/kernel
+	mkdir -p 'my repo/patches/7.3' 'my repo/scripts' tree/kernel
 	cp -R "$TOP"/scripts/series{,lib} 'my repo/scripts'
 	ln -s 'my repo' repo
 	: >repo/patches/7.3.series
-	printf 'Toy\n\nA cover.\n' >repo/patches/cover.txt
+	printf 'Toy\n\nA cover.\n' >repo/patches/7.3/cover.txt
 	git -C repo init -q
 	{ function_named first; function_named second; } >tree/kernel/core.c
 	git -C tree init -q -b stock
@@ -26,7 +26,7 @@ toy() {
 	seq 20 >tree/kernel/new.c
 	commit $'toy: Change Zoë\'s $(line)\n\n# Not a comment.\n\nTopic: toy'
 	series export
-	patch=repo/patches/toy/toy-change-zo-s-line.patch
+	patch=repo/patches/7.3/toy/toy-change-zo-s-line.patch
 }
 
 commit() {
@@ -138,9 +138,9 @@ test_a_point_release_changes_nothing() {
 backport() {
 	version=$1
 	cp repo/patches/{"$2","$1"}.series
-	[[ ! -d repo/patches/$2 ]] || cp -R repo/patches/{"$2","$1"}
+	[[ $2 == 7.3 ]] || cp -R repo/patches/{"$2","$1"}
 	series import --base stock
-	adapted=repo/patches/$1/${patch#*patches/}
+	adapted=repo/patches/$1/${patch#*7.3/}
 }
 
 # amend NOTE: fold the tree's changes into its last commit, and export
@@ -168,7 +168,7 @@ test_another_version_stores_only_what_differs() {
 	echo own >tree/kernel/own.c
 	amend 'Older.'
 	comes_back
-	diff -r -x '6.12*' -x own.c -x .git before repo/
+	diff -r -x '6.12*' -x .git before repo/
 	[[ $(head -n 1 "$adapted") == '[Backport: Older.]' ]]
 	[[ $(grep -c 'core.c\|Zoë' "$adapted") == 0 ]]
 

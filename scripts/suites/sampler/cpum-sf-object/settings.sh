@@ -23,7 +23,7 @@ compile_driver() {
 	done
 	echo "CFLAGS_on/perf_cpum_sf.o := -DCONFIG_S390_CPUM_SF_MODEL=1" >>"$2/Kbuild"
 	GIT_CEILING_DIRECTORIES=$2 git -C "$2/without" apply -R -p4 --include=perf_cpum_sf.c \
-		< <(sed -n "\|^diff --git a/$DRIVER.c |,\$p" "$TOP"/patches/cpum-sf/*-add-a-model-*)
+		< <(sed -n "\|^diff --git a/$DRIVER.c |,\$p" "$TOP"/patches/7.3/cpum-sf/*-add-a-model-*)
 	kmake M="$2" {without,off,on}/perf_cpum_sf.o
 	for build in without off on; do
 		(cd "$2/$build" && "${cross}objdump" -srd perf_cpum_sf.o >object.txt)
