@@ -46,6 +46,15 @@ def read(store: Store, topic: str | None) -> Cover:
     return Cover(path, subject, re.sub(r"\n{3,}", "\n\n", body).strip(), KEYWORD.findall(text))
 
 
+def requirements(store: Store, topic: str) -> list[tuple[str, str]]:
+    """What the topic borrows, each after the file that says so. A backport may need more."""
+    cover, path = read(store, topic), f"patches/{store.version}/{topic}/requires.txt"
+    found = [(cover.path, name) for name in cover.words("Requires")]
+    if file := store.get(path):
+        found += [(path, name) for name in file.text.split()]
+    return found
+
+
 def topics(store: Store) -> dict[str, list[str]]:
     """Each name that --topic takes, with the topics that it stands for."""
     found = {patch.topic: [patch.topic] for patch in store.patches()}

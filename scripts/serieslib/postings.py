@@ -85,11 +85,10 @@ class Topics(Posting):
         wanted = [patch for patch in self.patches if patch.topic in own]
         seen, waiting = set(own), list(own)
         while waiting:
-            cover = covers.read(store, waiting.pop())
-            for name in cover.words("Requires"):
+            for path, name in covers.requirements(store, waiting.pop()):
                 needed = [patch for patch in self.patches if name in (patch.topic, patch.name)]
                 if not needed:
-                    raise SeriesError(f"{cover.path} requires {name}, which is not in the series")
+                    raise SeriesError(f"{path} requires {name}, which is not in the series")
                 if has_files_of(git, base, needed):
                     self.merged += needed
                     continue
@@ -153,7 +152,8 @@ def plan(git: Git, base: str, store: Store, names: list[str]) -> dict[str, Posti
     known = [*topics, *[fixes.ALL] * bool(trees), *trees]
     for name in names:
         if name not in known:
-            raise SeriesError(f"no topic '{name}'; there are: {', '.join(known)}")
+            there = ", ".join(known)
+            raise SeriesError(f"no topic '{name}' for {store.version}; there are: {there}")
     postings: dict[str, Posting] = {}
     if chosen := [name for name in names if name in topics]:
         postings[""] = Topics(git, base, store, chosen)
