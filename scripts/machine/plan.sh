@@ -24,7 +24,7 @@ obstacle() {
 	if [[ $1 != nothing && ! $disruptive ]] && ! has_series; then
 		echo "the kernel seems to be unpatched"
 	elif [[ $1 == scanner && ! -e $SYSCTLS/unwind_user_scan ]]; then
-		echo "the kernel has no scanning unwinder (CONFIG_S390_UNWIND_USER_SCAN)"
+		echo "the kernel lacks the scanner (CONFIG_S390_UNWIND_USER_SCAN)"
 	elif [[ $1 == branches && ! -e $SYSCTLS/perf_sw_branch_depth ]]; then
 		echo "the kernel has no software branch stack (CONFIG_PERF_SW_BRANCH_STACK)," \
 			"or turned it off at boot"
