@@ -208,6 +208,13 @@ static bool is_plain_memory(const struct mapping *map)
 	return !map->inode || S_ISREG(map->inode->i_mode);
 }
 
+/* A memfd has no name, and its descriptor is not counted as a writer. */
+static bool may_be_written(struct inode *inode)
+{
+	return inode_is_open_for_write(inode) || mapping_writably_mapped(&inode->i_data) ||
+	       !READ_ONCE(inode->i_nlink);
+}
+
 static enum user_area_kind classify_area(const struct mapping *map)
 {
 	/* The vDSO's data is a mixed mapping. */
@@ -216,8 +223,7 @@ static enum user_area_kind classify_area(const struct mapping *map)
 	if (map->flags & VM_MAYSHARE)
 		return USER_AREA_SHARED;
 	/* Until a page of a private mapping is written to, it is the file's. */
-	if (map->inode &&
-	    (inode_is_open_for_write(map->inode) || mapping_writably_mapped(&map->inode->i_data)))
+	if (map->inode && may_be_written(map->inode))
 		return USER_AREA_SHARED;
 	return map->flags & VM_WRITE ? USER_AREA_PRIVATE : USER_AREA_CONSTANT;
 }

@@ -147,6 +147,7 @@ struct look_ahead_stop {
  *		must refuse whatever is not plain user memory that is present, or may be
  *		changed by anything but the leg. To refuse more costs only more stops.
  * @start:	the leg's first instruction
+ * @idles:	it may come back there with the same registers
  * @stop:	the result of look_ahead_run()
  * @branch:	the taken branches, oldest first
  * @work:	what the leg cost: its instructions, and the words and blocks that they touched
@@ -161,8 +162,8 @@ struct look_ahead_stop {
  * @stored:	a filter with a bit for each block of memory that @store touches
  * @store:	the store buffer
  * @code_addr:	where @code came from
- * @code_size:	how much of it is valid
  * @code:	the blocks around @ip
+ * @code_size:	how much of that is valid
  * @visited:	a filter with a bit for each instruction's address
  */
 struct look_ahead {
@@ -171,6 +172,7 @@ struct look_ahead {
 		     enum look_ahead_access access);
 
 	u64 start;
+	bool idles;
 	struct look_ahead_stop stop;
 	struct look_ahead_branch branch[LOOK_AHEAD_BRANCHES];
 	unsigned int work;
@@ -186,8 +188,8 @@ struct look_ahead {
 	u64 stored;
 	struct look_ahead_store store[LOOK_AHEAD_STORES];
 	u64 code_addr;
-	unsigned int code_size;
 	u8 code[2 * LOOK_AHEAD_BLOCK];
+	unsigned int code_size;
 	u64 visited[LOOK_AHEAD_VISITED_BITS / 64];
 };
 

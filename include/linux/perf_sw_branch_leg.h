@@ -36,7 +36,7 @@ struct leg_obstacle {
  */
 void perf_sw_branch_stopped(struct pt_regs *regs);
 
-/* The architecture supplies these, and arch_sw_branch_available(). Interrupts are off. */
+/* The architecture supplies these. Interrupts are off. */
 
 /**
  * arch_leg_begin() - get this CPU's leg, and the current task's registers for it
@@ -47,6 +47,13 @@ void perf_sw_branch_stopped(struct pt_regs *regs);
  * does not fit the task.
  */
 struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values);
+
+/**
+ * arch_leg_is_watched() - may a read of user memory trigger a watchpoint?
+ *
+ * No stop is set when this is called.
+ */
+bool arch_leg_is_watched(void);
 
 /**
  * arch_leg_examine() - say how to get past an instruction

@@ -195,6 +195,16 @@ static bool visit(struct look_ahead *la)
 	return first;
 }
 
+static bool may_equal(const struct look_ahead *la, const struct look_ahead_value *foreseen,
+		      const u64 *regs)
+{
+	for (unsigned int i = 0; i < la->arch->nr_regs; i++) {
+		if ((regs[i] ^ foreseen[i].bits) & foreseen[i].known)
+			return false;
+	}
+	return true;
+}
+
 static void set_stop(struct look_ahead *la, unsigned int insns)
 {
 	la->stop.ip = la->ip;
@@ -206,6 +216,7 @@ static void set_stop(struct look_ahead *la, unsigned int insns)
 static void begin(struct look_ahead *la, u64 ip, const u64 *regs)
 {
 	la->start = ip;
+	la->idles = false;
 	la->ip = ip;
 	for (unsigned int i = 0; i < la->arch->nr_regs; i++)
 		la->reg[i] = look_ahead_known(regs[i]);
@@ -278,6 +289,8 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 		visit(la);
 	while (step(la)) {
 		insns++;
+		if (la->ip == ip && may_equal(la, la->reg, regs))
+			la->idles = true;
 		if (!visit(la)) {
 			if (!la->patience)
 				break;
@@ -307,12 +320,8 @@ int look_ahead_confirm(const struct look_ahead *la, u64 ip, const u64 *regs)
 {
 	const struct look_ahead_stop *stop = &la->stop;
 
-	if (!stop->insns || ip != stop->ip)
+	if (!stop->insns || ip != stop->ip || !may_equal(la, stop->reg, regs))
 		return -ESTALE;
-	for (unsigned int i = 0; i < la->arch->nr_regs; i++) {
-		if ((regs[i] ^ stop->reg[i].bits) & stop->reg[i].known)
-			return -ESTALE;
-	}
 	return stop->taken;
 }
 

@@ -215,6 +215,14 @@ static void straight_code_is_measured_to_its_taken_branch(void)
 	assert(look_ahead_is_straight(&la, 0, &reg, 8));
 }
 
+static void a_round_that_leaves_no_trace_is_noted(void)
+{
+	PROGRAM(NOP, 0, BNZ, 0);
+	assert(run(0, 1) == 2 && la.idles);
+	PROGRAM(DEC, 0, BNZ, 0);
+	assert(run(0, 3) == 4 && !la.idles);
+}
+
 #define RUN(test)	(test(), puts(#test))
 
 int main(void)
@@ -231,6 +239,7 @@ int main(void)
 	RUN(changed_code_is_not_run);
 	RUN(a_race_that_shows_drops_the_leg);
 	RUN(refused_memory_decides_nothing);
+	RUN(a_round_that_leaves_no_trace_is_noted);
 	RUN(an_exact_record_does_not_run_on);
 	RUN(a_store_to_refused_memory_may_not_last);
 	RUN(a_task_is_found_only_where_it_passes_once);

@@ -6,9 +6,9 @@
  * leaves PSTATE as it is, and with it the branch type that BTI checks.
  */
 
-#include <linux/hw_breakpoint.h>
 #include <linux/percpu.h>
 #include <linux/perf_sw_branch_leg.h>
+#include <asm/insn-def.h>
 #include <asm/look_ahead.h>
 #include <asm/pointer_auth.h>
 #include <asm/ptrace.h>
@@ -18,11 +18,6 @@
 
 static DEFINE_PER_CPU(int, borrowed) = NO_SLOT;
 static DEFINE_PER_CPU(struct arm64_look_ahead, arm64_leg) = { .la.arch = &arm64_look_ahead_arch };
-
-bool __init arch_sw_branch_available(void)
-{
-	return hw_breakpoint_slots(TYPE_INST);
-}
 
 struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values)
 {
@@ -39,6 +34,11 @@ struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values)
 	/* In streaming mode the length is another, and only a task that uses SME can be in it. */
 	leg->sve_bytes = test_thread_flag(TIF_SME) ? 0 : thread_get_sve_vl(&current->thread);
 	return &leg->la;
+}
+
+bool arch_leg_is_watched(void)
+{
+	return read_sysreg(mdscr_el1) & MDSCR_EL1_MDE;
 }
 
 bool arch_leg_set_stop(struct pt_regs *regs, unsigned long ip)

@@ -2,11 +2,10 @@
 /*
  * Software branch stack back end: a leg's stop is a borrowed debug register
  *
- * The trap flag is set only for a branch whose target the look-ahead may not read.
- * No such instruction copies the flags, so the program cannot see it.
+ * The trap flag is set only for a branch that the look-ahead cannot follow. No such
+ * instruction copies the flags, so the program cannot see it.
  */
 
-#include <linux/cc_platform.h>
 #include <linux/percpu.h>
 #include <linux/perf_sw_branch_leg.h>
 #include <asm/debugreg.h>
@@ -32,12 +31,6 @@ struct armed {
 static DEFINE_PER_CPU(struct armed, armed);
 static DEFINE_PER_CPU(struct x86_look_ahead, x86_leg) = { .la.arch = &x86_look_ahead_arch };
 
-/* An SEV-ES guest's writes to DR7 may have no effect. */
-bool __init arch_sw_branch_available(void)
-{
-	return !cc_platform_has(CC_ATTR_GUEST_STATE_ENCRYPT);
-}
-
 struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values)
 {
 	const u64 in_order[X86_LA_NR_REGS] = {
@@ -54,14 +47,14 @@ struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values)
 	return this_cpu_ptr(&x86_leg.la);
 }
 
-static unsigned long enable_bit(int slot)
+bool arch_leg_is_watched(void)
 {
-	return DR_GLOBAL_ENABLE << slot * DR_ENABLE_SIZE;
+	return hw_breakpoint_active();
 }
 
 static bool is_in_use(int slot)
 {
-	return __this_cpu_read(cpu_dr7) & enable_bit(slot);
+	return __this_cpu_read(cpu_dr7) & DR_GLOBAL_ENABLE << slot * DR_ENABLE_SIZE;
 }
 
 static bool is_for_instruction(int slot)
@@ -88,13 +81,8 @@ static bool has_breakpoint_at(unsigned long ip)
 
 bool arch_leg_set_stop(struct pt_regs *regs, unsigned long ip)
 {
-	int slot = HBP_NUM - 1;
+	int slot;
 
-	/* Events take the registers from the bottom. */
-	while (is_in_use(slot)) {
-		if (!slot--)
-			return false;
-	}
 	/* The resume flag lasts for one instruction, and hides every breakpoint on it. */
 	if (ip == regs->ip && !(regs->flags & X86_EFLAGS_RF)) {
 		if (has_breakpoint_at(ip))
@@ -102,10 +90,9 @@ bool arch_leg_set_stop(struct pt_regs *regs, unsigned long ip)
 		regs->flags |= X86_EFLAGS_RF;
 	}
 
-	set_debugreg(ip, slot);
-	__this_cpu_or(cpu_dr7, enable_bit(slot));
-	barrier(); /* an NMI must not find cpu_dr7 clear while DR7 is set */
-	set_debugreg(__this_cpu_read(cpu_dr7) | DR7_FIXED_1, 7);
+	slot = hw_breakpoint_borrow(ip);
+	if (slot < 0)
+		return false;
 	*this_cpu_ptr(&armed) = (struct armed){ STOP, slot };
 	return true;
 }
@@ -117,24 +104,13 @@ bool arch_leg_set_step(struct pt_regs *regs)
 	return true;
 }
 
-static void clear_stop(int slot)
-{
-	unsigned long dr7 = __this_cpu_read(cpu_dr7) & ~enable_bit(slot);
-
-	set_debugreg(dr7 | DR7_FIXED_1, 7);
-	barrier(); /* as above */
-	__this_cpu_write(cpu_dr7, dr7);
-	/* DR6 may report a match even for a register that is disabled. */
-	set_debugreg(0UL, slot);
-}
-
 bool arch_leg_clear(struct pt_regs *regs)
 {
 	struct armed was = *this_cpu_ptr(&armed);
 
 	__this_cpu_write(armed.trap, NO_TRAP);
 	if (was.trap == STOP)
-		clear_stop(was.slot);
+		hw_breakpoint_return(was.slot);
 	else if (was.trap == STEP)
 		regs->flags &= ~X86_EFLAGS_TF;
 	return was.trap != NO_TRAP;

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-obj-y := leg.o memory.o
+obj-y := leg.o memory.o selftest.o

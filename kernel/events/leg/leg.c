@@ -98,14 +98,14 @@ static bool set_out(struct leg *leg, struct pt_regs *regs)
 }
 
 /* A branch that is stepped is put where the leg's would be. */
-static bool settle_obstacle(struct leg *leg, unsigned long ip, unsigned int *taken)
+static bool settle_obstacle(struct leg *leg, unsigned long ip, bool trapped, unsigned int *taken)
 {
 	const struct leg_obstacle *obstacle = &leg->obstacle;
 	struct look_ahead *la = leg->la;
 
-	/* A string instruction may be partly done. */
+	/* A string instruction may be partly done, and a branch may have been to itself. */
 	if (ip == la->start)
-		return obstacle->way != LEG_LEAP;
+		return obstacle->way != LEG_LEAP && !trapped;
 	if (obstacle->way != LEG_STEP)
 		return obstacle->way == LEG_PASS && ip == obstacle->next;
 	if (obstacle->type != PERF_BR_COND || ip != obstacle->next) {
@@ -129,16 +129,16 @@ static bool settle(struct leg *leg, struct pt_regs *regs, bool trapped, unsigned
 		return false;
 
 	/* Most interrupts that come in a burst are pending already when a leg is armed. */
-	if (!trapped && ip == la->start &&
+	if (!trapped && ip == la->start && !(state == FORESEEN && la->idles) &&
 	    !memcmp(leg->now, leg->start, la->arch->nr_regs * sizeof(*leg->now)))
 		return true;
 	if (state == FAULTING || !leg_memory_has_held())
 		return false;
 	if (state == OBSTRUCTED)
-		return settle_obstacle(leg, ip, taken);
+		return settle_obstacle(leg, ip, trapped, taken);
 
 	confirmed = look_ahead_confirm(la, ip, leg->now);
-	if (confirmed >= 0) {
+	if (confirmed >= 0 && (trapped || ip != la->start)) {
 		*taken = confirmed;
 		return true;
 	}

@@ -8,23 +8,23 @@
  *
  * A return address or a saved register is believed even in a process that has
  * threads. One that changes another's must first synchronise with it, and that
- * takes a load and a branch which end the leg.
+ * takes a branch on an unknown value.
  *
  * Code has to be read even if others can write it, so it is compared afterwards.
- *
- * The reads are the task's own, by its addresses, so its protection keys apply.
  */
 
 #include <linux/mm.h>
 #include <linux/mmu_notifier.h>
 #include <linux/percpu.h>
+#include <linux/perf_sw_branch_leg.h>
 #include <linux/sched.h>
 #include <linux/string.h>
 #include <linux/uaccess.h>
 
 #include "memory.h"
 
-#define LOOK_UP_WORK	4
+#define LOOK_UP_WORK	2
+#define FAULT_WORK	8
 
 static DEFINE_PER_CPU(struct leg_memory, leg_memory);
 
@@ -58,22 +58,44 @@ static bool is_stable(const struct leg_memory *memory, enum user_area_kind kind,
 	return kind == USER_AREA_CONSTANT;
 }
 
-static bool copy_code(struct leg_memory *memory, void *to, unsigned long addr)
+/* Unlike a copy, get_user() cannot be made to read the kernel speculatively. */
+static bool read_directly(u64 *to, const u64 __user *from, unsigned int size)
 {
-	if (!copy_from_user_nofault(to, (const void __user *)addr, LOOK_AHEAD_BLOCK))
-		return true;
-	memory->absent = true;
-	return false;
+	for (; size; size -= sizeof(*to)) {
+		if (get_user(*to++, from++))
+			return false;
+	}
+	return true;
 }
 
-static bool read_unstable_code(struct leg_memory *memory, void *to, unsigned long addr)
+/* Both ways respect the task's protection keys. */
+static bool read_memory(struct look_ahead *la, struct leg_memory *memory, void *to,
+			unsigned long addr, unsigned int size)
+{
+	/* A page with a memory error must not be tried again and again. */
+	if (memory->absent)
+		return false;
+	if (memory->direct) {
+		memory->absent = !read_directly(to, (const u64 __user *)addr, size);
+	} else {
+		la->work += LOOK_UP_WORK;
+		memory->absent = !user_peek(to, addr, size, false);
+	}
+	if (memory->absent)
+		la->work += FAULT_WORK;
+	return !memory->absent;
+}
+
+static bool read_unstable_code(struct look_ahead *la, struct leg_memory *memory, void *to,
+			       unsigned long addr)
 {
 	struct leg_block *block = memory->blocks, *end = block + memory->nr_blocks;
 
 	while (block < end && block->addr != addr)
 		block++;
 	if (block == end) {
-		if (memory->nr_blocks == LEG_BLOCKS || !copy_code(memory, block->code, addr))
+		if (memory->nr_blocks == LEG_BLOCKS ||
+		    !read_memory(la, memory, block->code, addr, LOOK_AHEAD_BLOCK))
 			return false;
 		block->addr = addr;
 		memory->nr_blocks++;
@@ -88,8 +110,8 @@ static bool read_code(struct look_ahead *la, struct leg_memory *memory, void *to
 	enum user_area_kind kind = find_area(la, memory, addr)->kind;
 
 	if (is_stable(memory, kind, LOOK_AHEAD_CODE))
-		return copy_code(memory, to, addr);
-	return kind != USER_AREA_UNREADABLE && read_unstable_code(memory, to, addr);
+		return read_memory(la, memory, to, addr, LOOK_AHEAD_BLOCK);
+	return kind != USER_AREA_UNREADABLE && read_unstable_code(la, memory, to, addr);
 }
 
 static bool read_task(struct look_ahead *la, void *to, u64 addr, unsigned int size,
@@ -102,7 +124,7 @@ static bool read_task(struct look_ahead *la, void *to, u64 addr, unsigned int si
 	if (addr - memory->area->start >= memory->area->size)
 		memory->area = find_area(la, memory, addr);
 	return is_stable(memory, memory->area->kind, access) &&
-	       !get_user(*(u64 *)to, (const u64 __user *)addr);
+	       read_memory(la, memory, to, addr, sizeof(u64));
 }
 
 /* Let a new leg read. Page faults must be disabled while it does. */
@@ -114,6 +136,8 @@ void leg_memory_open(struct look_ahead *la)
 	memory->alone = is_alone(current->mm);
 	/* If the last other thread has just gone, see what it wrote. */
 	smp_rmb();
+	/* Another thread could map a device just after the look-up. */
+	memory->direct = memory->alone && !arch_leg_is_watched();
 	memory->absent = false;
 	memory->nr_areas = 0;
 	memory->area = &nothing;
@@ -133,7 +157,7 @@ bool leg_memory_has_held(void)
 	u8 code[LOOK_AHEAD_BLOCK];
 
 	for (unsigned int i = 0; i < memory->nr_blocks; i++) {
-		if (!copy_code(memory, code, memory->blocks[i].addr) ||
+		if (!user_peek(code, memory->blocks[i].addr, sizeof(code), false) ||
 		    memcmp(code, memory->blocks[i].code, sizeof(code)))
 			return false;
 	}

@@ -11,7 +11,8 @@
 /**
  * struct leg_memory - what one leg has seen of its task's memory
  * @alone:	nothing else can write to the task's private memory
- * @absent:	some code was mapped, and yet could not be read
+ * @direct:	it may be read by its own addresses, rather than through the page tables
+ * @absent:	some of it was mapped, and yet could not be read
  * @nr_areas:	how many mappings were ever looked up; the oldest gives way
  * @area:	the one among @areas that data was last read from
  * @areas:	those mappings
@@ -20,6 +21,7 @@
  */
 struct leg_memory {
 	bool alone;
+	bool direct;
 	bool absent;
 	unsigned int nr_areas;
 	const struct user_area *area;
@@ -27,7 +29,7 @@ struct leg_memory {
 	unsigned int nr_blocks;
 	struct leg_block {
 		unsigned long addr;
-		u8 code[LOOK_AHEAD_BLOCK];
+		u8 code[LOOK_AHEAD_BLOCK] __aligned(sizeof(u64));
 	} blocks[LEG_BLOCKS];
 };
 
