@@ -28,6 +28,8 @@
 #define LOOK_AHEAD_BUDGET	2048
 /* Code is read in aligned blocks of this size. No instruction may be longer. */
 #define LOOK_AHEAD_BLOCK	64
+/* A decoder may look this far from an instruction's start, and check its length afterwards. */
+#define LOOK_AHEAD_OVERRUN	48
 #define LOOK_AHEAD_VISITED_BITS	8192
 
 /**
@@ -188,7 +190,7 @@ struct look_ahead {
 	u64 stored;
 	struct look_ahead_store store[LOOK_AHEAD_STORES];
 	u64 code_addr;
-	u8 code[2 * LOOK_AHEAD_BLOCK];
+	u8 code[2 * LOOK_AHEAD_BLOCK + LOOK_AHEAD_OVERRUN];
 	unsigned int code_size;
 	u64 visited[LOOK_AHEAD_VISITED_BITS / 64];
 };
@@ -201,13 +203,31 @@ int look_ahead_confirm(const struct look_ahead *la, u64 ip, const u64 *regs);
 bool look_ahead_locate(const struct look_ahead *la, u64 ip, unsigned int *taken);
 
 /* For the interpreter */
-const u8 *look_ahead_fetch(struct look_ahead *la, unsigned int *size);
+const u8 *__look_ahead_fetch(struct look_ahead *la, unsigned int *size);
 struct look_ahead_value look_ahead_load(struct look_ahead *la, struct look_ahead_value addr,
 					unsigned int size);
 struct look_ahead_value look_ahead_load_saved(struct look_ahead *la, struct look_ahead_value addr);
 void look_ahead_store(struct look_ahead *la, struct look_ahead_value addr, unsigned int size,
 		      struct look_ahead_value value);
 void look_ahead_take(struct look_ahead *la, u64 to, unsigned int type);
+
+/**
+ * look_ahead_fetch() - get the code at the leg's ip
+ * @la:		the leg
+ * @size:	the bytes wanted, which is lowered to those that could be read
+ *
+ * Code that the leg has stored to counts as unreadable.
+ *
+ * Return: the bytes, which last until the next call.
+ */
+static inline const u8 *look_ahead_fetch(struct look_ahead *la, unsigned int *size)
+{
+	u64 offset = la->ip - la->code_addr;
+
+	if (offset < la->code_size && offset + *size <= la->code_size)
+		return la->code + offset;
+	return __look_ahead_fetch(la, size);
+}
 
 /* The instruction may store anywhere, even to the code that follows it. */
 static inline void look_ahead_lose_memory(struct look_ahead *la)

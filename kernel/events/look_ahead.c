@@ -45,20 +45,11 @@ static struct look_ahead_store *find_store(struct look_ahead *la, u64 addr, unsi
 	return NULL;
 }
 
-/**
- * look_ahead_fetch() - get the code at the leg's ip
- * @la:		the leg
- * @size:	the bytes wanted, which is lowered to those that could be read
- *
- * Code that the leg has stored to counts as unreadable.
- *
- * Return: the bytes, which last until the next call.
- */
-const u8 *look_ahead_fetch(struct look_ahead *la, unsigned int *size)
+const u8 *__look_ahead_fetch(struct look_ahead *la, unsigned int *size)
 {
 	u64 offset = la->ip - la->code_addr;
 
-	if (offset >= la->code_size || offset + *size > sizeof(la->code)) {
+	if (offset >= la->code_size || offset + *size > 2 * LOOK_AHEAD_BLOCK) {
 		offset = la->ip % LOOK_AHEAD_BLOCK;
 		la->code_addr = la->ip - offset;
 		la->code_size = 0;

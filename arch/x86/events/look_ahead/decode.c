@@ -8,6 +8,7 @@
 
 #include <linux/minmax.h>
 #include <linux/nospec.h>
+#include <linux/string.h>
 
 #include "internal.h"
 
@@ -75,7 +76,7 @@ struct decoder {
 
 static u8 peek(const struct decoder *d)
 {
-	return d->length < d->size ? d->code[d->length] : 0;
+	return d->code[d->length];
 }
 
 static u8 take(struct decoder *d)
@@ -88,10 +89,10 @@ static u8 take(struct decoder *d)
 
 static s64 take_signed(struct decoder *d, unsigned int size)
 {
-	u64 bits = 0;
+	u64 bits;
 
-	for (unsigned int i = 0; i < size; i++)
-		bits |= (u64)take(d) << 8 * i;
+	memcpy(&bits, d->code + d->length, sizeof(bits));
+	d->length += size;
 	return to_signed(bits, size);
 }
 
@@ -102,11 +103,12 @@ static bool is_ambiguous(unsigned int prefixes)
 
 static bool take_prefixes(struct decoder *d, struct instruction *insn)
 {
-	/* This ends with the bytes, since zero is no prefix. */
-	while (legacy_prefixes[peek(d)])
+	while (legacy_prefixes[peek(d)] && d->length < MAX_LENGTH)
 		d->legacy |= legacy_prefixes[take(d)];
 	if ((peek(d) & 0xf0) == REX)
 		d->rex = take(d);
+	if (!d->legacy)
+		return true;
 
 	insn->prefix = d->legacy & HAS_F3 ? PREFIX_F3 : d->legacy & HAS_F2 ? PREFIX_F2 :
 		       d->legacy & HAS_66 ? PREFIX_66 : PREFIX_NONE;
@@ -318,8 +320,8 @@ static struct operand constant(struct instruction *insn, u64 value)
 	return (struct operand){ IS_CONSTANT, 0, insn->size };
 }
 
-static __always_inline struct operand take_operand(struct decoder *d, struct instruction *insn,
-						   enum encoding encoding)
+static struct operand take_any_operand(struct decoder *d, struct instruction *insn,
+				       enum encoding encoding)
 {
 	static const u8 fixed_size[HW + 1] = {
 		[EB] = 1, [EW] = 2, [ED] = 4, [VQ] = 8, [WB] = 1, [WD] = 4, [WQ] = 8, [WO] = 16,
@@ -329,8 +331,6 @@ static __always_inline struct operand take_operand(struct decoder *d, struct ins
 	struct operand memory = { IN_MEMORY, 0, size };
 
 	switch (encoding) {
-	case NO:
-		break;
 	case AX:
 		return general(d, X86_LA_AX, size);
 	case CL:
@@ -357,9 +357,7 @@ static __always_inline struct operand take_operand(struct decoder *d, struct ins
 		return constant(insn, take_signed(d, min(size, 4U)));
 	case IV:
 		return constant(insn, take_signed(d, size));
-	case G:
-		return general(d, reg, size);
-	case E: case EB: case EW: case ED:
+	case EB: case EW: case ED:
 		return d->memory ? memory : general(d, rm, size);
 	case M:
 		return (struct operand){ IS_ADDRESS, 0, size };
@@ -375,8 +373,24 @@ static __always_inline struct operand take_operand(struct decoder *d, struct ins
 		return vector(insn->vex ? d->vvvv : reg, size);
 	case HW:
 		return vector(insn->vex ? d->vvvv : rm, size);
+	default:
+		return (struct operand){ NOWHERE };
 	}
-	return (struct operand){ NOWHERE };
+}
+
+/* Most are one of these three. */
+static __always_inline struct operand take_operand(struct decoder *d, struct instruction *insn,
+						   enum encoding encoding)
+{
+	if (encoding == NO)
+		return (struct operand){ NOWHERE };
+	if (encoding == G)
+		return general(d, extend(d, insn->modrm >> 3, REX_R), insn->size);
+	if (encoding != E)
+		return take_any_operand(d, insn, encoding);
+	if (d->memory)
+		return (struct operand){ IN_MEMORY, 0, insn->size };
+	return general(d, extend(d, insn->modrm, REX_B), insn->size);
 }
 
 /* Decode the instruction at the leg's ip. Returns false if it is not understood. */
@@ -385,7 +399,7 @@ bool x86_la_decode(struct look_ahead *la, struct instruction *insn)
 	struct decoder d = { .size = MAX_LENGTH };
 	const struct opcode *row;
 
-	*insn = (struct instruction){ .width = 16 };
+	*insn = (struct instruction){ .width = 16, .plain = true };
 	d.code = look_ahead_fetch(la, &d.size);
 	if (!take_prefixes(&d, insn))
 		return false;

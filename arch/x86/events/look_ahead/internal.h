@@ -123,7 +123,7 @@ enum place {
 struct operand {
 	u8 place;
 	u8 nr;
-	u8 size;
+	u16 size;
 };
 
 /**
