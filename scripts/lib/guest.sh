@@ -58,7 +58,7 @@ qemu_command() {
 		-append "$boot_args init=/bin/sh -- -c \"$FIRST_COMMAND\""
 		-chardev "$1,id=console,logfile=$run/console.log"
 		-device "virtio-serial-$VIRTIO" -device "$CONSOLE_DEVICE,chardev=console")
-	[[ $icount ]] && qemu_args+=(-icount "shift=3,sleep=off")
+	[[ $icount ]] && qemu_args+=(-icount "shift=$icount_shift,sleep=off")
 	add_disk root "$root"
 	add_disk lab "file=$run/lab.img"
 	for port in stdout stderr results verdict; do

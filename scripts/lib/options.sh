@@ -12,6 +12,8 @@ DEFAULT_QEMU=10.0
 arch=${ARCHES[0]} version=${VERSIONS[0]} flavour=patched variant='' tiers=check at_once=$JOBS build=yes
 tree='' image='' qemu=$DEFAULT_QEMU cross=''
 cpus=2 cpu='' memory=2048 icount='' kvm='' append='' timeout=600
+# With --icount, an instruction takes two to this power in nanoseconds.
+icount_shift=3
 parts=() inputs=() extras=() out=''
 
 number() {

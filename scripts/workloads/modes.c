@@ -104,6 +104,23 @@ static void batch_shape(void)
 	}
 }
 
+static OUT_OF_LINE void halve_repeatedly(void)
+{
+	static volatile double start = 1e9;
+
+	for (double x = start; x > 1; x /= 2)
+		asm volatile("");
+}
+
+static void batch_float(void)
+{
+	for (int i = 0; i < ROUNDS; i++) {
+		halve_repeatedly();
+		rolled();
+		vary_the_pace();
+	}
+}
+
 static void batch_sys(void)
 {
 	for (int i = 0; i < ROUNDS; i++) {
@@ -218,6 +235,7 @@ static const struct mode {
 } modes[] = {
 	{ "cpu", batch_cpu },
 	{ "shape", batch_shape },
+	{ "float", batch_float },
 	{ "sys", batch_sys },
 	{ "atomic", batch_atomic },
 	{ "fault", batch_fault },

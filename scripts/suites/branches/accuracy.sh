@@ -6,6 +6,8 @@
 arches=("${ALL_ARCHES[@]}")
 tier=all
 options=(--icount --timeout 3600)
+# Looking ahead takes many instructions for few traps. At 8 ns each, it could not keep up with 4 kHz.
+[[ " ${LOOK_AHEAD_ARCHES[*]} " != *" $arch "* ]] || icount_shift=0
 
 # choose_cases DIR CASE...: list in DIR/cases those that $BRANCH_CASES matches
 choose_cases() {

@@ -22,7 +22,8 @@
 #error "Name this architecture's unconditional jump"
 #endif
 
-enum { NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31 };
+enum { NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
+       FLOAT = 32 };
 
 #define ROUNDS	64
 /* The call, the return and the loop are the round's other three branches. */
@@ -64,6 +65,13 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 						    __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
 			continue;
 		mark("atomic_swap");
+	}
+	if (OBSTACLES & FLOAT) {
+		static volatile double number = 1;
+
+		if (__builtin_expect(number * number < 0, 0))
+			abort();
+		mark("compared");
 	}
 	hop(HOPS - 4 * GAP);
 	if (OBSTACLES & STRAIGHT) {

@@ -4,7 +4,7 @@
 source "$SUITE/../accuracy.sh"
 
 prepare() {
-	choose_cases "$1" cpu shape sys atomic fault phases threads pingpong sqlite3
+	choose_cases "$1" cpu shape float sys atomic fault phases threads pingpong sqlite3
 	compile "$1/modes" -pthread -fno-optimize-sibling-calls "$TOP/scripts/workloads/modes.c"
 	cp "$TOP/scripts/workloads/queries.sql" "$1"
 }
