@@ -34,9 +34,10 @@ enum { NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL =
 /* Blocks of eight instructions, each reached by a jump. "\@" numbers the labels. */
 asm(".macro hop\n" JUMP " hop_\\@\n nop\n hop_\\@: .rept 7\n nop\n .endr\n .endm");
 
-#define hop(count)	asm volatile(".rept %0\n hop\n .endr" : : "i"(count) : "memory")
+/* "%n", which negates, is the one way to print a bare number on every architecture. */
+#define hop(count)	asm volatile(".rept -(%n0)\n hop\n .endr" : : "i"(count) : "memory")
 #define mark(name)	asm volatile("mark_" name "_%=: nop" : : : "memory")
-#define nops(count)	asm volatile(".rept %0\n nop\n .endr" : : "i"(count) : "memory")
+#define nops(count)	asm volatile(".rept -(%n0)\n nop\n .endr" : : "i"(count) : "memory")
 
 static uint64_t word;
 
