@@ -30,6 +30,7 @@
 #define LOOK_AHEAD_BLOCK	64
 /* A decoder may look this far from an instruction's start, and check its length afterwards. */
 #define LOOK_AHEAD_OVERRUN	48
+#define LOOK_AHEAD_LOOPS	61
 #define LOOK_AHEAD_VISITED_BITS	8192
 
 /**
@@ -141,6 +142,11 @@ struct look_ahead_stop {
 	struct look_ahead_value reg[LOOK_AHEAD_REGS];
 };
 
+struct look_ahead_shunned {
+	u64 loop;
+	unsigned int times;
+};
+
 /**
  * struct look_ahead - a leg; too large for the stack
  * @arch:	set by the caller
@@ -160,6 +166,8 @@ struct look_ahead_stop {
  * @last:	a store could not be followed, so the leg ends after this instruction
  * @taken:	how many branches the leg has taken
  * @patience:	how many more instructions of this record may be ones seen before
+ * @loop:	the last branch target before the leg first repeated itself, or 0
+ * @shunned:	loops that were not worth following to their exits, by @loop
  * @nr_stores:	the used part of @store
  * @stored:	a filter with a bit for each block of memory that @store touches
  * @store:	the store buffer
@@ -186,6 +194,8 @@ struct look_ahead {
 	bool last;
 	unsigned int taken;
 	unsigned int patience;
+	u64 loop;
+	struct look_ahead_shunned shunned[LOOK_AHEAD_LOOPS];
 	unsigned int nr_stores;
 	u64 stored;
 	struct look_ahead_store store[LOOK_AHEAD_STORES];
@@ -200,7 +210,7 @@ void look_ahead_new_record(struct look_ahead *la, bool exact);
 bool look_ahead_is_straight(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int bytes);
 bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int wanted);
 int look_ahead_confirm(const struct look_ahead *la, u64 ip, const u64 *regs);
-bool look_ahead_locate(const struct look_ahead *la, u64 ip, unsigned int *taken);
+bool look_ahead_locate(struct look_ahead *la, u64 ip, unsigned int *taken);
 
 /* For the interpreter */
 const u8 *__look_ahead_fetch(struct look_ahead *la, unsigned int *size);

@@ -25,6 +25,9 @@
  */
 #define PATIENCE	768
 
+/* A loop that outlasts that, or enters the kernel, is given up at once for this many records. */
+#define SHUN_TIMES	31
+
 #define WORD		8U
 
 static u64 block_bit(u64 addr)
@@ -196,6 +199,34 @@ static bool may_equal(const struct look_ahead *la, const struct look_ahead_value
 	return true;
 }
 
+static void shun_loop(struct look_ahead *la)
+{
+	struct look_ahead_shunned *shunned = &la->shunned[la->loop % LOOK_AHEAD_LOOPS];
+
+	*shunned = (struct look_ahead_shunned){ la->loop, SHUN_TIMES };
+	la->patience = 0;
+}
+
+/* The leg has come to an instruction again. */
+static bool may_go_round(struct look_ahead *la)
+{
+	if (!la->loop && la->taken && la->patience) {
+		struct look_ahead_shunned *shunned;
+
+		la->loop = la->branch[la->taken - 1].to;
+		shunned = &la->shunned[la->loop % LOOK_AHEAD_LOOPS];
+		if (shunned->loop == la->loop && shunned->times) {
+			shunned->times--;
+			la->patience = 0;
+		}
+	}
+	if (!la->patience)
+		return false;
+	if (!--la->patience)
+		shun_loop(la);
+	return true;
+}
+
 static void set_stop(struct look_ahead *la, unsigned int insns)
 {
 	la->stop.ip = la->ip;
@@ -208,6 +239,7 @@ static void begin(struct look_ahead *la, u64 ip, const u64 *regs)
 {
 	la->start = ip;
 	la->idles = false;
+	la->loop = 0;
 	la->ip = ip;
 	for (unsigned int i = 0; i < la->arch->nr_regs; i++)
 		la->reg[i] = look_ahead_known(regs[i]);
@@ -283,9 +315,8 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 		if (la->ip == ip && may_equal(la, la->reg, regs))
 			la->idles = true;
 		if (!visit(la)) {
-			if (!la->patience)
+			if (!may_go_round(la))
 				break;
-			la->patience--;
 		} else if (!la->atomic) {
 			/* The rest of the path may have no address that is new. */
 			set_stop(la, insns);
@@ -293,9 +324,8 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 				break;
 		}
 	}
-	/* A loop that outlasts the array of branches would outlast it again. */
-	if (la->taken == LOOK_AHEAD_BRANCHES)
-		la->patience = 0;
+	if (la->taken == LOOK_AHEAD_BRANCHES || (la->loop && la->work >= LOOK_AHEAD_BUDGET))
+		shun_loop(la);
 	return la->stop.insns;
 }
 
@@ -324,7 +354,7 @@ int look_ahead_confirm(const struct look_ahead *la, u64 ip, const u64 *regs)
  *
  * Return: true if the leg passes @ip exactly once, so that no more have run.
  */
-bool look_ahead_locate(const struct look_ahead *la, u64 ip, unsigned int *taken)
+bool look_ahead_locate(struct look_ahead *la, u64 ip, unsigned int *taken)
 {
 	unsigned int passes = 0;
 
@@ -338,5 +368,8 @@ bool look_ahead_locate(const struct look_ahead *la, u64 ip, unsigned int *taken)
 			passes++;
 		}
 	}
+	/* An interrupt is seldom in the same place again, but a page fault is. */
+	if (passes > 1 && ip != la->start)
+		shun_loop(la);
 	return passes == 1;
 }

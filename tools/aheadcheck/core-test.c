@@ -79,6 +79,7 @@ static struct look_ahead_arch toy = { .nr_regs = 1, .step = toy_step };
 static void load(const u8 *program)
 {
 	memcpy(text, program, sizeof(text));
+	memset(la.shunned, 0, sizeof(la.shunned));
 	look_ahead_new_record(&la, false);
 	steps = 0;
 }
@@ -223,6 +224,20 @@ static void a_round_that_leaves_no_trace_is_noted(void)
 	assert(run(0, 3) == 4 && !la.idles);
 }
 
+static void a_long_loop_is_shunned_for_a_while(void)
+{
+	unsigned int explored = 0;
+
+	PROGRAM(NOP, 0, DEC, 0, BNZ, 2);
+	for (int record = 0; record < 64; record++) {
+		look_ahead_new_record(&la, false);
+		steps = 0;
+		assert(run(2, 1000000) == 4);
+		explored += steps > 2;
+	}
+	assert(explored == 2);
+}
+
 #define RUN(test)	(test(), puts(#test))
 
 int main(void)
@@ -240,6 +255,7 @@ int main(void)
 	RUN(a_race_that_shows_drops_the_leg);
 	RUN(refused_memory_decides_nothing);
 	RUN(a_round_that_leaves_no_trace_is_noted);
+	RUN(a_long_loop_is_shunned_for_a_while);
 	RUN(an_exact_record_does_not_run_on);
 	RUN(a_store_to_refused_memory_may_not_last);
 	RUN(a_task_is_found_only_where_it_passes_once);

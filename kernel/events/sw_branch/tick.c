@@ -207,8 +207,8 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		if (regs && !(event->hw.state & PERF_HES_STOPPED))
 			tick(event, account, regs, now);
 
-		/* Allow for one run now. The next period makes up the difference. */
-		delay = max(period + clock->owed + (s64)account->run_ns, soon);
+		/* Allow for one run now, within reason. The next period makes up the difference. */
+		delay = max(period + clock->owed + min_t(s64, account->run_ns, period), soon);
 		clock->owed -= delay - period;
 		delay = max_t(s64, delay + jitter(clock, period), SW_BRANCH_MIN_PERIOD);
 	}
