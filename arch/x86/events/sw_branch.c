@@ -65,12 +65,13 @@ static bool is_for_instruction(int slot)
 	return type == X86_BREAKPOINT_EXECUTE;
 }
 
-static bool has_breakpoint_at(unsigned long ip)
+/* Is there an instruction breakpoint at @ip, in one of the registers that @dr6 names? */
+static bool has_breakpoint_at(unsigned long ip, unsigned long dr6)
 {
 	unsigned long addr;
 
 	for (int slot = 0; slot < HBP_NUM; slot++) {
-		if (!is_in_use(slot))
+		if (!(dr6 & DR_TRAP0 << slot) || !is_in_use(slot) || !is_for_instruction(slot))
 			continue;
 		get_debugreg(addr, slot);
 		if (addr == ip)
@@ -85,7 +86,7 @@ bool arch_leg_set_stop(struct pt_regs *regs, unsigned long ip)
 
 	/* The resume flag lasts for one instruction, and hides every breakpoint on it. */
 	if (ip == regs->ip && !(regs->flags & X86_EFLAGS_RF)) {
-		if (has_breakpoint_at(ip))
+		if (has_breakpoint_at(ip, DR_TRAP_BITS))
 			return false;
 		regs->flags |= X86_EFLAGS_RF;
 	}
@@ -144,10 +145,12 @@ bool __sw_branch_debug(struct pt_regs *regs, unsigned long *dr6)
 
 	if (how.trap != NO_TRAP && *dr6 & ours) {
 		*dr6 &= ~(ours | false_matches(how.trap));
-		if (!*dr6) {
-			perf_sw_branch_stopped(regs);
+		/* An event's breakpoint has struck too, and its handler would do this. */
+		if (how.trap == STOP && has_breakpoint_at(regs->ip, *dr6))
+			regs->flags |= X86_EFLAGS_RF;
+		perf_sw_branch_stopped(regs);
+		if (!*dr6)
 			return true;
-		}
 	}
 	perf_sw_branch_pause(regs->ip);
 	return false;

@@ -11,8 +11,10 @@
 #include <linux/init.h>
 #include <linux/perf_event.h>
 #include <linux/perf_sw_branch.h>
+#include <linux/sched.h>
+#include <linux/smp.h>
 
-bool __init arch_sw_branch_available(void)
+static bool __init watchpoint_strikes(int cpu)
 {
 	static u64 watched __initdata;
 	struct perf_event_attr attr;
@@ -23,7 +25,7 @@ bool __init arch_sw_branch_available(void)
 	attr.bp_addr = (unsigned long)&watched;
 	attr.bp_len = sizeof(watched);
 	attr.bp_type = HW_BREAKPOINT_W;
-	event = perf_event_create_kernel_counter(&attr, -1, current, NULL, NULL);
+	event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
 	if (IS_ERR(event))
 		return false;
 
@@ -31,4 +33,11 @@ bool __init arch_sw_branch_available(void)
 	hits = perf_event_read_value(event, &enabled, &running);
 	perf_event_release_kernel(event);
 	return hits == 1;
+}
+
+/* arm64 has no watchpoint on the kernel that follows a task. */
+bool __init arch_sw_branch_available(void)
+{
+	guard(migrate)();
+	return watchpoint_strikes(smp_processor_id());
 }
