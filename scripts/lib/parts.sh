@@ -143,5 +143,6 @@ build_all() {
 
 need_stackcheck_libraries() {
 	need gcc:gcc /usr/include/gelf.h:libelf-dev /usr/include/elfutils/libdwfl.h:libdw-dev \
-		/usr/include/zlib.h:zlib1g-dev
+		/usr/include/zlib.h:zlib1g-dev /usr/include/Zydis/Zydis.h:libzydis-dev \
+		/usr/include/capstone/capstone.h:libcapstone-dev
 }

@@ -14,6 +14,7 @@ enum insn_kind {
 	INSN_SYSCALL,
 	INSN_STOP,	/* always traps */
 	INSN_OPAQUE,	/* the file does not say whether it branches, or how */
+	INSN_UNKNOWN,	/* to the library that decodes; its length is given as the least */
 };
 
 struct insn {
@@ -67,10 +68,13 @@ struct arch {
 	bool link_slot;			/* chains hold the link register after an interrupted ip */
 	bool back_chain;		/* the ABI demands one, null in the outermost frame */
 	bool has_bhrb;			/* hardware events can record branches */
+	bool branches_only;		/* nothing is judged but the software stack's runs */
+	bool true_returns;		/* a return instruction never has the type of a jump */
 	u64 kernel_start, kernel_end;	/* of its code; 0 if it has an address space of its own */
 	u64 perf_regs;			/* sample_regs_user: the general registers, then these */
 	unsigned int perf_pc, perf_link;
 
+	const char *library;		/* decode() is NULL in a build without this */
 	bool (*decode)(const struct code *code, u64 addr, struct insn *insn);
 	/* Is @addr in a signal trampoline? */
 	bool (*sigframe)(const struct code *code, u64 addr, struct sigframe *frame);
@@ -82,7 +86,14 @@ struct arch {
 	unsigned int (*plt_stub)(const struct code *code, u64 addr, u64 toc, u64 *slot);
 };
 
-extern const struct arch arch_s390x, arch_ppc64le;
+static inline bool arch_has_one_length(const struct arch *arch)
+{
+	return arch->min_len == arch->max_len;
+}
+
+extern const struct arch arch_s390x, arch_ppc64le, arch_x86_64, arch_arm64;
+
+#define ARCH_NAMES "s390x, ppc64le, x86_64 or aarch64"
 
 #if defined(__s390x__)
 #define NATIVE_ARCH (&arch_s390x)

@@ -36,6 +36,8 @@ static u64 fair_types(const struct insn *insn, const struct place *from, const s
 	/* s390 has no return instruction: %r14 may hold a jump's target, or another a return's. */
 	if (insn->kind == INSN_RETURN) {
 		types = BIT(TYPE_RET) | (insn->conditional ? BIT(TYPE_COND_RET) : 0);
+		if (from->image->arch->true_returns)
+			return types;
 		return types | (to->image && !flow_follows_call(to) ? jump_types(insn) : 0);
 	}
 	if (insn->indirect && from->image->arch->machine == EM_S390 && flow_follows_call(to))
@@ -80,6 +82,9 @@ static void judge_return(struct verdict *verdict, const struct place *from, cons
 	symbol = image_symbol(from->image, from->addr);
 	if (symbol && !strncmp(symbol->name, "_Unwind_", 8))
 		verdict_note(verdict, IS_UNJUDGED, from, 0, "an exception lands where it may");
+	else if (flow_follows_unknown(to))
+		verdict_note(verdict, IS_UNJUDGED, to, 0,
+			     "the decoder does not know an instruction before this");
 	else
 		wrong(verdict, from, "the return's target follows no call");
 }
@@ -113,21 +118,25 @@ static bool in_trampoline(const struct place *place, u64 addr)
 	return image_sigframe(place->image, addr, &unused);
 }
 
-enum run { RUN_STRAIGHT, RUN_UNKNOWN, RUN_BROKEN };
+enum run { RUN_STRAIGHT, RUN_UNKNOWN, RUN_UNDECODED, RUN_BROKEN };
 
 /* Can control have got from @start to @end with no taken branch? */
 static enum run follow_run(const struct place *start, const struct place *end, bool across_signals)
 {
 	const struct code *code = image_code(start->image, start->addr);
 	bool ahead = start->image == end->image && start->addr <= end->addr;
-	bool opaque = false;
+	bool opaque = false, undecoded = false;
 	struct insn insn;
 
 	for (u64 at = start->addr; !ahead || at <= end->addr; at += insn.len) {
 		if (ahead && at == end->addr)
-			return RUN_STRAIGHT;
+			return undecoded ? RUN_UNDECODED : RUN_STRAIGHT;
 		if (!start->image->arch->decode(code, at, &insn) || insn.kind == INSN_STOP)
 			break;
+		/* Whatever it is, it cannot lead backwards without being a taken branch. */
+		if (insn.kind == INSN_UNKNOWN && !arch_has_one_length(start->image->arch))
+			return ahead ? RUN_UNDECODED : RUN_BROKEN;
+		undecoded |= insn.kind == INSN_UNKNOWN;
 		/* Hardware records on through a signal's return and, below, its delivery. */
 		if (across_signals && insn.kind == INSN_SYSCALL && in_trampoline(start, at))
 			return RUN_STRAIGHT;
@@ -146,6 +155,9 @@ static void note_run(struct verdict *verdict, enum run run, const struct place *
 	if (run == RUN_UNKNOWN)
 		verdict_note(verdict, IS_UNJUDGED, end, 0,
 			     "an instruction on the way here may have branched");
+	else if (run == RUN_UNDECODED)
+		verdict_note(verdict, IS_UNJUDGED, end, 0,
+			     "the decoder does not know an instruction on the way here");
 	else if (run == RUN_BROKEN)
 		wrong(verdict, end, why);
 }
@@ -160,6 +172,9 @@ static bool read_source(struct verdict *verdict, const struct process *process,
 	else if (insn->kind == INSN_OPAQUE)
 		verdict_note(verdict, IS_UNJUDGED, from, 0,
 			     "the file does not say what this instruction does");
+	else if (insn->kind == INSN_UNKNOWN)
+		verdict_note(verdict, IS_UNJUDGED, from, 0,
+			     "the decoder does not know this instruction");
 	else if (!insn_is_branch(insn))
 		wrong(verdict, from, "the source is not a branch");
 	return verdict->truth == IS_TRUE;

@@ -37,7 +37,9 @@ static void handle_header(const char *line)
 	if (arch) {
 		recorded_arch = arch_named(arch);
 		if (!recorded_arch)
-			die("the recording's architecture is %s, not s390x or ppc64le", arch);
+			die("the recording's architecture is %s, not " ARCH_NAMES, arch);
+		if (!recorded_arch->decode)
+			die("cannot judge the recording: %s", arch_lacks_decoder(recorded_arch));
 	}
 	uname(&host);
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {

@@ -46,15 +46,18 @@ static bool find_call_before(struct image *image, u64 addr, struct insn *insn)
 		if (may_call(&other))
 			*insn = other;
 	}
-	if (candidates < 2 || !may_call(insn))
+	/* On x86 the true instruction may be one that the decoder does not know, and uncounted. */
+	if ((candidates < 2 && arch->machine != EM_X86_64) || !may_call(insn))
 		return may_call(insn);
 
 	/* The bytes read backwards in several ways. From the function's start there is only one. */
 	function = image_function(image, addr - 1);
 	if (!function)
 		return true;
-	for (at = function->start; at < addr && image_decode(image, at, &other); at += other.len)
-		;
+	for (at = function->start; at < addr && image_decode(image, at, &other); at += other.len) {
+		if (other.kind == INSN_UNKNOWN)
+			return false;
+	}
 	if (at == addr)
 		*insn = other;
 	return may_call(insn);
@@ -77,6 +80,24 @@ bool flow_call_before(struct image *image, u64 addr, struct insn *call)
 	}
 	*call = slot->call;
 	return slot->found;
+}
+
+/* May an instruction that the decoder does not know end at @place? */
+bool flow_follows_unknown(const struct place *place)
+{
+	struct image *image = place->image;
+	const struct function *function = image_function(image, place->addr - 1);
+	u64 at = place->addr - image->arch->min_len;
+	struct insn insn;
+
+	/* Where lengths vary, nothing after such an instruction can be read. */
+	if (function && !arch_has_one_length(image->arch))
+		at = function->start;
+	for (; at < place->addr && image_decode(image, at, &insn); at += insn.len) {
+		if (insn.kind == INSN_UNKNOWN)
+			return true;
+	}
+	return false;
 }
 
 /* Is this where a signal handler returns to? */

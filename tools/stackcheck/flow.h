@@ -17,6 +17,7 @@ enum link {
 bool flow_call_before(struct image *image, u64 addr, struct insn *call);
 bool flow_is_sigreturn(const struct place *place);
 bool flow_follows_call(const struct place *place);
+bool flow_follows_unknown(const struct place *place);
 enum link flow_link(const struct process *process, const struct place *ret, struct image *image,
 		    u64 callee);
 

@@ -15,7 +15,9 @@
 #define GLINK_BIAS	32
 #define MAX_STUB_SIZE	24
 
-static const struct arch * const known[] = { &arch_s390x, &arch_ppc64le };
+static const struct arch * const known[] = {
+	&arch_s390x, &arch_ppc64le, &arch_x86_64, &arch_arm64,
+};
 
 const struct arch *recorded_arch;
 
@@ -160,6 +162,13 @@ const struct arch *arch_named(const char *name)
 	return NULL;
 }
 
+/* What to say of an architecture that has no decode(); to be freed */
+char *arch_lacks_decoder(const struct arch *arch)
+{
+	return format("its architecture is %s, and stackcheck was built without %s",
+		      arch->name, arch->library);
+}
+
 static const struct arch *arch_of(const GElf_Ehdr *ehdr)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
@@ -180,10 +189,14 @@ static char *validate(struct image *image)
 	image->arch = arch_of(&ehdr);
 	image->is_other_file |= !image->arch || (recorded_arch && image->arch != recorded_arch);
 	if (!image->arch)
-		return format("not for s390x or ppc64le (ELF machine %u)", ehdr.e_machine);
+		return format("not for " ARCH_NAMES " (ELF machine %u)", ehdr.e_machine);
 	if (recorded_arch && image->arch != recorded_arch)
 		return format("its architecture is %s, but %s was recorded", image->arch->name,
 			      recorded_arch->name);
+	if (!image->arch->decode) {
+		image->is_other_file = true;
+		return arch_lacks_decoder(image->arch);
+	}
 	if (ehdr.e_type != ET_EXEC && ehdr.e_type != ET_DYN)
 		return copy_string("neither a program nor a shared library");
 	damage = check_sections(image->elf, &ehdr) ?: read_segments(image, &ehdr);

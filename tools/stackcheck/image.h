@@ -69,6 +69,7 @@ struct image {
 extern const struct arch *recorded_arch;	/* if known, files for another are refused */
 
 const struct arch *arch_named(const char *name);
+char *arch_lacks_decoder(const struct arch *arch);
 char *image_read(struct image *image, const char *file);
 char *image_read_memory(struct image *image, void *bytes, size_t size);
 Elf *elf_from_file(const char *file, char **error);

@@ -11,7 +11,7 @@ static const char help[] =
 "       stackcheck run [OPTION]... -- COMMAND [ARGUMENT]...\n"
 "       stackcheck entry [--json] BINARY FUNCTION\n"
 "       stackcheck vdso FILE\n"
-"Proves an s390x or ppc64le profile true or false.\n"
+"Proves an s390x or ppc64le profile true or false, or x86-64 or arm64 branch stacks.\n"
 "\n"
 "check: judge the call chains and branch stacks of INPUT against its binaries. INPUT is a\n"
 "perf.data file, or a file or - with the output of\n"

@@ -173,6 +173,13 @@ static bool must_lead_to_sample(const struct event *event)
 	return event->has_history && event->branch_filter & PERF_SAMPLE_BRANCH_ANY;
 }
 
+/* LBR and BRBE also hold interrupts, kernel branches and call stacks, by rules of their own. */
+static bool is_foreign_hardware(const struct event *event)
+{
+	return files_arch() && files_arch()->branches_only &&
+	       (event_is_call_stack(event) || (event->name && !event->is_clock));
+}
+
 bool score_branches(struct process *process, const struct sample *sample,
 		    const struct event *event)
 {
@@ -212,6 +219,9 @@ bool score_branches(struct process *process, const struct sample *sample,
 		    process_mapping(process, branch->to))
 			verdict_note(&verdict, IS_UNJUDGED, &(struct place){}, 0,
 				     "the oldest entry has no source, though the stack is not full");
+		else if (is_foreign_hardware(event))
+			verdict_note(&verdict, IS_UNJUDGED, &(struct place){}, 0,
+				     "hardware's branch records are not judged on x86-64 or arm64");
 		else if (event_is_call_stack(event))
 			verdict = judge_call(process, branch, callee_of(process, sample, i),
 					     i == first);

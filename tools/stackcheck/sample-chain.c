@@ -203,6 +203,20 @@ static bool needs_no_frames(const struct process *process, const struct sample *
 	return sample->mode != MODE_USER && maps_are_empty(&process->maps) && !process->exec;
 }
 
+/* Without a header, only the files can tell the architecture, and they may differ in it. */
+static bool is_foreign_chain(const struct process *process, const u64 *ips, size_t count)
+{
+	if (recorded_arch)
+		return recorded_arch->branches_only;
+	for (size_t i = 0; i < count; i++) {
+		struct place place = process_place(process, ips[i]);
+
+		if (place.image && place.image->arch->branches_only)
+			return true;
+	}
+	return false;
+}
+
 bool score_chain(struct process *process, const struct sample *sample, const struct event *event)
 {
 	static u64 ips[MAX_FRAMES];
@@ -220,7 +234,10 @@ bool score_chain(struct process *process, const struct sample *sample, const str
 		if (event->unwound_by_perf)
 			ips[i] += ips[i] & 1;
 	}
-	if (count && event->kernel_chain_only)
+	if (count && is_foreign_chain(process, ips, count))
+		unjudged(&verdict, process, ips[0], 0,
+			 "call chains are not judged on x86-64 or arm64");
+	else if (count && event->kernel_chain_only)
 		verdict = judge_kernel_chain(process, sample, ips);
 	else if (count)
 		verdict = judge_user_chain(process, ips, count, !event->unwound_by_perf);

@@ -82,7 +82,8 @@ static void read_tables(struct image *image, Elf *elf)
 
 	while ((section = elf_nextscn(elf, section)) && gelf_getshdr(section, &shdr)) {
 		bool symbols = shdr.sh_type == SHT_SYMTAB || shdr.sh_type == SHT_DYNSYM;
-		bool imports = shdr.sh_type == SHT_RELA && elf == image->elf;
+		bool imports = shdr.sh_type == SHT_RELA && elf == image->elf &&
+			       !image->arch->branches_only;
 		Elf_Data *data = symbols || imports ? elf_getdata(section, NULL) : NULL;
 
 		if (data && symbols)

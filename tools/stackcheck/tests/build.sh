@@ -20,10 +20,13 @@ build_sanitized() {
 	local flags=("-fsanitize=address,undefined" -fno-sanitize-recover=all)
 	make -C "$STACKCHECK" O="$1" CFLAGS="-O1 -g ${flags[*]}" \
 		"$1"/{stackcheck,test-compare,test-decode,test-maps,test-parse}
+	make -C "$STACKCHECK" O="$1/bare" CFLAGS=-O0 ZYDIS= CAPSTONE=
 	clang -O1 -g -D_GNU_SOURCE -fsanitize=fuzzer "${flags[@]}" -o "$1/fuzz-script" \
 		"$STACKCHECK"/{script.c,tests/fuzz-script.c}
 	build_fixtures s390x s390x "$1"
 	build_fixtures ppc64le powerpc64le "$1"
+	build_fixtures x86_64 x86_64 "$1"
+	build_fixtures arm64 aarch64 "$1"
 }
 
 build_optimized() {
@@ -33,12 +36,14 @@ build_optimized() {
 # stackcheck_build sanitized|optimized: prints the directory
 stackcheck_build() {
 	local dir
-	need gcc:gcc clang:clang /usr/lib/llvm-14/lib/clang/14.0.6/lib/linux:libclang-rt-14-dev \
-		/usr/include/elfutils/libdw.h:libdw-dev /usr/include/zlib.h:zlib1g-dev \
+	need_stackcheck_libraries
+	need clang:clang /usr/lib/llvm-14/lib/clang/14.0.6/lib/linux:libclang-rt-14-dev \
+		x86_64-linux-gnu-gcc:gcc-x86-64-linux-gnu aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu \
 		s390x-linux-gnu-gcc:gcc-s390x-linux-gnu \
 		powerpc64le-linux-gnu-gcc:gcc-powerpc64le-linux-gnu \
 		python3:python3 perf:linux-perf
-	dir=$CACHE/stackcheck/$1-$(cat "$STACKCHECK"/{Makefile,*.[ch],tests/*.{c,h,S,sh}} | digest)
+	dir=$(cat "$STACKCHECK"/{Makefile,{.,decoders}/*.[ch],tests/*.{c,h,S,sh}} | digest)
+	dir=$CACHE/stackcheck/$1-$dir
 	cached "$dir" "building stackcheck for the host, $1" "build_$1"
 	echo "$dir"
 }

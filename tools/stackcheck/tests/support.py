@@ -12,6 +12,8 @@ from typing import Any
 
 BUILD = Path(os.environ["STACKCHECK_BUILD"])
 TRIPLETS = {"s390x": "s390x-linux-gnu", "ppc64le": "powerpc64le-linux-gnu"}
+LOOK_AHEAD_TRIPLETS = {"x86_64": "x86_64-linux-gnu", "arm64": "aarch64-linux-gnu"}
+ALL_TRIPLETS = TRIPLETS | LOOK_AHEAD_TRIPLETS
 BASES = {"program": 0x2AA00000000, "library.so": 0x3FF80000000}
 Report = dict[str, Any]
 
@@ -68,7 +70,7 @@ class Fixture:
                 self.labels[label] = base + int(address, 16)
 
     def tool(self, name: str, *args: str | Path) -> str:
-        return output(f"{TRIPLETS[self.arch]}-{name}", *args)
+        return output(f"{ALL_TRIPLETS[self.arch]}-{name}", *args)
 
     def address(self, label: str) -> int:
         name, _, offset = label.partition("+")

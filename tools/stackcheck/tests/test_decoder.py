@@ -5,10 +5,13 @@ import re
 import struct
 from collections.abc import Iterator
 
-from support import TRIPLETS, TestCase, execute, output
+from support import ALL_TRIPLETS, TRIPLETS, TestCase, execute, output
 
 SLOT = 16
 LINE = re.compile(r"^ *([0-9a-f]*0):\t([0-9a-f ]+)\t(\S+)[ \t]*(.*)", re.MULTILINE)
+PREFIXES = re.compile(
+    r"^((rep\w*|bnd|notrack|lock|rex[.\w]*|[c-gs]s|data16|addr32|xacquire|xrelease)\s+)+"
+)
 
 
 def s390x_space() -> Iterator[bytes]:
@@ -31,6 +34,38 @@ def ppc64le_space() -> Iterator[bytes]:
     for prefix in 0x04000000, 0x04100000, 0x05000000, 0x06000000, 0x06100000, 0x07000000:
         for primary in range(64):
             yield struct.pack("<II", prefix, primary << 26)
+
+
+def x86_64_space() -> Iterator[bytes]:
+    """Both old opcode maps, with each extension of the opcode, and some of VEX and EVEX."""
+    for start in "", "0f", "f2", "f3", "3e", "48", "f30f", "c5fd", "62e17d28":
+        for opcode in range(256):
+            for modrm in *range(0x05, 0x40, 8), *range(0xC0, 0x100, 8):
+                yield bytes.fromhex(start) + bytes([opcode, modrm])
+
+
+def arm64_space() -> Iterator[bytes]:
+    for high in range(2048):
+        for low in 0, 1, 0x1E, 0x1F0000, 0x1F03C0, 0x1F0BFF, 0x1F0822, 0x1FFFEE:
+            yield struct.pack("<I", high << 21 | low)
+
+
+def x86_64_kind(name: str) -> str:
+    if re.fullmatch(r"l(jmp|call|ret)[wlq]?|u?iret[wq]?|xbegin|xabort|xend|sys(ret|exit).?", name):
+        return "opaque"
+    if name in ("syscall", "sysenter", "int"):
+        return "syscall"
+    return "call" if name == "call" else "jump" if re.match(r"j|loop|ret", name) else "plain"
+
+
+def arm64_kind(name: str) -> str:
+    if re.fullmatch(r"eret(a[ab])?|drps", name):
+        return "opaque"
+    if name == "svc":
+        return "syscall"
+    if re.fullmatch(r"bl|blr(a[ab]z?)?", name):
+        return "call"
+    return "jump" if re.fullmatch(r"b|bc?\..*|[ct]bn?z|(br|ret)(a[ab]z?)?", name) else "plain"
 
 
 def s390x_kind(name: str, operands: str) -> str:
@@ -96,3 +131,42 @@ class Decoder(TestCase):
     def test_ppc64le(self) -> None:
         flags = "-m", "powerpc:common64", "-EL", "-M", "power10"
         self.assertGreater(self.compare("ppc64le", list(ppc64le_space()), b"\0\0\0`", *flags), 2000)
+
+
+class Libraries(TestCase):
+    """What stackcheck makes of the libraries' answers. They may know less than objdump."""
+
+    def compare(self, arch: str, words: Iterator[bytes], filler: bytes, *flags: str) -> int:
+        file = self.scratch() / "space"
+        file.write_bytes(b"".join((word + filler * SLOT)[:SLOT] for word in words))
+        ours = execute("test-decode", arch.replace("arm64", "aarch64"), file)[1].splitlines()
+        listing = output(f"{ALL_TRIPLETS[arch]}-objdump", "-D", "-z", "-b", "binary", *flags, file)
+        branches = 0
+        for address, raw, first, rest in LINE.findall(listing):
+            kind, length, always, indirect, target = ours[int(address, 16) // SLOT].split()
+            where = f"{raw} {first} {rest}"
+            text = PREFIXES.sub("", f"{first} {rest.partition('//')[0]}").strip()
+            # objdump shows a prefix that has no effect, and WAIT, in ways of its own.
+            if kind == "unknown" or not text or re.search(r"\(bad\)|^\.|\b9b ", f"{text} {raw}"):
+                continue
+            name = text.split()[0].partition(",")[0]
+            self.assertEqual(2 * int(length), len(raw.replace(" ", "")), where)
+            self.assertEqual(
+                kind, arm64_kind(name) if arch == "arm64" else x86_64_kind(name), where
+            )
+            if kind not in ("jump", "call"):
+                continue
+            branches += 1
+            shown = None if name.startswith("ret") else re.fullmatch(r"[^*]* 0x([0-9a-f]+)", text)
+            self.assertEqual(shown and shown[1], target if indirect == "0" else None, where)
+            sure = re.fullmatch(r"jmp|call|ret|bl?r?|b\.(al|nv)", name)
+            self.assertEqual(always == "1", bool(sure), where)
+        return branches
+
+    def test_x86_64(self) -> None:
+        flags = "-m", "i386:x86-64", "--insn-width=16"
+        self.assertGreater(self.compare("x86_64", x86_64_space(), b"\x90", *flags), 2000)
+
+    def test_arm64(self) -> None:
+        nop = struct.pack("<I", 0xD503201F)
+        self.assertGreater(self.compare("arm64", arm64_space(), nop, "-m", "aarch64"), 1000)

@@ -119,7 +119,7 @@ class OtherFile(TestCase):
                 why = f"its architecture is {other.arch}, but {f.arch} was recorded"
                 self.names(f"# arch : {f.arch}\n{text}", why)
                 self.names(text, f"another build or architecture .it is for {other.arch}")
-        self.refuses("architecture is x86_64", "check", "-", text="# arch : x86_64\n")
+        self.refuses("architecture is riscv64", "check", "-", text="# arch : riscv64\n")
 
     def test_other_build(self) -> None:
         for f in FIXTURES:
@@ -149,7 +149,7 @@ class Damage(TestCase):
                 (b"#!/bin/sh\n", "not an ELF file"),
                 (whole[:100], "damaged ELF file"),
                 (whole[:-1], "damaged ELF file"),
-                (whole[:18] + b"\x3e\x3e" + whole[20:], "not for s390x or ppc64le"),
+                (whole[:18] + b"\x3e\x3e" + whole[20:], "not for s390x, ppc64le"),
             ):
                 file.write_bytes(content)
                 self.finds(check(f.maps(file) + f.chain("in_leaf after_tail")), "unjudged", why)

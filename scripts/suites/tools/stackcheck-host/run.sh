@@ -28,7 +28,8 @@ installs() {
 }
 
 for name in rules.{Chains,KernelChains,Branches,Clocks} apart.{Chains,Branches} decoder \
-	parser.{Properties,Refusals} files.{Finding,OtherFile,Damage,Entry} command; do
+	parser.{Properties,Refusals} files.{Finding,OtherFile,Damage,Entry} command \
+	look_ahead.{Branches,NotJudged}; do
 	check "$name" python3 -m unittest -q "test_$name"
 done
 check "exact, short and wrong" "$STACKCHECK_BUILD/test-compare"
