@@ -1,18 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash source=scripts/guest/ktap.sh
-source "$KTAP_HELPERS"
-
-lab=$TOP/scripts/lab
-
-million() {
-	"$lab" run -a "$1" --no-build ${LAB_VARIANT:+--variant "$LAB_VARIANT"} --icount \
-		--timeout 1100 --with stackcheck --out "$1" \
-		--in record.sh --in queries.sql --in work.sh --in work.py -- bash record.sh &&
-		checker/stackcheck check --sysroot "$("$lab" sysroot -a "$1")" --vdso "$1/vdso.so" \
-			--min-branches 1000000 --max-wrong 0 "$1/perf.data"
-}
-
-for arch in $LAB_ARCHES; do
-	check "$arch: no false entry in a million" million "$arch"
-done
-ktap_done
+# shellcheck shell=bash
+# Record each program in turn until there are enough branches.
+set -eu
+echo 127 >/proc/sys/kernel/perf_sw_branch_depth
+# Time between the bursts would only make the run longer.
+echo 100 >/proc/sys/kernel/perf_sw_branch_max_percent
+stackcheck vdso /lab/out/vdso.so
+head -c 300000 /usr/bin/bash >input
+# An entry has 24 bytes.
+# shellcheck disable=SC2016 # the inner shell expands it
+perf record -q -B -e cpu-clock:u -F 500 -j any,u,save_type -o /lab/out/perf.data -- bash -c '
+	while :; do
+		for program in "sqlite3 :memory: <queries.sql" "xz -3c input" "bash work.sh" \
+			"python3 -S work.py"; do
+			eval "$program" >/dev/null
+		done
+		(($(stat -c %s /lab/out/perf.data) > 27000000)) && break
+	done'

@@ -1,16 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2153,SC2154 # shared with the lab
+# shellcheck shell=bash source=scripts/suites/branches/stackcheck.sh disable=SC2034,SC2154
 # A million branches from real programs on each architecture, judged on the host.
-arches=(host)
-tier=all
-options=(--timeout 2400)
+source "$SUITE/../stackcheck.sh"
+arches=("${ALL_ARCHES[@]}")
+versions=(7.3)
+options+=(--with stackcheck)
 
 prepare() {
-	need perf:linux-perf
-	need_stackcheck_libraries
-	make -s -C "$TOP/tools/stackcheck" O="$1/checker"
+	provide_stackcheck "$1"
 	cp "$TOP"/scripts/workloads/{queries.sql,work.sh,work.py} "$1"
-	for arch in "${ARCHES[@]}"; do
-		(load_arch && build_all)
-	done
 }
