@@ -13,7 +13,7 @@ struct perf_event_attr branch_attr(__u64 filter)
 	return (struct perf_event_attr){
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_CPU_CLOCK,
-		.sample_period = 1000000,
+		.sample_period = PERIOD(1000000),
 		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_BRANCH_STACK,
 		.branch_sample_type = filter | BR(USER),
 		.exclude_kernel = 1,

@@ -22,7 +22,13 @@
 #define noinline	__attribute__((__noinline__))
 #endif
 
-/* cpu-clock, for user branches that pass @filter, every millisecond */
+/*
+ * A period that leaves the allowance room for full runs, even on an emulator.
+ * Interpreting a branch's instructions takes longer there than a trap does.
+ */
+#define PERIOD(ns)	((ns) * (LOOKS_AHEAD ? 4 : 1))
+
+/* cpu-clock, for user branches that pass @filter, with the PERIOD() of a millisecond */
 struct perf_event_attr branch_attr(__u64 filter);
 
 /* Why these tests cannot run here, or NULL if they can */

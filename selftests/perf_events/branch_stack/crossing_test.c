@@ -37,7 +37,7 @@ FIXTURE_SETUP(crossing)
 	 */
 	sleep(1);
 	attr.exclude_kernel = 0;
-	attr.sample_period = 2000003;
+	attr.sample_period = PERIOD(2000003);
 	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, -1, -1));
 	self->end = seconds() + 20;
 }
@@ -117,7 +117,7 @@ do {											\
 TEST_F(crossing, system_call)
 {
 	unsigned long call[3] = { __NR_getppid };
-	__u64 period = 400009;
+	__u64 period = PERIOD(400009);
 
 	/* An emulator is slow at system calls. */
 	ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_PERIOD, &period));
@@ -168,6 +168,10 @@ ATOMIC_TEST(conditional_add, across_a_conditional_add)
 
 TEST_F(crossing, straight_code)
 {
+	__u64 period = PERIOD(self->sampler.attr.sample_period);
+
+	if (LOOKS_AHEAD)
+		ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_PERIOD, &period));
 	while (SAMPLE(across_straight_code, 10000, NULL))
 		;
 	EXPECT_CROSSINGS();

@@ -174,6 +174,11 @@ FIXTURE_SETUP(placement)
 	attr->sample_type |= PERF_SAMPLE_TIME | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER;
 	attr->sample_regs_user = REGS;
 	attr->sample_period = 500009;
+	/* So many samples are needed that shorter runs are better than a longer period. */
+	if (LOOKS_AHEAD) {
+		attr->sample_period *= 2;
+		attr->sample_max_stack = 4;
+	}
 	attr->use_clockid = 1;
 	attr->clockid = CLOCK_MONOTONIC;
 	attr->disabled = 1;

@@ -170,7 +170,7 @@ TEST_F(record, no_tick_is_lost_in_a_group)
 	double end = seconds() + 20;
 	__u64 time;
 
-	self->attr.sample_period = 10000000;
+	self->attr.sample_period = PERIOD(10000000);
 	for (int i = 0; i < ARRAY_SIZE(group); i++) {
 		self->attr.disabled = !i;
 		ASSERT_EQ(0, sampler_open(&group[i], &self->attr, 0, -1, i ? group[0].fd : -1));
@@ -215,6 +215,7 @@ TEST_F(record, unprivileged)
 TEST_F(record, greatest_depth)
 {
 	ASSERT_EQ(0, sysctl_set(DEPTH, 127));
+	self->attr.sample_period = PERIOD(self->attr.sample_period);
 	OPEN(0, -1);
 	SAMPLE(10 * ENOUGH);
 	ASSERT_TRUE_RECORD(self->tally, 127);
@@ -346,7 +347,7 @@ TEST_F(record, only_its_own_new_code_drops_runs)
 {
 	self->attr.sample_type |= PERF_SAMPLE_STACK_USER;
 	self->attr.sample_stack_user = 8;
-	self->attr.sample_period = 2000000;
+	self->attr.sample_period = PERIOD(2000000);
 	OPEN(0, -1);
 	EXPECT_LE(90, percent_empty_after(_metadata, &self->sampler, map_code));
 	EXPECT_GE(10, percent_empty_after(_metadata, &self->sampler, map_code_in_a_child));

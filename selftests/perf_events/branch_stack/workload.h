@@ -3,11 +3,19 @@
 #ifndef SELFTESTS_BRANCH_STACK_WORKLOAD_H
 #define SELFTESTS_BRANCH_STACK_WORKLOAD_H
 
+#include "arch.h"
+
 /* In a frame of stairs() or ramp(), from the stack pointer */
 #define MARK_OFFSET	160
 
 #define STAIRS_STEPS	64
+
+/* A run that crosses the ramp eight times must fit the allowance, even if it is interpreted. */
+#if LOOKS_AHEAD
+#define RAMP_STEPS	50
+#else
 #define RAMP_STEPS	1000
+#endif
 
 #ifdef __ASSEMBLER__
 
@@ -50,8 +58,6 @@
 
 #else
 
-#include "arch.h"
-
 struct edge {
 	unsigned long from, to, type;
 };
@@ -84,12 +90,14 @@ unsigned long stairs(unsigned long mark, unsigned long count);
 unsigned long ramp(unsigned long mark, unsigned long count);
 extern const char stairs_first[], stairs_end[], ramp_first[], ramp_end[];
 
+#if HAS_EXACT_CHAINS
 /* Sets up a frame, and takes the indirect jump at jump_site in each round. */
 void jump_loop(unsigned long rounds);
 extern const char jump_site[];
 
 /* Jumps to stairs(), which returns to the caller. */
 void tail_call(void);
+#endif
 
 /* A loop that meets an obstacle in each round, and then takes two branches */
 struct crossing {

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 include ../lib/arch.mk
 
-ifneq ($(TEST_ARCH),)
+ifneq ($(EXACT_CHAINS),)
 TEST_GEN_PROGS := calls_test signals_test bad_stack_test forged_signal_test
 TEST_GEN_PROGS += $(basename $(wildcard $(TEST_ARCH)_test.c))
 endif

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 include ../lib/arch.mk
 
-ifneq ($(TEST_ARCH),)
+ifneq ($(EXACT_CHAINS),)
 TEST_GEN_PROGS := chain_test
 endif
 

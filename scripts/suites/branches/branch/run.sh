@@ -36,8 +36,15 @@ restores_when_killed() {
 
 check "the depth is 16 by default" grep -x 16 $DEPTH
 subtest kunit kunit
-check "kprobes cannot recurse through the trap hooks" \
-	grep -E 'sw_branch_selftest_(event|trace)' /sys/kernel/debug/kprobes/blacklist
+case $(uname -m) in
+s390x | ppc64le)
+	check "kprobes cannot recurse through the trap hooks" \
+		grep -E 'sw_branch_selftest_(event|trace)' /sys/kernel/debug/kprobes/blacklist
+	;;
+x86_64 | aarch64)
+	kselftests perf_events/look_ahead
+	;;
+esac
 # Debian's default of 3 would skip the test of an unprivileged user.
 echo 2 >/proc/sys/kernel/perf_event_paranoid
 kselftests perf_events/branch_stack
