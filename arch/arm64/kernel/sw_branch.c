@@ -3,7 +3,8 @@
  * Software branch stack back end: a leg's stop is a borrowed hardware breakpoint
  *
  * Every branch depends only on registers, so nothing is ever stepped. A breakpoint
- * leaves PSTATE as it is, and with it the branch type that BTI checks.
+ * leaves PSTATE as it is, and with it the branch type that BTI checks and any step
+ * over an event's breakpoint.
  */
 
 #include <linux/percpu.h>
@@ -23,8 +24,7 @@ struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values)
 {
 	struct arm64_look_ahead *leg = this_cpu_ptr(&arm64_leg);
 
-	/* A uprobe runs its instruction at another address. */
-	if (compat_user_mode(regs) || test_thread_flag(TIF_SINGLESTEP))
+	if (compat_user_mode(regs))
 		return NULL;
 	memcpy(values, regs->regs, sizeof(regs->regs));
 	values[ARM64_LA_SP] = regs->sp;

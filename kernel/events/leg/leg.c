@@ -32,6 +32,7 @@ enum leg_state {
 /**
  * struct leg - the one that a CPU's task is on
  * @state:	how it was armed
+ * @paused:	it was settled short of its stop, so the next is for the same record
  * @la:		its path
  * @obstacle:	its only instruction, if it is %OBSTRUCTED
  * @start:	the registers at its start
@@ -39,6 +40,7 @@ enum leg_state {
  */
 struct leg {
 	enum leg_state state;
+	bool paused;
 	struct look_ahead *la;
 	struct leg_obstacle obstacle;
 	u64 start[LOOK_AHEAD_REGS];
@@ -160,11 +162,14 @@ bool arch_sw_branch_may_come_within(struct pt_regs *regs, unsigned int bytes)
 
 bool arch_sw_branch_arm(struct pt_regs *regs)
 {
+	bool exact = __this_cpu_read(perf_sw_branch_cursor.exact);
 	struct leg *leg = this_cpu_ptr(&current_leg);
 
 	if (leg->state != REPLAYING && !open_leg(leg, regs))
 		return false;
-	look_ahead_new_record(leg->la, __this_cpu_read(perf_sw_branch_cursor.exact));
+	if (exact || !leg->paused)
+		look_ahead_new_record(leg->la, exact);
+	leg->paused = false;
 	return leg->state == REPLAYING || set_out(leg, regs);
 }
 
@@ -178,6 +183,7 @@ bool arch_sw_branch_disarm(struct pt_regs *regs)
 	if (leg->state == SETTLED || leg->state == REPLAYING)
 		return true;
 
+	leg->paused = true;
 	whole = settle(leg, regs, false, &taken);
 	for (branch = leg->la->branch; taken--; branch++) {
 		if (!perf_sw_branch_try_taken(branch->from, branch->to, branch->type))

@@ -81,8 +81,11 @@ static bool read_memory(struct look_ahead *la, struct leg_memory *memory, void *
 		la->work += LOOK_UP_WORK;
 		memory->absent = !user_peek(to, addr, size, false);
 	}
-	if (memory->absent)
+	if (memory->absent) {
 		la->work += FAULT_WORK;
+		/* The task will fault too, and could not be found in a loop. */
+		la->patience = 0;
+	}
 	return !memory->absent;
 }
 
