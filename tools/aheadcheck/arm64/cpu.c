@@ -8,17 +8,19 @@
 #include "tracee.h"
 
 #define NZCV		(PSR_N_BIT | PSR_Z_BIT | PSR_C_BIT | PSR_V_BIT)
+/* A user pointer with no tag, and every other bit */
+#define ALL_SET		GENMASK_ULL(54, 0)
 /* In DBGBCR: enabled, for EL0, on a whole instruction */
 #define BREAK_CONTROL	(1 | 2 << 1 | 0xf << 5)
 
 void cpu_describe(struct arch_leg *leg)
 {
 	int length = prctl(PR_SVE_GET_VL);
-	register u64 lr asm("x30") = GENMASK_ULL(54, 0);
+	u64 stripped;
 
 	/* This is xpaclri, which leaves every bit alone if pointers are never signed. */
-	asm("hint #7" : "+r" (lr));
-	leg->pac_mask = lr ^ GENMASK_ULL(54, 0);
+	asm("mov x30, %1; hint #7; mov %0, x30" : "=r" (stripped) : "r" (ALL_SET) : "x30");
+	leg->pac_mask = stripped ^ ALL_SET;
 	leg->sve_bytes = length < 0 ? 0 : length & PR_SVE_VL_LEN_MASK;
 }
 

@@ -9,7 +9,7 @@
 
 #include "arch.h"
 
-#define AT(label)	({ extern const char label[]; (u64)label; })
+#define AT(label)	({ u64 addr; asm("adr %0, " #label : "=r" (addr)); addr; })
 #define PAC_MASK	GENMASK_ULL(54, 48)
 #define SIGNATURE	(0x2aULL << 48)
 
