@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <elf.h>
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -27,6 +28,8 @@ struct tracee tracee;
 /* Counts the times that the tracee has run, each of which empties the cache. */
 static u64 epoch = 1;
 static u64 breakpoint, vvar_start, vvar_end;
+/* The tracee's /proc/PID/mem, in a kernel that has no process_vm_readv() */
+static int memory = -1;
 
 void tracee_request(int what, u64 addr, const void *data)
 {
@@ -74,6 +77,9 @@ static bool fork_traced(void)
 		return true;
 	}
 	breakpoint = 0;
+	if (memory >= 0)
+		close(memory);
+	memory = -1;
 	while (await() == TICKED)
 		tracee_request(PTRACE_CONT, 0, NULL);
 	tracee_request(PTRACE_SETOPTIONS, 0, (void *)PTRACE_O_EXITKILL);
@@ -157,17 +163,34 @@ void tracee_clear_breakpoint(void)
 	breakpoint = 0;
 }
 
+static bool copy_page(void *to, u64 addr)
+{
+	struct iovec here = { to, SMALL_PAGE }, there = { (void *)addr, SMALL_PAGE };
+	char path[32];
+
+	if (memory < 0) {
+		if (process_vm_readv(tracee.pid, &here, 1, &there, 1, 0) == SMALL_PAGE)
+			return true;
+		if (errno != ENOSYS)
+			return false;
+		snprintf(path, sizeof(path), "/proc/%d/mem", tracee.pid);
+		memory = open(path, O_RDONLY | O_CLOEXEC);
+		if (memory < 0)
+			err(EXIT_TROUBLE, "%s", path);
+	}
+	return pread(memory, to, SMALL_PAGE, addr) == SMALL_PAGE;
+}
+
 /* It refuses what a back end must: what the task may not read, and the vDSO's data. */
 static const u8 *page_at(u64 addr)
 {
 	static struct page cache[CACHED_PAGES];
 	struct page *page = &cache[addr / SMALL_PAGE % CACHED_PAGES];
-	struct iovec here = { page->bytes, SMALL_PAGE }, there = { (void *)addr, SMALL_PAGE };
 
 	if (addr >= vvar_start && addr < vvar_end)
 		return NULL;
 	if (page->addr != addr || page->epoch != epoch) {
-		page->valid = process_vm_readv(tracee.pid, &here, 1, &there, 1, 0) == SMALL_PAGE;
+		page->valid = copy_page(page->bytes, addr);
 		page->addr = addr;
 		tracee.pages_read++;
 		page->epoch = epoch;

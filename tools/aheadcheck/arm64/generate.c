@@ -34,7 +34,12 @@ static u32 from_a_row(void)
 	insn = (insn & ~row->mask) | row->value;
 	if (rows == arm64_la_sve_rows)
 		insn = (insn & ~0x1e000000) | 0x04000000;
-	return below(8) ? insn : insn ^ BIT(below(32));
+	if (!below(8))
+		insn ^= BIT(below(32));
+	/* QEMU 10.0 aborts at a braa or a brab through any register but x16 or x17. */
+	if ((insn & 0xfffff800) == 0xd71f0800)
+		insn = (insn & ~(0x1e << 5)) | 16 << 5;
+	return insn;
 }
 
 /* Returns what must come first if @insn is to do anything but fail, or 0. */
@@ -64,6 +69,9 @@ unsigned int generate(u8 **ip, u64 regs[NR_REGS])
 	u32 insn = from_a_row(), first = opener(insn);
 	u32 next_part = (insn >> 22 & 3) == 3 ? BIT(14) : BIT(22), *at;
 
+	/* From a later part of a copy or a set, the kernel would send the task back. */
+	if ((insn & 0x3b200c00) == 0x19000400)
+		insn &= ~(3 * next_part);
 	for (int i = 0; i < NR_GENERAL; i++) {
 		if (!below(8))
 			regs[i] ^= random_bits() & TAG_BITS;

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "truth.h"
 
+/* The top byte of brk, whose own trap leaves the task where it is */
+#define EXCEPTIONS	0xd4
+
 static u32 word_at(const u8 *code)
 {
 	return code[0] | code[1] << 8 | code[2] << 16 | (u32)code[3] << 24;
@@ -41,12 +44,15 @@ int truth_branch(const u8 *code, u64 from, u64 to)
 	return NOT_TAKEN;
 }
 
-/* The parts of a copy or a set count as one instruction. */
 bool truth_is_unfinished(const u8 *code, u64 from, u64 to)
 {
 	u32 insn = word_at(code);
 	unsigned int part = insn >> 22 & 3;
 
+	/* A step over a system call is reported twice, so the next one has not begun. */
+	if (to == from && code[3] != EXCEPTIONS && truth_branch(code, from, to) == NOT_TAKEN)
+		return true;
+	/* The parts of a copy or a set count as one instruction. */
 	if ((code[3] != 0x19 && code[3] != 0x1d) || code[2] & 0x20 || (code[1] & 0x0c) != 0x04)
 		return false;
 	if (part == 3)

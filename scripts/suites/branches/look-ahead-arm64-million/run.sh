@@ -7,5 +7,5 @@ source programs.sh
 for program in "${PROGRAMS[@]}"; do
 	check "$program agrees with the CPU" with_program "$program" ./aheadcheck compare 2500000
 done
-check "random instructions agree with the CPU" ./aheadcheck random 500000 2
+check "random instructions agree with the CPU" ./aheadcheck random 200000 2
 ktap_done

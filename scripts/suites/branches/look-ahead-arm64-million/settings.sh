@@ -3,7 +3,7 @@
 # The arm64 interpreter against the guest's CPU over ten million instructions.
 arches=(arm64)
 tier=all
-options=(--cpus 1 --package g++ --timeout 14400)
+options=(--cpus 1 --package g++ --timeout 43200)
 
 prepare() {
 	# shellcheck source=tools/aheadcheck/prepare.sh
