@@ -15,7 +15,7 @@
 /* The most bytes that one step of the interpreter passes: the three parts of a copy */
 #define LONGEST_STEP		12
 /* The CPU is usually emulated, and the ticks should still reach well into a program. */
-#define TICK_MICROSECONDS	10000
+#define TICK_MICROSECONDS	40000
 
 /* The rest of what is followed, as words: the vector registers */
 #define NR_WORDS		(2 * ARM64_LA_NR_VECTORS)
