@@ -18,6 +18,9 @@ RESTORE_SYSCTLS_AT_EXIT
 
 #define MODEST_DEPTH	4
 
+/* About what 1% of a few seconds buys on an emulator */
+#define GREEDY_ENTRIES	(LOOKS_AHEAD ? 40 : 200)
+
 FIXTURE(allowance) {
 	struct sampler greedy, modest;
 };
@@ -74,11 +77,11 @@ TEST_F(allowance, refusals_are_counted)
 
 	ASSERT_LE(0, before);
 	ASSERT_EQ(0, open_greedy(&self->greedy));
-	tally = sample_known_loop(&self->greedy, TYPE(IND_CALL), 200);
+	tally = sample_known_loop(&self->greedy, TYPE(IND_CALL), GREEDY_ENTRIES);
 	ASSERT_EQ(0, ioctl(self->greedy.fd, PERF_EVENT_IOC_DISABLE, 0));
 	judge_known_samples(&self->greedy, TYPE(IND_CALL), &tally);
 	EXPECT_EQ(0, tally.wrong);
-	EXPECT_LE(200, tally.entries);
+	EXPECT_LE(GREEDY_ENTRIES, tally.entries);
 	EXPECT_LT(tally.samples / 2, tally.empty);
 
 	/* The count outlives the event. */

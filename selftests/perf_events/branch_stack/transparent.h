@@ -2,8 +2,9 @@
 /*
  * The fixture for tests that a program is not disturbed by being stepped
  *
- * Every test runs under an inherited 10 kHz event on each CPU, and goes on until
- * that has stepped through plenty of branches.
+ * Every test runs under an inherited event on each CPU, and goes on until that has
+ * stepped through plenty of branches. The rate is 10 kHz, or as much as the
+ * allowance has room for where the kernel looks ahead.
  */
 #ifndef SELFTESTS_BRANCH_STACK_TRANSPARENT_H
 #define SELFTESTS_BRANCH_STACK_TRANSPARENT_H
@@ -73,7 +74,8 @@ FIXTURE_SETUP(transparent)
 	ASSERT_EQ(0, settings_set(&default_settings));
 
 	right_answer = odds_loop(WORK_ROUNDS, 1);
-	attr.sample_period = 100000;
+	if (!LOOKS_AHEAD)
+		attr.sample_period = 100000;
 	attr.inherit = 1;
 	for (int i = 0; i < nr_cpus; i++)
 		ASSERT_EQ(0, sampler_open(&samplers[i], &attr, 0, cpus[i], -1));

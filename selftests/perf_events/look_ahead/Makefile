@@ -10,7 +10,7 @@ endif
 
 CFLAGS += -O1 -I../branch_stack
 LDLIBS += -lpthread
-LOCAL_HDRS += $(wildcard ../branch_stack/*.h)
+LOCAL_HDRS += circuit_macros.S $(wildcard ../branch_stack/*.h)
 
 include ../lib/sampler.mk
 

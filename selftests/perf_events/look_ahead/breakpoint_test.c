@@ -3,6 +3,7 @@
 
 #include <linux/hw_breakpoint.h>
 #include <sys/ioctl.h>
+#include <sys/time.h>
 
 #include "kselftest_harness.h"
 #include "circuit.h"
@@ -23,6 +24,37 @@ RESTORE_SYSCTLS_AT_EXIT
 static unsigned long word;
 
 static int events[MAX_REGISTERS], nr_events;
+
+/* Whether an interrupt that comes just before an instruction hides the breakpoint on it */
+static bool interrupts_hide_hits;
+
+#ifdef __x86_64__
+#define PROBES	3
+
+static int interrupts, flagged;
+
+static void note_interrupt(int sig, siginfo_t *info, void *context)
+{
+	flagged += !!(((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] & RESUME_FLAG);
+	if (__atomic_add_fetch(&interrupts, 1, __ATOMIC_RELAXED) == PROBES)
+		setitimer(ITIMER_REAL, &(struct itimerval){}, NULL);
+}
+
+/* QEMU 10.0 sets the resume flag at every interrupt, as a CPU does only at a fault. */
+BEFORE_THE_TESTS(probe_the_resume_flag)
+{
+	struct sigaction action = { .sa_sigaction = note_interrupt, .sa_flags = SA_SIGINFO };
+	struct itimerval timer = { { 0, 20000 }, { 0, 20000 } };
+
+	if (sigaction(SIGALRM, &action, NULL) || setitimer(ITIMER_REAL, &timer, NULL))
+		abort();
+	while (__atomic_load_n(&interrupts, __ATOMIC_RELAXED) < PROBES)
+		;
+	/* The first may have come in a page fault, or in the system call. */
+	interrupts_hide_hits = __atomic_load_n(&flagged, __ATOMIC_RELAXED) >= PROBES - 1;
+	signal(SIGALRM, SIG_DFL);
+}
+#endif
 
 FIXTURE(breakpoint) {
 	struct sampler sampler;
@@ -102,26 +134,32 @@ static void run_circuit(struct __test_metadata *_metadata, FIXTURE_DATA(breakpoi
 	EXPECT_LE(SAMPLES, tally->samples);
 }
 
-static void expect_counts(struct __test_metadata *_metadata, __u64 hits)
+static void expect_counts(struct __test_metadata *_metadata, __u64 hits, __u64 may_miss)
 {
 	__u64 count;
 
 	ASSERT_LT(0, nr_events);
 	for (int i = 0; i < nr_events; i++) {
 		ASSERT_EQ(sizeof(count), read(events[i], &count, sizeof(count)));
-		EXPECT_EQ(hits, count)
-			TH_LOG("event %d", i);
+		if (count != hits)
+			TH_LOG("event %d counted %llu of %llu", i, count, hits);
+		EXPECT_GE(hits, count);
+		EXPECT_LE(hits, count + may_miss);
 	}
 }
 
 #define RUN(circuit, entries)		run_circuit(_metadata, self, &(circuit), entries)
-#define EXPECT_HITS_IN_A_ROUND(hits)	expect_counts(_metadata, (hits) * self->rounds)
+#define EXPECT_HITS_IN_A_ROUND(hits)	expect_counts(_metadata, (hits) * self->rounds, 0)
+
+/* Such an emulator misses about one hit in a hundred ticks, with or without bursts. */
+#define EXPECT_A_BREAK_IN_EACH_ROUND() \
+	expect_counts(_metadata, self->rounds, interrupts_hide_hits ? self->tally.samples / 10 : 0)
 
 BREAKPOINT(on_the_first_instruction_of_a_loop)
 {
 	ASSERT_EQ(0, break_at_target(&over_a_word, 0));
 	RUN(over_a_word, ENTRIES);
-	EXPECT_HITS_IN_A_ROUND(1);
+	EXPECT_A_BREAK_IN_EACH_ROUND();
 }
 
 /* The only places to stop are that one and the branch itself. */
@@ -129,7 +167,7 @@ BREAKPOINT(on_a_tight_loop)
 {
 	ASSERT_EQ(0, break_at_target(&a_tight_loop, 0));
 	RUN(a_tight_loop, ENTRIES);
-	EXPECT_HITS_IN_A_ROUND(1);
+	EXPECT_A_BREAK_IN_EACH_ROUND();
 }
 
 /* A branch on what the kernel cannot know is where a burst has to stop. */
@@ -137,7 +175,7 @@ BREAKPOINT(where_a_burst_stops)
 {
 	ASSERT_EQ(0, add_event(HW_BREAKPOINT_X, over_floating_point.edges[0].from, false));
 	RUN(over_floating_point, ENTRIES);
-	EXPECT_HITS_IN_A_ROUND(1);
+	EXPECT_A_BREAK_IN_EACH_ROUND();
 }
 
 BREAKPOINT(in_all_registers_but_one)
@@ -145,14 +183,14 @@ BREAKPOINT(in_all_registers_but_one)
 	ASSERT_EQ(-ENOSPC, take_every_register(&over_a_word));
 	close(events[--nr_events]);
 	RUN(over_a_word, ENTRIES);
-	EXPECT_HITS_IN_A_ROUND(1);
+	EXPECT_A_BREAK_IN_EACH_ROUND();
 }
 
 BREAKPOINT(in_every_register)
 {
 	ASSERT_EQ(-ENOSPC, take_every_register(&over_a_word));
 	RUN(over_a_word, 0);
-	EXPECT_HITS_IN_A_ROUND(1);
+	EXPECT_A_BREAK_IN_EACH_ROUND();
 	EXPECT_EQ(self->tally.samples, self->tally.empty);
 }
 

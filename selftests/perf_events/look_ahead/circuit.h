@@ -9,36 +9,7 @@
 /* More instructions than the kernel looks ahead at once */
 #define LONG_BLOCK	2500
 
-#ifdef __ASSEMBLER__
-
-#include "workload.h"
-
-/* Begin a struct circuit, whose code starts here. */
-.macro CIRCUIT_DATA name
-	.pushsection .data
-	.balign	8
-	LABEL	\name
-	.quad	.L\name\()_start, .L\name\()_return
-	.popsection
-.L\name\()_start:
-.endm
-
-/* Add the round's next branch to it. */
-.macro TAKES from, to, type
-	.pushsection .data
-	EDGE	\from, \to, \type
-	.popsection
-.endm
-
-/* A branch to the next instruction but one, which must be taken */
-.macro HOP type, branch:vararg
-.Lhop\@: \branch .Lhopped\@
-	ILLEGAL
-.Lhopped\@:
-	TAKES	.Lhop\@, .Lhopped\@, \type
-.endm
-
-#else
+#ifndef __ASSEMBLER__
 
 #include "branches.h"
 
@@ -60,6 +31,8 @@ extern const struct circuit over_pointers;
 
 #ifdef __x86_64__
 extern const struct circuit over_x87, over_strings, over_counted_branches, over_avx2;
+/* Has a LOOP instruction that is its own target. */
+extern const struct circuit over_a_branch_to_itself;
 /* As over_pointers. Returns every flag that pushf or a system call has shown. */
 extern const struct circuit over_copies_of_the_flags;
 /* Sets the trap flag for SELF_STEPS instructions, and then runs int3 and int1. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#include "circuit.h"
+#include "circuit_macros.S"
 
 #define MAX_PAGE_SIZE	65536
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#include "circuit.h"
+#include "circuit_macros.S"
 
 .macro ILLEGAL
 	ud2
@@ -112,11 +112,16 @@ CIRCUIT over_strings
 	inc	%r10
 END_CIRCUIT over_strings
 
-CIRCUIT over_counted_branches
+CIRCUIT over_a_branch_to_itself
 	mov	$3,%ecx
 .Lself:	loop	.Lself
 	TAKES	.Lself, .Lself, COND
 	TAKES	.Lself, .Lself, COND
+	HOP	COND, jrcxz
+END_CIRCUIT over_a_branch_to_itself
+
+CIRCUIT over_counted_branches
+	xor	%ecx,%ecx
 	HOP	COND, jrcxz
 	mov	$2,%ecx
 	HOP	COND, loop

@@ -55,8 +55,8 @@ static const struct program {
 /* Returns an errno. The 64-bit code first leaves the task with spare runs. */
 static int become_32_bit(void)
 {
-	char *arguments[] = { "loop", NULL };
-	int file = memfd_create("loop", MFD_CLOEXEC);
+	char name[] = "loop", *arguments[2] = { name };
+	int file = memfd_create(name, MFD_CLOEXEC);
 
 	if (write(file, &program, sizeof(program)) != sizeof(program) ||
 	    prctl(PR_SET_PDEATHSIG, SIGKILL) || raise(SIGSTOP))

@@ -241,7 +241,7 @@ static void expect_leaps_to_fault(struct __test_metadata *_metadata, FIXTURE_DAT
 }
 
 #define EXPECT_LEAPS_TO_FAULT(leap, target) \
-	expect_leaps_to_fault(_metadata, self, leap, (unsigned long)(target), (unsigned long)(target))
+	expect_leaps_to_fault(_metadata, self, leap, (__u64)(target), (__u64)(target))
 
 static void expect_any_leap_to_fault(struct __test_metadata *_metadata, FIXTURE_DATA(fault) * self,
 				     unsigned long target)

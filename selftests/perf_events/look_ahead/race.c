@@ -4,18 +4,6 @@
 
 #include "race.h"
 
-struct turn {
-	struct edge edge;
-	unsigned long choice, value;
-};
-
-/* In assembly. The turns are what follows the ticket, and the last is the way back. */
-void race_loop(unsigned long round, __u8 *log, const __u8 *flag, struct race_cells *cells,
-	       void *rseq_cs);
-extern const struct turn race_turns[], race_turns_end[];
-extern const char race_dispatch[], race_choices[], race_return[], race_end[];
-extern const char race_low_tickets[][TICKET_SIZE], race_high_tickets[][TICKET_SIZE];
-
 /* Where the ticket is in a round's path */
 #define TICKET_AT	1
 

@@ -35,7 +35,7 @@
 #include "workload.h"
 
 /* A round takes this branch if the byte @choice of its log is @value. */
-.macro TURN from, to, type, choice=NEVER_SET, value=0
+.macro TURN from, to, type, choice, value
 	EDGE	\from, \to, \type
 	.quad	\choice, \value
 .endm
@@ -62,6 +62,18 @@ struct race_tally {
 	unsigned long unplaced;		/* the loop's, in runs too short to hold a ticket */
 	unsigned long wrong;
 };
+
+struct turn {
+	struct edge edge;
+	unsigned long choice, value;
+};
+
+/* In assembly. The turns are what follows the ticket, and the last is the way back. */
+void race_loop(unsigned long round, __u8 *log, const __u8 *flag, struct race_cells *cells,
+	       void *rseq_cs);
+extern const struct turn race_turns[], race_turns_end[];
+extern const char race_dispatch[], race_choices[], race_return[], race_end[];
+extern const char race_low_tickets[][TICKET_SIZE], race_high_tickets[][TICKET_SIZE];
 
 extern const __u8 race_bytes[2];
 extern const void *const race_functions[2];

@@ -219,14 +219,19 @@ RACE(a_thread_that_unprotects_and_patches_code)
 
 static int abort_sequences(unsigned int bits)
 {
-	return syscall(__NR_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ, 0, 0) ?:
-	       usleep(bits % 1000);
+	/* Few of these find the loop in its sequence. */
+	for (int i = 0; i < 16; i++) {
+		if (syscall(__NR_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ, 0, 0))
+			return -1;
+	}
+	return usleep(bits % 1000);
 }
 
 /* The task neither takes a signal nor is switched out. */
 RACE(rseq_aborts)
 {
-	ASSERT_EQ(0, syscall(__NR_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ, 0, 0));
+	ASSERT_EQ(0, syscall(__NR_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ,
+			     0, 0));
 	RACE_WITH_A_THREAD(abort_sequences, RSEQ_ABORTED);
 }
 
@@ -238,7 +243,7 @@ static void change_cells_on_signal(int sig)
 /* With one thread, the kernel believes all that it reads. */
 RACE(a_signal_handler)
 {
-	struct itimerval timer = { { 0, 1700 }, { 0, 1700 } };
+	struct itimerval timer = { { 0, 5300 }, { 0, 5300 } };
 
 	ASSERT_NE(SIG_ERR, signal(SIGALRM, change_cells_on_signal));
 	ASSERT_EQ(0, setitimer(ITIMER_REAL, &timer, NULL));

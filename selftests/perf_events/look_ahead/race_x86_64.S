@@ -102,13 +102,13 @@ LABEL race_turns
 	TURN .Lfunction_0, .Lcall_site, RET, FUNCTION_SET, 0
 	TURN .Lcall, .Lfunction_1, IND_CALL, FUNCTION_SET, 1
 	TURN .Lreturn_1, .Lcall_site, RET, FUNCTION_SET, 1
-	TURN .Lcall_site, .Lsite, CALL
+	TURN .Lcall_site, .Lsite, CALL, NEVER_SET, 0
 	TURN .Lsite, .Lsite_return, UNCOND, CODE_PATCHED, 0
-	TURN .Lsite_return, .Lafter_site, RET
-	TURN .Lenter, .Lrseq_start, UNCOND
+	TURN .Lsite_return, .Lafter_site, RET, NEVER_SET, 0
+	TURN .Lenter, .Lrseq_start, UNCOND, NEVER_SET, 0
 	TURN 0, 0, 0, RSEQ_ABORTED, 1
 	TURN .Lresume, .Lrseq_end, UNCOND, RSEQ_ABORTED, 1
-	TURN .Lloop, .Ltop, COND
+	TURN .Lloop, .Ltop, COND, NEVER_SET, 0
 LABEL race_turns_end
 
 	.section .note.GNU-stack, "", @progbits

@@ -82,6 +82,15 @@ FLAG_TEST(is_not_in_a_signal_frame)
 	EXPECT_EQ(0, stepping_frames);
 }
 
+/* A step that ends where it began may not have run. The run has to end there, not skip it. */
+FLAG_TEST(leaves_no_gap_at_a_branch_to_itself)
+{
+	while (needs_more(self, &over_a_branch_to_itself, ENTRIES / 30))
+		over_a_branch_to_itself.run(1000, self->memory);
+	EXPECT_EQ(0, self->tally.wrong);
+	EXPECT_LE(ENTRIES / 30, self->tally.entries);
+}
+
 /* The last step is that of the popf which clears the flag. This also shows that frames have it. */
 FLAG_TEST(steps_a_program_that_sets_it)
 {

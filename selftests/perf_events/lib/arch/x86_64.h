@@ -13,6 +13,7 @@
 #define USER_MARKERS		1
 
 #define TRAP_FLAG		0x100
+#define RESUME_FLAG		0x10000
 
 #define CONTEXT_IP(uc)		((uc)->uc_mcontext.gregs[REG_RIP])
 #define CONTEXT_IS_STEPPING(uc)	((uc)->uc_mcontext.gregs[REG_EFL] & TRAP_FLAG)
