@@ -14,13 +14,17 @@ CFLAGS ?= -O1 -g
 # The workloads note their own calls, so each must stay a call.
 FLAGS := -fno-optimize-sibling-calls -fno-stack-protector -D_GNU_SOURCE -pthread \
 	 -Wall -Wextra -Werror -Wno-unused-parameter -Wno-missing-field-initializers \
-	 -I. -Iarch/$(MACHINE) -I$(TESTS) -I$(TESTS)/lib
+	 -I. -Iarch/$(MACHINE) -I$(TESTS) -I$(TESTS)/lib -I$(TESTS)/branch_stack
 # At one address in every process, and clear of the kernel's image on s390 in 6.1
 FLAGS += -static -Wl,-Ttext-segment=0x10000000
 
 SOURCES := $(wildcard *.c members/*.c arch/$(MACHINE)/*.c) \
 	   $(addprefix $(TESTS)/,lib/sampler.c branch_stack/branches.c callchain/chain.c)
 HEADERS := $(wildcard *.h arch/$(MACHINE)/*.h $(TESTS)/*/*.h $(TESTS)/*/arch/*.h)
+
+# What an architecture may add
+EXACT_CHAINS := exact_chains/judge_calls.c
+LOOK_AHEAD := look_ahead/races.c $(TESTS)/look_ahead/race.c
 
 include arch/$(MACHINE)/arch.mk
 

@@ -289,6 +289,8 @@ static const struct kind {
 	{ "other-task-often", lose_task_often },
 	{ "low-kernel-often", lower_kernel },
 	{ "result", .by_member = DAMAGE_RESULT },
+	{ "race", .by_member = DAMAGE_RACE },
+	{ "breakpoint", .by_member = DAMAGE_BREAKPOINT },
 	{ "idle", .by_member = DAMAGE_IDLE },
 	{ "unread", .by_member = DAMAGE_UNREAD },
 	{ "refused-often", NULL, SPELL(BRANCHES_OFF), DAMAGE_REFUSED },

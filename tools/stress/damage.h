@@ -9,6 +9,8 @@
 enum damage {
 	DAMAGE_NONE,
 	DAMAGE_RESULT,		/* a workload loses one round of its loop */
+	DAMAGE_RACE,		/* "races" logs a choice that it did not make */
+	DAMAGE_BREAKPOINT,	/* its breakpoints count one hit too many */
 	DAMAGE_IDLE,		/* members do nothing */
 	DAMAGE_UNREAD,		/* no sample reaches the judge */
 	DAMAGE_REFUSED,		/* a branch stack is refused many times before it is granted */

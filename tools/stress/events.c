@@ -34,7 +34,7 @@ void choose_placement(struct perf_event_attr *attr)
 
 static __u64 choose_filter(void)
 {
-	if (!one_in(3))
+	if (!HAS_EXACT_CHAINS || !one_in(3))
 		return choose_burst_filter();
 	return BR(CALL_STACK) | BR(NO_CYCLES) | BR(NO_FLAGS) | BR(USER) |
 	       (choose_word() & OPTIONAL_FIELDS);

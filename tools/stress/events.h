@@ -3,6 +3,7 @@
 #ifndef STRESS_EVENTS_H
 #define STRESS_EVENTS_H
 
+#include "lib/arch.h"
 #include "watch.h"
 
 #define MAX_EVENTS	4
@@ -11,6 +12,7 @@
 #define LOWEST_RATE	1000
 
 #define NEEDS_KNOWN_CHAINS	(NEEDS(SAMPLES) | NEEDS(FRAMES) | NEEDS(WHOLE))
+#define NEEDS_CALLS		(HAS_EXACT_CHAINS ? NEEDS(CALLS) : 0)
 
 struct events {
 	unsigned int nr;

@@ -22,6 +22,7 @@ void judge(const struct evidence *evidence);
 void convict(const struct evidence *evidence, const char *why) __attribute__((noreturn));
 
 void judge_branches(const struct evidence *evidence);
+void judge_call_stack(const struct evidence *evidence);
 
 /* Is an address that the program may have made up the kernel's? */
 bool judge_is_leak(__u64 address);
@@ -32,9 +33,8 @@ void judge_start(const struct evidence *evidence, __u64 first);
 /* @address is in a user stack that starts at @first, and must not be the kernel's. */
 void judge_frame(const struct evidence *evidence, __u64 address, __u64 first, bool may_be_stale);
 
-/* These compare with a route, if the address at which they start is in odds_loop(). */
+/* Compare with a route, if the frame @at is in odds_loop(). */
 void judge_route_frames(const struct evidence *evidence, __u64 at, bool may_be_stale);
-void judge_route_calls(const struct evidence *evidence, __u64 at, __u64 inside);
 
 /* For a known stack that ends too soon, after @callers */
 void excuse_short(const struct sample *sample, unsigned long callers);

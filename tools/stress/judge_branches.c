@@ -46,51 +46,13 @@ static void judge_run(const struct evidence *evidence)
 	count(BURSTS, !!sample->nr_branches);
 }
 
-static void judge_call_stack(const struct evidence *evidence)
-{
-	bool back_chain = spell_since(SCAN_OFF, &evidence->opened);
-	const struct sample *sample = &evidence->sample;
-	const struct perf_branch_entry *calls = sample->branches;
-	__u64 first = !in_user_mode(sample), inside;
-
-	/* A task in the kernel need not have a user side. */
-	if (!sample->nr_branches) {
-		if (in_user_mode(sample) && !spell_since(BRANCHES_OFF, &evidence->opened))
-			convict(evidence, "an empty call stack");
-		return;
-	}
-
-	if (in_user_mode(sample)) {
-		inside = calls->to;
-		judge_start(evidence, inside);
-	} else {
-		inside = calls->from;
-		if (calls->to != PERF_CONTEXT_USER)
-			convict(evidence, "no entry for the way into the kernel");
-		if (sample->nr_branches > 1 && calls[1].to != inside)
-			convict(evidence, "the innermost call does not lead to the user's address");
-	}
-	judge_frame(evidence, inside, inside, false);
-
-	if (in_user_mode(sample) && sample->nr_branches == 1 && calls->from == PERF_CONTEXT_USER)
-		first++;
-	for (__u64 i = first; i < sample->nr_branches; i++) {
-		if (calls[i].from == PERF_CONTEXT_USER || calls[i].to == PERF_CONTEXT_USER)
-			convict(evidence, "a marker among the calls");
-		judge_frame(evidence, calls[i].from, inside, back_chain);
-		if (i > first && calls[i].to != calls[i - 1].from)
-			judge_frame(evidence, calls[i].to, inside, false);
-	}
-	judge_route_calls(evidence, first, inside);
-}
-
 void judge_branches(const struct evidence *evidence)
 {
 	const struct sample *sample = &evidence->sample;
 
 	if (sample->nr_branches > evidence->attr.sample_max_stack)
 		convict(evidence, "more branches than were asked for");
-	if (evidence->attr.branch_sample_type & BR(CALL_STACK))
+	if (HAS_EXACT_CHAINS && evidence->attr.branch_sample_type & BR(CALL_STACK))
 		judge_call_stack(evidence);
 	else
 		judge_run(evidence);

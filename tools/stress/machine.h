@@ -7,6 +7,7 @@
  * BLIND_AFTER_SWITCH	whether the kernel fails to read a user stack just after a context switch
  * HAS_SCANNER		whether kernel.unwind_user_scan exists
  * KERNEL_SIZE		how far from the kernel's first symbol an address is the kernel's
+ * LONGEST_STEP		the ptrace request that steps to the next branch, or else one instruction
  * SIGNAL_ENTRY		the kernel's function that aims a task's registers at a handler
  * STEALABLE_END	the end of the program's code that may be dropped from memory
  */
@@ -17,8 +18,10 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "lib/arch.h"
 #include "machine_defs.h"
 
+/* Only with HAS_EXACT_CHAINS */
 unsigned int instruction_size(__u64 address);
 
 /* Is it safe to step this stopped task by one instruction? */

@@ -104,6 +104,7 @@ static void parse_options(int argc, char **argv)
 		errx(2, USAGE);
 	if (!stretch || stretch > 1000)
 		errx(2, "--stretch needs a number from 1 to 1000");
+	stretch = PERIOD(stretch);
 	seed = parse_count("--seed", seed_text);
 	duration = parse_count("--seconds", seconds_text);
 	choose_members(only);

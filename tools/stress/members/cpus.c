@@ -26,5 +26,5 @@ static void profile_cpus(void)
 const struct member cpus_member = {
 	.name = "cpus",
 	.round = profile_cpus,
-	.needs = NEEDS_KNOWN_CHAINS | NEEDS(CALLS) | NEEDS(THROTTLES),
+	.needs = NEEDS_KNOWN_CHAINS | NEEDS_CALLS | NEEDS(THROTTLES),
 };

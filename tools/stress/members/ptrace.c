@@ -55,7 +55,7 @@ static void visit(const struct child *child)
 	for (int steps = choose_below(8); steps; steps--) {
 		bool single = one_in(2) && can_single_step(child->pid);
 
-		resume_until(child, single ? PTRACE_SINGLESTEP : PTRACE_SINGLEBLOCK, SIGTRAP);
+		resume_until(child, single ? PTRACE_SINGLESTEP : LONGEST_STEP, SIGTRAP);
 	}
 	MUST(!ptrace(PTRACE_DETACH, child->pid, NULL, NULL));
 }

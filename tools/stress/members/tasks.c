@@ -32,12 +32,12 @@ static void drop_privileges(void)
 const struct member tasks_member = {
 	.name = "tasks",
 	.round = profile_self,
-	.needs = NEEDS_KNOWN_CHAINS | NEEDS(BRANCHES) | NEEDS(CALLS) | NEEDS(RESULTS),
+	.needs = NEEDS_KNOWN_CHAINS | NEEDS(BRANCHES) | NEEDS_CALLS | NEEDS(RESULTS),
 };
 
 const struct member unprivileged_member = {
 	.name = "unprivileged",
 	.setup = drop_privileges,
 	.round = profile_self,
-	.needs = NEEDS_KNOWN_CHAINS | NEEDS(BRANCHES) | NEEDS(CALLS) | NEEDS(RESULTS),
+	.needs = NEEDS_KNOWN_CHAINS | NEEDS(BRANCHES) | NEEDS_CALLS | NEEDS(RESULTS),
 };

@@ -94,7 +94,9 @@ static void victim(void)
 
 	in_the_copy.loop = (void *)area;
 	do {
-		job_run(job);
+		/* Frame pointers end at a page that is absent, so no chain here is known. */
+		if (HAS_EXACT_CHAINS)
+			job_run(job);
 		job_run(in_the_copy);
 	} while (!__atomic_load_n(&done, __ATOMIC_RELAXED));
 }
@@ -123,6 +125,6 @@ const struct member unmap_member = {
 	.name = "unmap",
 	.setup = make_area,
 	.round = rob_self,
-	.needs = NEEDS_KNOWN_CHAINS | NEEDS(RESULTS),
+	.needs = (HAS_EXACT_CHAINS ? NEEDS_KNOWN_CHAINS : NEEDS(BRANCHES)) | NEEDS(RESULTS),
 	.takes_signals = true,
 };

@@ -53,17 +53,25 @@ check "the same seed makes the same choices" chooses = 1
 check "another seed makes others" chooses != 2
 check "it goes on until it has the samples that were asked for" takes_enough_samples
 notices branch "a false record"
-notices call "not the known calls"
 notices newest "a gap between branches"
 notices gap "a gap between branches"
 notices kernel-history "a history in a sample of the kernel"
-notices innermost "does not start at the sample's address"
-notices no-marker "no entry for the way into the kernel"
-notices stray-marker "a marker among the calls"
 notices frame "not the known frames"
 notices leak "a kernel address"
 notices depth "more frames than were asked for"
 notices result "a changed result"
+case $(uname -m) in
+s390x | ppc64le)
+	notices call "not the known calls"
+	notices innermost "does not start at the sample's address"
+	notices no-marker "no entry for the way into the kernel"
+	notices stray-marker "a marker among the calls"
+	;;
+x86_64 | aarch64)
+	notices race "not the path that was logged" races
+	notices breakpoint "a breakpoint counted" races
+	;;
+esac
 check "damage is noticed: idle" \
 	fails 1 "tasks: no operations" --seed 1 --seconds 0 --only tasks --damage idle
 check "damage is noticed: unread" \

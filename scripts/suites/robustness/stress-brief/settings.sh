@@ -4,6 +4,7 @@
 
 # No two runs interleave alike, so it does not belong among the checks of every commit.
 tier=all
+arches=("${ALL_ARCHES[@]}")
 options=(--cpus 2 --append cpum_sf_model=on --timeout 1500)
 
 prepare() {

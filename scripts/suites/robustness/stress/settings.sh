@@ -15,6 +15,7 @@ stress_seed=${STRESS_SEED:-$SRANDOM}
 	die "STRESS_SEED needs a whole number of at most 19 digits, not '$stress_seed'"
 
 tier=stress
+arches=("${ALL_ARCHES[@]}")
 # Beyond the stated time: a slow host's samples, booting, and noticing a member that is stuck
 options=(--variant debug --cpus 2 --timeout $((stress_seconds + stress_samples / 100 + 2400)))
 # Among so many busy tasks, RCU's thread could wait for its fair share until it reports a stall.

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-SOURCES += $(TESTS)/branch_stack/workload_ppc64.S
+SOURCES += $(EXACT_CHAINS) $(TESTS)/branch_stack/workload_ppc64.S

@@ -14,4 +14,6 @@
 #define SIGNAL_ENTRY	"handle_rt_signal64"
 #define STEALABLE_END	etext
 
+#define LONGEST_STEP	PTRACE_SINGLEBLOCK
+
 #endif

@@ -18,4 +18,6 @@ extern const struct member shapes_member, cpum_sf_member;
 /* QEMU cannot take an exception between an EXECUTE and its target, so spare known_loop(). */
 #define STEALABLE_END	known_start
 
+#define LONGEST_STEP	PTRACE_SINGLEBLOCK
+
 #endif

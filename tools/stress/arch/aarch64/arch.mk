@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: GPL-2.0
+FLAGS += -fno-omit-frame-pointer
+SOURCES += $(LOOK_AHEAD) $(addprefix $(TESTS)/,branch_stack/workload_arm64.S look_ahead/race_arm64.S)
