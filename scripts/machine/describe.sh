@@ -29,6 +29,8 @@ describe_machine() {
 	lines_of /etc/os-release '^PRETTY_NAME='
 	lines_of /proc/sysinfo '^(Manufacturer|Type|Model|LPAR Characteristics|VM.. Control Program):'
 	lines_of /proc/cpuinfo '^(cpu|cpu MHz static|platform|model|machine|MMU)[[:space:]]*:' | sort -u
+	lines_of /proc/cpuinfo '^(model name|microcode|CPU (implementer|part))[[:space:]]*:' | sort -u
+	values_of /sys/class/dmi/id/{sys_vendor,product_name}
 	lines_of /proc/meminfo '^MemTotal:'
 	echo "CPUs online: $(</sys/devices/system/cpu/online)"
 	values_of /proc/loadavg

@@ -7,7 +7,7 @@
 need_of() {
 	case $1 in
 	unwind_scan) echo scanner ;;
-	branch_stack) echo branches ;;
+	branch_stack | look_ahead) echo branches ;;
 	cpum_sf) echo sampler ;;
 	*) echo series ;;
 	esac

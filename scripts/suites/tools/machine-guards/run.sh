@@ -89,7 +89,7 @@ hiding() {
 
 unpatched() {
 	hiding $SYSCTLS 4 --without benchmarks && says 'This kernel seems to be unpatched' &&
-		reports 'callchain: the kernel seems to be unpatched' 'NOT PROVEN' &&
+		reports 'branch_stack: the kernel seems to be unpatched' 'NOT PROVEN' &&
 		! reports '^== Output' >/dev/null
 }
 
@@ -99,7 +99,7 @@ no_sampler() {
 
 unprivileged() {
 	local through=(setpriv --reuid 65534 --regid 65534 --clear-groups)
-	gives 4 && reports 'callchain: it needs root' 'NOT PROVEN'
+	gives 4 && reports 'branch_stack: it needs root' 'NOT PROVEN'
 }
 
 # refuses MESSAGE OPTION...

@@ -6,13 +6,19 @@ source ./common.sh
 # The kernel counts an event each time that a CPU goes offline or comes back.
 HOTPLUGS=/sys/kernel/uevent_seqnum
 
+# The directory of selftests that takes the least time here, and two of its programs
+case $(uname -m) in
+s390x | ppc64le) SHORT=callchain BROKEN=calls_test SOUND=signals_test ;;
+x86_64 | aarch64) SHORT=branch_stack BROKEN=record_test SOUND=open_test ;;
+esac
+
 # parts_of GROUP
 parts_of() {
 	awk -F '\t' -v group="$1" '$2 ~ group { print $1 }' "$TOP/root/machine/parts"
 }
 
 plan() {
-	gives 0 --plan && no_report && says '^  callchain \(selftests\)' &&
+	gives 0 --plan && no_report && says '^  branch_stack \(selftests\)' &&
 		says '^  branch-bench \(benchmarks\)' && says 'hotplug_test: it runs only with --disruptive'
 }
 
@@ -61,9 +67,9 @@ disruptive() {
 }
 
 failing_selftest() {
-	cp /usr/bin/false "$TOP/root/opt/selftests/perf_events/callchain/calls_test" &&
-		gives 1 --only callchain && says '^FAILED' &&
-		reports '^  failed +callchain: calls_test' '^  passed +callchain: signals_test'
+	cp /usr/bin/false "$TOP/root/opt/selftests/perf_events/$SHORT/$BROKEN" &&
+		gives 1 --only "$SHORT" && says '^FAILED' &&
+		reports "^  failed +$SHORT: $BROKEN" "^  passed +$SHORT: $SOUND"
 }
 
 check "the guest has no tests of its own" test -z "$(ls /opt)"

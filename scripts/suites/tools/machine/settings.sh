@@ -4,6 +4,7 @@
 # Counted time keeps a loaded host from starving the tests. The check is not told of it.
 
 tier=all
+arches=("${ALL_ARCHES[@]}")
 options=(--icount --cpus 2 --append cpum_sf_model=on --timeout 3600)
 
 # pack DIR [PART...]
