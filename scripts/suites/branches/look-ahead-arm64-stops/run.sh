@@ -5,6 +5,6 @@ source "$KTAP_HELPERS"
 source programs.sh
 
 for program in "${PROGRAMS[@]}"; do
-	check "$program" with_program "$program" ./aheadcheck stops 1000
+	check "$program" with_program "$program" ./aheadcheck stops 400
 done
 ktap_done

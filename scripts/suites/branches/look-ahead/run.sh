@@ -33,6 +33,11 @@ check "a branch of the wrong type is caught" catches type branch "${IN_A_PROGRAM
 check "a missing store is caught" catches store 'a store' "${AT_RANDOM[@]}"
 check "an output that is not forgotten is caught" catches flags 'register 0x10' "${AT_RANDOM[@]}"
 check "a wrong vector is caught" catches vector vector "${AT_RANDOM[@]}"
+if grep -qw avx512bw /proc/cpuinfo; then
+	check "a wrong mask is caught" catches mask vector "${AT_RANDOM[@]}"
+else
+	ktap_test_skip "a wrong mask is caught"
+fi
 
 check "a missing program is named" fails ./absent compare 1 ./absent
 check "a bad count is named" fails "'many'" compare many true
