@@ -171,7 +171,7 @@ static bool copy_page(void *to, u64 addr)
 	if (memory < 0) {
 		if (process_vm_readv(tracee.pid, &here, 1, &there, 1, 0) == SMALL_PAGE)
 			return true;
-		if (errno != ENOSYS)
+		if (errno == EFAULT)
 			return false;
 		snprintf(path, sizeof(path), "/proc/%d/mem", tracee.pid);
 		memory = open(path, O_RDONLY | O_CLOEXEC);
