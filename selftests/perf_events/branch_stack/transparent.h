@@ -74,7 +74,10 @@ FIXTURE_SETUP(transparent)
 	ASSERT_EQ(0, settings_set(&default_settings));
 
 	right_answer = odds_loop(WORK_ROUNDS, 1);
-	if (!LOOKS_AHEAD)
+	/* At the lower rate, too few ticks would strike in user space. */
+	if (LOOKS_AHEAD)
+		attr.exclude_kernel = 0;
+	else
 		attr.sample_period = 100000;
 	attr.inherit = 1;
 	for (int i = 0; i < nr_cpus; i++)
