@@ -7,6 +7,7 @@
 #   perf                   our perf, which llvm-profgen runs
 #   in-guest OPTION... CMD "lab run" on the suite's kernel
 source "$SUITE/../accuracy.sh"
+arches=("${ARCHES[@]}")
 
 # command_for DIR NAME WORD...: DIR/NAME runs the words, and then its own arguments
 command_for() {
@@ -30,18 +31,33 @@ host_perf() {
 	cp "$out/obj/perf" "$1"
 }
 
-# provide_commands DIR
-provide_commands() {
-	local bin=$1/../bin kernel=(-k "$version" ${variant:+--variant "$variant"}) march=()
-	need clang-22:clang-22 llvm-profgen-22:llvm-22 gcc:gcc make:make flex:flex bison:bison \
-		rsync:rsync pkg-config:pkg-config /usr/include/gelf.h:libelf-dev
+# provide_clang DIR: only the first of the commands
+provide_clang() {
+	local bin=$1/../bin march=()
+	need clang-22:clang-22 llvm-profgen-22:llvm-22
 	mkdir "$bin"
 	[[ $arch != s390x ]] || march=(-march=z10)
 	command_for "$bin" clang clang-22 --target="$TRIPLET" --sysroot="$SYSROOT" \
 		--gcc-install-dir="$(dirname "$("${cross}gcc" -print-libgcc-file-name)")" \
 		-O2 "${march[@]}" -gline-tables-only -fdebug-info-for-profiling
+	PATH=$(realpath "$bin"):$PATH
+}
+
+# provide_commands DIR
+provide_commands() {
+	local bin=$1/../bin kernel=(-k "$version" ${variant:+--variant "$variant"})
+	need gcc:gcc make:make flex:flex bison:bison rsync:rsync pkg-config:pkg-config \
+		/usr/include/gelf.h:libelf-dev
+	provide_clang "$1"
 	command_for "$bin" in-guest "$TOP/scripts/lab" run -a "$arch" "${kernel[@]}" --no-build \
 		${image:+--kernel "$image"} ${tree:+--tree "$tree"} --icount
 	locked perf-host host_perf "$bin"
-	PATH=$(realpath "$bin"):$PATH
+}
+
+# provide_lua DIR: the interpreter's source, in DIR/src
+provide_lua() {
+	get_part lua
+	mkdir "$1/src"
+	cp "$(objects lua)"/src/*.[ch] "$1/src"
+	rm "$1/src/luac.c"
 }

@@ -16,10 +16,7 @@ prepare() {
 	local runtime=$CACHE/profile-runtime/$arch
 	provide_commands "$1"
 	cached "$runtime" "fetching clang's profile runtime for $arch" fetch_profile_runtime
-	get_part lua
-	mkdir "$1/src"
-	cp "$(objects lua)"/src/*.[ch] "$1/src"
-	rm "$1/src/luac.c"
+	provide_lua "$1"
 	cd "$1" || return
 	bash build.sh plain
 	bash build.sh instrumented -fprofile-generate -noprofilelib -u__llvm_profile_runtime \
