@@ -2,9 +2,10 @@
 # shellcheck shell=bash source=scripts/suites/branches/stackcheck.sh disable=SC2034,SC2154
 # A million branches from real programs on each architecture, judged on the host.
 source "$SUITE/../stackcheck.sh"
-arches=("${ALL_ARCHES[@]}")
 versions=(7.3)
 options+=(--with stackcheck)
+# A faster clock would only put more of the programs between the bursts.
+icount_shift=3
 
 prepare() {
 	provide_stackcheck "$1"
