@@ -7,7 +7,7 @@ judge=(stackcheck check --sysroot "$SYSROOT" --min-branches 500 --top 2)
 # The program computed the right sum, and the entries are true.
 recorded() {
 	cat "$OUT/$1.log"
-	grep -qx "sum|$((4000 * 4001 / 2))" "$OUT/$1.log" && grep -qx 'status 0' "$OUT/$1.log" &&
+	grep -qx "sum|$((8000 * 8001 / 2))" "$OUT/$1.log" && grep -qx 'status 0' "$OUT/$1.log" &&
 		"${judge[@]}" --examples 2 "$OUT/$1.data"
 }
 
