@@ -18,7 +18,17 @@ run() {
 	/opt/perf/libexec/perf-core/tests/shell/test_brstack.sh | tee log
 }
 
-check test_brstack.sh run
+# On arm64 the script also wants BRBE's records of exceptions, and never skips that part.
+only_exceptions_fail() {
+	run
+	grep -F '[Failed' log | diff - <(echo 'Testing trap & eret branches [Failed]')
+}
+
+if [[ $(uname -m) == aarch64 ]]; then
+	check "test_brstack.sh, but for its part on exceptions" only_exceptions_fail
+else
+	check test_brstack.sh run
+fi
 check "the user part ran" grep -F 'user branch stack sampling [Passed]' log
 check "all 7 filters ran" test "$(grep -cF 'filtering [Passed]' log)" = 7
 ktap_done
