@@ -217,8 +217,8 @@ static bool may_be_written(struct inode *inode)
 
 static enum user_area_kind classify_area(const struct mapping *map)
 {
-	/* The vDSO's data is a mixed mapping. */
-	if (!(map->flags & VM_READ) || map->flags & VM_MIXEDMAP || !is_plain_memory(map))
+	/* The vDSO's data is a mixed mapping, and tagged memory checks how it is addressed. */
+	if (!(map->flags & VM_READ) || map->flags & (VM_MIXEDMAP | VM_MTE) || !is_plain_memory(map))
 		return USER_AREA_UNREADABLE;
 	if (map->flags & VM_MAYSHARE)
 		return USER_AREA_SHARED;
