@@ -60,13 +60,16 @@ static int open_greedy(struct sampler *sampler)
 	return seteuid(GREEDY) ?: sampler_open(sampler, &attr, 0, -1, -1);
 }
 
-/* A period earns 200 microseconds, for a few traps. */
+/* A period earns at least 200 microseconds, for a few traps. */
 static int open_modest(struct sampler *sampler)
 {
 	struct perf_event_attr attr = branch_attr(BR(ANY));
 
-	attr.sample_period = 20000000;
+	attr.sample_period = PERIOD(20000000);
 	attr.sample_max_stack = MODEST_DEPTH;
+	/* Otherwise a look-ahead now and then searches the loop for its exit, which costs more. */
+	if (LOOKS_AHEAD)
+		attr.config1 = HISTORY;
 	return seteuid(MODEST) ?: sampler_open(sampler, &attr, 0, -1, -1);
 }
 
