@@ -21,8 +21,10 @@ static bool done;
 
 /* What the breakpoints and the watchpoints count */
 static unsigned long laps;
+/* What the other watchpoints watch, since QEMU miscounts if several strike */
+static unsigned long unused[MAX_WATCHPOINTS];
 
-static void *change_cells(void *unused)
+static void *change_cells(void *nothing)
 {
 	for (unsigned int i = 0; !__atomic_load_n(&done, __ATOMIC_RELAXED); i++)
 		race_set_cells(&cells, i);
@@ -80,7 +82,8 @@ static void run_lap(struct watch *watch, unsigned long lap)
 static void run_race(void)
 {
 	struct perf_event_attr attr = branch_attr(BR(ANY) | BR(TYPE_SAVE));
-	int counters[MAX_BREAKPOINTS + MAX_WATCHPOINTS], nr_counters = 0;
+	int counters[MAX_BREAKPOINTS + MAX_WATCHPOINTS], nr_counters = 0, nr_struck;
+	int nr_watchpoints = choose_below(MAX_WATCHPOINTS + 1);
 	unsigned long nr_laps = 1 + choose_below(MAX_LAPS);
 	struct watch watch;
 	pthread_t thread;
@@ -88,8 +91,11 @@ static void run_race(void)
 	for (int i = choose_below(MAX_BREAKPOINTS + 1); i; i--)
 		counters[nr_counters++] = open_counter(HW_BREAKPOINT_X, race_run_lap,
 						       BREAKPOINT_LENGTH);
-	for (int i = choose_below(MAX_WATCHPOINTS + 1); i; i--)
+	if (nr_watchpoints)
 		counters[nr_counters++] = open_counter(HW_BREAKPOINT_W, &laps, sizeof(laps));
+	nr_struck = nr_counters;
+	for (int i = 1; i < nr_watchpoints; i++)
+		counters[nr_counters++] = open_counter(HW_BREAKPOINT_W, &unused[i], sizeof(laps));
 
 	race.rounds = 0;
 	race_set_cells(&cells, 0);
@@ -107,7 +113,7 @@ static void run_race(void)
 	MUST(!pthread_join(thread, NULL));
 
 	while (nr_counters--)
-		close_counter(counters[nr_counters], nr_laps);
+		close_counter(counters[nr_counters], nr_counters < nr_struck ? nr_laps : 0);
 }
 
 const struct member races_member = {
