@@ -182,15 +182,6 @@ static bool strikes_in_overhead(const struct sw_branch_account *account, bool in
 	       !is_at_kernel_entry(task_pt_regs(current));
 }
 
-/* Returns a @delay of at least @least, and has later periods make up for what that adds. */
-static s64 postpone(struct sw_branch_clock *clock, s64 delay, s64 least, s64 period)
-{
-	if (delay >= least)
-		return delay;
-	clock->owed = max(clock->owed - (least - delay), -MAX_ADVANCE * period);
-	return least;
-}
-
 /* Returns the time until the timer is to fire again. */
 static u64 branch_timer(struct perf_event *event, struct sw_branch_account *account,
 			struct pt_regs *regs)
@@ -226,23 +217,26 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		account->left_at = now;
 		account->left_for = instruction_pointer(get_irq_regs());
 	}
-	if (perf_sw_branch_mode() != PERF_SW_BRANCH_PAUSED)
-		return delay;
-	if (!PERF_SW_BRANCH_LOOKS_AHEAD) {
-		sw_branch_burst_continue(in_user || was_armed, local_clock());
-		return delay;
-	}
-
 	/* A look-ahead depends on every register, and an exception may be changing them. */
-	sw_branch_burst_continue(in_user, local_clock());
-	/* If it has outlasted the delay, forwarding the timer would skip a tick. */
-	return postpone(clock, delay, local_clock() - now + soon, period);
+	if (PERF_SW_BRANCH_LOOKS_AHEAD)
+		was_armed = false;
+	if (perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED)
+		sw_branch_burst_continue(in_user || was_armed, local_clock());
+	return delay;
+}
+
+/* A look-ahead has outlasted the delay, so the timer has gone back by @excess too much. */
+static void make_up_for(struct perf_event *event, s64 excess)
+{
+	struct sw_branch_clock *clock = sw_branch_clock(event);
+
+	clock->owed = max_t(s64, clock->owed - excess, -MAX_ADVANCE * sw_branch_period(event));
 }
 
 /* Stands in for the rest of a clock's timer callback. @regs is NULL if the tick is excluded. */
 enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_regs *regs)
 {
-	u64 delay = sw_branch_period(event);
+	u64 delay = sw_branch_period(event), missed;
 
 	/*
 	 * Throttling leaves the timer queued, so it can fire here after the event
@@ -265,7 +259,9 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 
 	if (event->hw.state & PERF_HES_STOPPED)
 		return HRTIMER_NORESTART;
-	hrtimer_forward_now(&event->hw.hrtimer, ns_to_ktime(delay));
+	missed = hrtimer_forward_now(&event->hw.hrtimer, ns_to_ktime(delay));
+	if (PERF_SW_BRANCH_LOOKS_AHEAD && missed > 1)
+		make_up_for(event, (missed - 1) * delay);
 	return HRTIMER_RESTART;
 }
 
