@@ -14,7 +14,7 @@ help:
 demo: ## profile real programs on the patched s390x kernel
 	scripts/demo $(LAB)
 
-check: ## lint, test 7.3 on both architectures, and compile the backports
+check: ## lint, test 7.3, and compile the backports
 	scripts/lab test $(LAB)
 
 check-all: ## the same, with the long tests, on all six kernels
