@@ -117,9 +117,9 @@ do {											\
 TEST_F(crossing, system_call)
 {
 	unsigned long call[3] = { __NR_getppid };
-	__u64 period = PERIOD(400009);
+	__u64 period = PERIOD(LOOKS_AHEAD ? 800011 : 400009);
 
-	/* An emulator is slow at system calls. */
+	/* An emulator is slow at system calls. A look-ahead needs two stops for each. */
 	ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_PERIOD, &period));
 	while (SAMPLE(across_a_system_call, 10000, call))
 		;

@@ -176,7 +176,7 @@ FIXTURE_SETUP(placement)
 	attr->sample_period = 500009;
 	/* So many samples are needed that shorter runs are better than a longer period. */
 	if (LOOKS_AHEAD) {
-		attr->sample_period *= 2;
+		attr->sample_period *= 3;
 		attr->sample_max_stack = 4;
 	}
 	attr->use_clockid = 1;
