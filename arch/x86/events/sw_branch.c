@@ -12,7 +12,6 @@
 #include <asm/fsgsbase.h>
 #include <asm/hw_breakpoint.h>
 #include <asm/look_ahead.h>
-#include <asm/processor.h>
 #include <asm/ptrace.h>
 #include <asm/sw_branch.h>
 

@@ -109,6 +109,7 @@ bool uscan_is_plt_branch(struct uscan *scan, unsigned long pc);
 bool uscan_is_plt_entry(struct uscan *scan, unsigned long addr);
 bool uscan_is_after_mcount(struct uscan *scan, unsigned long pc, u64 bits);
 bool uscan_is_hook_branch(struct uscan *scan, unsigned long pc);
+bool uscan_is_hook_plt(struct uscan *scan, unsigned long pc);
 bool uscan_follows_hook_call(struct uscan *scan, unsigned long addr);
 
 /* path.c: what instructions do to the registers */

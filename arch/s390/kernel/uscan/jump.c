@@ -216,6 +216,16 @@ bool uscan_is_hook_branch(struct uscan *scan, unsigned long pc)
 }
 
 /* Does @addr follow "brasl %r0"? */
+/* Is the PLT entry whose branch is at @pc the one that has just been called with %r0? */
+bool uscan_is_hook_plt(struct uscan *scan, unsigned long pc)
+{
+	unsigned long r0;
+
+	return uscan_register(scan, 0, &r0) && r0 - scan->text->start < scan->text->size &&
+	       uscan_follows_hook_call(scan, r0) &&
+	       r0 - 6 + 2 * uinsn_imm32(uinsn_bits(scan->window)) == pc - 12;
+}
+
 bool uscan_follows_hook_call(struct uscan *scan, unsigned long addr)
 {
 	return uscan_enter_text(scan, addr) && uscan_load_window(scan, addr - 6, 6) &&

@@ -144,13 +144,13 @@ static bool has_reloaded_r14(const struct uscan_path *path)
 	return ra.how == USCAN_LOAD && ra.base == GPR_SP && ra.offset < SAVE_AREA_SIZE;
 }
 
-/* A hook leaves %r14 as its caller got it, and goes back to that caller by %r1. */
-static enum outcome leave_hook(struct search *s, const struct uscan_path *path)
+/* A hook leaves %r14 as its caller got it, and goes back to that caller by @gpr. */
+static enum outcome leave_hook(struct search *s, const struct uscan_path *path, unsigned int gpr)
 {
 	if (leave(s, path) != FOUND)
 		return DEAD_END;
 	s->rule->fp = s->rule->ra;
-	s->rule->ra = uscan_path_gpr(path, 1);
+	s->rule->ra = uscan_path_gpr(path, gpr);
 	s->rule->exit = USCAN_RESUMES;
 	return FOUND;
 }
@@ -217,10 +217,13 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 	if (!branch->always)
 		return GO_ON;
 	if (branch->gpr == 1 && uscan_is_hook_branch(s->scan, pc) &&
-	    uscan_path_gpr(path, 1).how != USCAN_LOST && leave_hook(s, path) == FOUND)
+	    uscan_path_gpr(path, 1).how != USCAN_LOST && leave_hook(s, path, 1) == FOUND)
 		return FOUND;
-	if (has_left_frame(path) || (branch->gpr == 1 && uscan_is_plt_branch(s->scan, pc)))
+	if (has_left_frame(path))
 		return leave(s, path);
+	if (branch->gpr == 1 && uscan_is_plt_branch(s->scan, pc))
+		return s->interrupted && uscan_is_hook_plt(s->scan, pc) ? leave_hook(s, path, 0) :
+									  leave(s, path);
 	if (seen_before(s, pc))
 		return DEAD_END;
 	if (is_call_by_branch(s, path))

@@ -34,13 +34,13 @@ static bool after_breakpoint(const struct pt_regs *regs)
  * a store that has not happened, and the save area holds stale values. To start
  * from a store that has happened does no harm, as it changes no register.
  */
-static unsigned long before_failed_store(const struct pt_regs *regs, unsigned long ip)
+static unsigned long before_failed_store(struct uscan_task *task, unsigned long ip)
 {
 	u8 insn[sizeof(u64)] = {};
 	enum uinsn_kind kind;
 
-	if (!entered_by(regs, CODE_PROTECTION) ||
-	    raw_copy_from_user(insn, (void __user *)ip - STORE_SIZE, STORE_SIZE))
+	if (!entered_by(task->regs, CODE_PROTECTION) ||
+	    !uscan_read(&task->scan, insn, ip - STORE_SIZE, STORE_SIZE))
 		return ip;
 	kind = uinsn_kind(uinsn_op(insn));
 	return kind == UINSN_STMG || kind == UINSN_STG ? ip - STORE_SIZE : ip;
@@ -69,7 +69,7 @@ static unsigned long past_clone(struct uscan_task *task, unsigned long ip)
 /* Where to start reading, for a task that stands at @ip */
 unsigned long uscan_next_address(struct uscan_task *task, unsigned long ip)
 {
-	return past_clone(task, before_failed_store(task->regs, ip));
+	return past_clone(task, before_failed_store(task, ip));
 }
 
 #ifdef CONFIG_UPROBES
