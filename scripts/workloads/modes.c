@@ -106,8 +106,9 @@ static void batch_shape(void)
 
 static OUT_OF_LINE void halve_repeatedly(void)
 {
-	static volatile double start = 1e9;
+	double start = 1e9;
 
+	asm volatile("" : "+m"(start));
 	for (double x = start; x > 1; x /= 2)
 		asm volatile("");
 }

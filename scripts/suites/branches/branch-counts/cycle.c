@@ -22,8 +22,7 @@
 #error "Name this architecture's unconditional jump"
 #endif
 
-enum { NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
-       FLOAT = 32 };
+enum { NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31, FLOAT = 32 };
 
 #define ROUNDS	64
 /* The call, the return and the loop are the round's other three branches. */
@@ -68,8 +67,9 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 		mark("atomic_swap");
 	}
 	if (OBSTACLES & FLOAT) {
-		static volatile double number = 1;
+		double number = 1;
 
+		asm volatile("" : "+m"(number));
 		if (__builtin_expect(number * number < 0, 0))
 			abort();
 		mark("compared");

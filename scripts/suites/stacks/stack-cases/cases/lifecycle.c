@@ -61,6 +61,10 @@ int main(int argc, char **argv)
 			err(1, "mmap");
 	}
 	ready();
-	for (;;)
+	for (;;) {
 		spawn(argv[1]);
+		/* A steady clock would lock on to a steady loop, and sample the same few places. */
+		for (long i = random() % 8192; i; i--)
+			sink++;
+	}
 }
