@@ -18,7 +18,8 @@ RESTORE_SYSCTLS_AT_EXIT
 
 #define SAMPLES		3000
 #define ENOUGH		30
-#define CALLS		2000
+/* They must last for several periods. */
+#define CALLS		(LOOKS_AHEAD ? 8000 : 2000)
 
 #define REG(name)	(1ULL << SAMPLE_REG_##name)
 #define REGS		(REG(IP) | REG(SP) | REG(ARGUMENT(0)) | REG(ARGUMENT(1)))
