@@ -81,6 +81,17 @@ static bool has_no_stack(const struct tick *tick, const struct user_stack *stack
 	return !stack->count && symbol && !strcasecmp(symbol->name, "_exit");
 }
 
+/*
+ * A return probe's trampoline starts the page of the slots. A task there has returned, so its
+ * stack starts in the caller, which the calls must then confirm.
+ */
+static bool is_at_return_probe(struct tick *tick, const struct user_stack *stack)
+{
+	struct place place = site_at(tick, stack->pc, NULL).place;
+
+	return place.file && !strcmp(place.file->path, "[uprobes]") && stack->pc % 4096 == 0;
+}
+
 static void judge(struct pile *pile, const struct process *process, const struct user_stack *stack)
 {
 	struct tick tick = { .pid = stack->pid, .snapshot.process = process };
@@ -94,7 +105,7 @@ static void judge(struct pile *pile, const struct process *process, const struct
 		pile->ruling = (struct ruling){ WHOLE, "the task has no stack any more" };
 	else if (stack->false_marker)
 		pile->ruling = (struct ruling){ WRONG, "an entry reads as a context marker" };
-	else if (stack->count && stack->ips[0] != stack->pc)
+	else if (stack->count && stack->ips[0] != stack->pc && !is_at_return_probe(&tick, stack))
 		pile->ruling = (struct ruling){ WRONG, "it does not start at the sampled address" };
 	else
 		pile->ruling = calls_rule(process, pile->sites, pile->count, stack->in_child);
