@@ -226,6 +226,17 @@ bool uscan_follow_chain(struct uscan *scan, const struct uscan_frame *frame,
 	return true;
 }
 
+/* For a function that there was no budget to scan: does its prologue make a frame of @size? */
+static bool prologue_makes(struct uscan *scan, unsigned long ip, unsigned long size)
+{
+	struct uscan_rule own;
+
+	return uscan_enter_text(scan, ip) &&
+	       uscan_read_prologue(scan, uscan_find_prologue(scan, ip, ip - TEXT_PAGE), ip, &own) &&
+	       own.sp.how == USCAN_LOAD && own.sp.base == GPR_SP &&
+	       (unsigned long)own.sp.offset - SAVE_SLOT(GPR_SP) == size;
+}
+
 /* Without -mbackchain the chain's slot holds leftovers, which can look just like a chain. */
 bool uscan_keeps_chain(struct uscan *scan, const struct uscan_frame *frame,
 		       const struct uscan_frame *caller)
@@ -236,5 +247,7 @@ bool uscan_keeps_chain(struct uscan *scan, const struct uscan_frame *frame,
 		return true;
 	if (scan->budget > 0 && find_entry(scan, caller, &own) && own.sp.base == GPR_SP)
 		return (unsigned long)own.sp.offset - SAVE_SLOT(GPR_SP) == caller->sp - frame->sp;
-	return skips_nothing(scan, frame, caller);
+	return skips_nothing(scan, frame, caller) ||
+	       (scan->budget <= 0 && !frame->interrupted &&
+		prologue_makes(scan, frame->ip, caller->sp - frame->sp));
 }
