@@ -3,8 +3,8 @@
 # Record each program in turn until there are enough branches.
 set -eu
 echo 127 >/proc/sys/kernel/perf_sw_branch_depth
-# Time between the bursts would only make the run longer.
-echo 100 >/proc/sys/kernel/perf_sw_branch_max_percent
+# An emulated look-ahead is so slow that the default share would make the run far longer.
+[[ $HOSTTYPE != @(x86_64|aarch64) ]] || echo 100 >/proc/sys/kernel/perf_sw_branch_max_percent
 stackcheck vdso /lab/out/vdso.so
 head -c 300000 /usr/bin/bash >input
 # An entry has 24 bytes.
