@@ -215,7 +215,6 @@ bool uscan_is_hook_branch(struct uscan *scan, unsigned long pc)
 	       uinsn_bits(scan->window) >> 16 == 0xb904001007f1ULL;
 }
 
-/* Does @addr follow "brasl %r0"? */
 /* Is the PLT entry whose branch is at @pc the one that has just been called with %r0? */
 bool uscan_is_hook_plt(struct uscan *scan, unsigned long pc)
 {
@@ -226,6 +225,7 @@ bool uscan_is_hook_plt(struct uscan *scan, unsigned long pc)
 	       r0 - 6 + 2 * uinsn_imm32(uinsn_bits(scan->window)) == pc - 12;
 }
 
+/* Does @addr follow "brasl %r0"? */
 bool uscan_follows_hook_call(struct uscan *scan, unsigned long addr)
 {
 	return uscan_enter_text(scan, addr) && uscan_load_window(scan, addr - 6, 6) &&
