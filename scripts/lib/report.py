@@ -18,6 +18,7 @@ from kunit_printer import Printer
 
 NOT_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 PLAN = re.compile(r"1\.\.\d+")
+LAST_LINES = 8
 
 
 @dataclass
@@ -102,20 +103,30 @@ def ktap_suite(number: int, run: Path, cases: list[Case]) -> Iterator[str]:
     yield f"{'not ok' if failed else 'ok'} {number} {run.name}"
 
 
+def failures(run: Path, cases: list[Case]) -> Iterator[str]:
+    """For the end of a long output, which may be all that a CI service shows."""
+    for case in cases:
+        if case.outcome == "failed":
+            yield f"# failed: {run.name}: {case.name} ({case.reason})"
+            yield from (f"#     {line.strip(' #')}" for line in case.log.splitlines()[-LAST_LINES:])
+
+
 def main(results: Path, runs: list[Path]) -> int:
     junit = ElementTree.Element("testsuites")
     ktap = ["KTAP version 1", f"1..{len(runs)}"]
     totals: Counter[str] = Counter()
+    failed: list[str] = []
     for number, run in enumerate(runs, 1):
         status, seconds = read(run / "status").split()
         cases = judge(run, int(status))
         junit.append(junit_suite(run.name, seconds, cases))
         ktap += ktap_suite(number, run, cases)
+        failed += failures(run, cases)
         totals.update(case.outcome for case in cases)
     xml = ElementTree.tostring(junit, encoding="unicode")
     (results / "junit.xml").write_text(NOT_XML.sub("\ufffd", xml), encoding="utf-8")
     (results / "results.ktap").write_text("\n".join(ktap) + "\n", encoding="utf-8")
-    print(*ktap, sep="\n")
+    print(*ktap, *failed, sep="\n")
     print(f"# results.ktap and junit.xml are in {results}")
     print(f"{totals['passed']} passed, {totals['failed']} failed, {totals['skipped']} skipped")
     return int(totals["failed"] > 0)
