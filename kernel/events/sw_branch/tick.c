@@ -192,10 +192,12 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	bool in_user = get_irq_regs() && user_mode(get_irq_regs());
 	bool was_armed = perf_sw_branch_armed();
 	u64 now = local_clock();
+	bool in_overhead;
 
 	sw_branch_burst_suspend(now);
 	follow_traps(clock, account);
-	if (strikes_in_overhead(account, in_user, was_armed, now)) {
+	in_overhead = strikes_in_overhead(account, in_user, was_armed, now);
+	if (in_overhead) {
 		delay = max(clock->owed, soon);
 		clock->owed = max(clock->owed - delay, -MAX_ADVANCE * period);
 	} else if (clock->owed > soon / 2) {
@@ -213,15 +215,17 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		delay = max_t(s64, delay + jitter(clock, period), SW_BRANCH_MIN_PERIOD);
 	}
 
-	if (in_user) {
+	/* A group's timers follow one another, so the way out starts again after each. */
+	now = local_clock();
+	if (in_user || in_overhead) {
 		account->left_at = now;
-		account->left_for = instruction_pointer(get_irq_regs());
+		account->left_for = instruction_pointer(task_pt_regs(current));
 	}
 	/* A look-ahead depends on every register, and an exception may be changing them. */
 	if (PERF_SW_BRANCH_LOOKS_AHEAD)
 		was_armed = false;
 	if (perf_sw_branch_mode() == PERF_SW_BRANCH_PAUSED)
-		sw_branch_burst_continue(in_user || was_armed, local_clock());
+		sw_branch_burst_continue(in_user || was_armed, now);
 	return delay;
 }
 
