@@ -21,12 +21,13 @@ static bool entered_by(const struct pt_regs *regs, unsigned int code)
 }
 
 /* A breakpoint or a trap leaves the PSW inside an instruction, or past its function's end. */
-static bool after_breakpoint(const struct pt_regs *regs)
+static bool after_breakpoint(struct uscan_task *task)
 {
 	u16 insn;
 
-	return entered_by(regs, CODE_OPERATION) &&
-	       !__get_user(insn, (u16 __user *)regs->psw.addr - 1) && insn <= LAST_BREAKPOINT;
+	return entered_by(task->regs, CODE_OPERATION) &&
+	       uscan_read(&task->scan, &insn, task->regs->psw.addr - sizeof(insn), sizeof(insn)) &&
+	       insn <= LAST_BREAKPOINT;
 }
 
 /*
@@ -104,12 +105,13 @@ static unsigned long outside_uprobe(struct uscan_task *task)
 	/* The PSW enters the slot before active_uprobe is set. */
 	if (utask && utask->xol_vaddr) {
 		/* Once the copy has run, its results are yet to be relocated. */
-		if (ip != utask->xol_vaddr || __get_user(task->probe_insn, (u16 __user *)ip))
+		if (ip != utask->xol_vaddr ||
+		    !uscan_read(&task->scan, &task->probe_insn, ip, sizeof(task->probe_insn)))
 			return 0;
 		task->probe_addr = utask->vaddr;
 		return utask->vaddr;
 	}
-	return after_breakpoint(task->regs) || ip == uprobe_get_trampoline_vaddr() ? 0 : ip;
+	return after_breakpoint(task) || ip == uprobe_get_trampoline_vaddr() ? 0 : ip;
 }
 
 #else
@@ -121,7 +123,7 @@ unsigned long uscan_real_return_address(unsigned long ip, unsigned long sp)
 
 static unsigned long outside_uprobe(struct uscan_task *task)
 {
-	return after_breakpoint(task->regs) ? 0 : task->regs->psw.addr;
+	return after_breakpoint(task) ? 0 : task->regs->psw.addr;
 }
 
 #endif /* CONFIG_UPROBES */
