@@ -226,6 +226,11 @@ bool uscan_follow_chain(struct uscan *scan, const struct uscan_frame *frame,
 	return true;
 }
 
+static bool has_frame_size(const struct uscan_rule *rule, unsigned long size)
+{
+	return (unsigned long)rule->sp.offset - SAVE_SLOT(GPR_SP) == size;
+}
+
 /* For a function that there was no budget to scan: does its prologue make a frame of @size? */
 static bool prologue_makes(struct uscan *scan, unsigned long ip, unsigned long size)
 {
@@ -233,8 +238,7 @@ static bool prologue_makes(struct uscan *scan, unsigned long ip, unsigned long s
 
 	return uscan_enter_text(scan, ip) &&
 	       uscan_read_prologue(scan, uscan_find_prologue(scan, ip, ip - TEXT_PAGE), ip, &own) &&
-	       own.sp.how == USCAN_LOAD && own.sp.base == GPR_SP &&
-	       (unsigned long)own.sp.offset - SAVE_SLOT(GPR_SP) == size;
+	       own.sp.how == USCAN_LOAD && own.sp.base == GPR_SP && has_frame_size(&own, size);
 }
 
 /* Without -mbackchain the chain's slot holds leftovers, which can look just like a chain. */
@@ -246,7 +250,7 @@ bool uscan_keeps_chain(struct uscan *scan, const struct uscan_frame *frame,
 	if (callee_keeps_chain(scan, frame))
 		return true;
 	if (scan->budget > 0 && find_entry(scan, caller, &own) && own.sp.base == GPR_SP)
-		return (unsigned long)own.sp.offset - SAVE_SLOT(GPR_SP) == caller->sp - frame->sp;
+		return has_frame_size(&own, caller->sp - frame->sp);
 	return skips_nothing(scan, frame, caller) ||
 	       (scan->budget <= 0 && !frame->interrupted &&
 		prologue_makes(scan, frame->ip, caller->sp - frame->sp));
