@@ -47,7 +47,8 @@ enum perf_sw_branch_mode {
  * @exact:	a sample will be taken where the task is when the run is full
  * @entry_ip:	where the last system call or exception on this CPU returns to
  *
- * It is here so that a trap handler need make no call. Back ends only read @mode.
+ * It is here so that a trap handler need make no call. An architecture only reads
+ * @mode. The shared look-ahead code also counts @stops and reads @exact.
  */
 struct perf_sw_branch_cursor {
 	enum perf_sw_branch_mode mode;

@@ -32,7 +32,7 @@ enum leg_state {
 /**
  * struct leg - the one that a CPU's task is on
  * @state:	how it was armed
- * @paused:	it was settled short of its stop, so the next is for the same record
+ * @paused_at:	where it was settled short of its stop; a leg from there is for the same record
  * @la:		its path
  * @obstacle:	its only instruction, if it is %OBSTRUCTED
  * @start:	the registers at its start
@@ -40,7 +40,7 @@ enum leg_state {
  */
 struct leg {
 	enum leg_state state;
-	bool paused;
+	unsigned long paused_at;
 	struct look_ahead *la;
 	struct leg_obstacle obstacle;
 	u64 start[LOOK_AHEAD_REGS];
@@ -167,9 +167,9 @@ bool arch_sw_branch_arm(struct pt_regs *regs)
 
 	if (leg->state != REPLAYING && !open_leg(leg, regs))
 		return false;
-	if (exact || !leg->paused)
+	if (exact || leg->paused_at != instruction_pointer(regs))
 		look_ahead_new_record(leg->la, exact);
-	leg->paused = false;
+	leg->paused_at = 0;
 	return leg->state == REPLAYING || set_out(leg, regs);
 }
 
@@ -183,7 +183,7 @@ bool arch_sw_branch_disarm(struct pt_regs *regs)
 	if (leg->state == SETTLED || leg->state == REPLAYING)
 		return true;
 
-	leg->paused = true;
+	leg->paused_at = instruction_pointer(regs);
 	whole = settle(leg, regs, false, &taken);
 	for (branch = leg->la->branch; taken--; branch++) {
 		if (!perf_sw_branch_try_taken(branch->from, branch->to, branch->type))
