@@ -9,6 +9,7 @@
 #include <linux/sched/clock.h>
 #include <linux/sched/task_stack.h>
 #include <linux/stacktrace.h>
+#include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 
 #include "internal.h"
@@ -34,6 +35,10 @@ struct site {
  * @task:	the task then
  * @ip:		its user address
  * @changes:	its count of switches and page faults, which new mappings bring
+ * @made:	when this CPU's stack was made from them, or 0
+ * @sp:		the user stack pointer then
+ * @depth:	the most entries that the stack could have
+ * @in_kernel:	whether its sample was in the kernel
  * @count:	the number of @sites
  * @sites:	innermost first
  */
@@ -42,6 +47,10 @@ struct known_sites {
 	struct task_struct *task;
 	unsigned long ip;
 	unsigned long changes;
+	ktime_t made;
+	unsigned long sp;
+	unsigned int depth;
+	bool in_kernel;
 	unsigned int count;
 	struct site sites[SW_BRANCH_MAX_DEPTH + 1];
 };
@@ -63,6 +72,7 @@ static struct known_sites *get_known_sites(void)
 		known->task = current;
 		known->ip = ip;
 		known->changes = changes;
+		known->made = 0;
 		known->count = 0;
 	}
 	return known;
@@ -143,6 +153,40 @@ static bool consume_address(void *cookie, unsigned long ip)
 	return add(walk, &call);
 }
 
+static void make_stack(struct call_walk *walk, u64 filter)
+{
+	struct pt_regs *regs = task_pt_regs(current);
+	struct known_sites *known = walk->known;
+
+	sw_branch_run_set_filter(walk->run, filter);
+	walk->run->stack.nr = 0;
+	pagefault_disable();
+	arch_stack_walk_user(consume_address, walk, regs);
+	pagefault_enable();
+
+	/* Some tools read the first entry without looking at the count. */
+	if (!walk->run->stack.nr && walk->inside) {
+		struct perf_branch_entry entry = { .from = PERF_CONTEXT_USER, .to = walk->inside };
+
+		add(walk, &entry);
+	}
+	known->made = ktime_get();
+	known->sp = user_stack_pointer(regs);
+	known->depth = walk->depth;
+	known->in_kernel = walk->in_kernel;
+}
+
+/* A stack that was made after an event's timer fell due is that tick's stack too. */
+static bool is_made_for(const struct call_walk *walk, const struct perf_event *event)
+{
+	const struct known_sites *known = walk->known;
+
+	return hrtimer_get_expires(&event->hw.hrtimer) <= known->made &&
+	       known->sp == user_stack_pointer(task_pt_regs(current)) &&
+	       known->depth == walk->depth && known->in_kernel == walk->in_kernel &&
+	       walk->run->filter == event->attr.branch_sample_type;
+}
+
 void sw_branch_sample_calls(struct perf_event *event, struct pt_regs *regs)
 {
 	struct call_walk walk = {
@@ -150,22 +194,13 @@ void sw_branch_sample_calls(struct perf_event *event, struct pt_regs *regs)
 		.depth = min_t(unsigned int, event->attr.sample_max_stack, SW_BRANCH_MAX_DEPTH),
 		.in_kernel = !user_mode(regs),
 	};
-	struct perf_branch_stack *stack = &walk.run->stack;
 
-	sw_branch_run_set_filter(walk.run, event->attr.branch_sample_type);
-	stack->nr = 0;
-	if (walk.depth && READ_ONCE(sw_branch_depth) && is_user_task(current)) {
-		walk.known = get_known_sites();
-		pagefault_disable();
-		arch_stack_walk_user(consume_address, &walk, task_pt_regs(current));
-		pagefault_enable();
+	if (!walk.depth || !READ_ONCE(sw_branch_depth) || !is_user_task(current)) {
+		sw_branch_emit(event, regs, NULL);
+		return;
 	}
-
-	/* Some tools read the first entry without looking at the count. */
-	if (!stack->nr && walk.inside) {
-		struct perf_branch_entry entry = { .from = PERF_CONTEXT_USER, .to = walk.inside };
-
-		add(&walk, &entry);
-	}
-	sw_branch_emit(event, regs, stack);
+	walk.known = get_known_sites();
+	if (!is_made_for(&walk, event))
+		make_stack(&walk, event->attr.branch_sample_type);
+	sw_branch_emit(event, regs, &walk.run->stack);
 }
