@@ -9,6 +9,7 @@ struct pt_regs;
 
 void ustack_walk(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
 		 const struct pt_regs *regs, bool may_fault);
+unsigned int ustack_copy_shared(u64 *ips, unsigned int size, const struct pt_regs *regs);
 bool ustack_call_before(unsigned long ret, u32 *insn);
 
 enum ustack_tick { USTACK_NO_TICK, USTACK_NEW_TICK, USTACK_SAME_TICK };

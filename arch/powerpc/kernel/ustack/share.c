@@ -14,6 +14,7 @@
 #include <linux/preempt.h>
 #include <linux/sched/clock.h>
 #include <linux/stacktrace.h>
+#include <linux/string.h>
 #include <asm/ustack.h>
 
 #include "internal.h"
@@ -32,7 +33,7 @@
 struct shared_stack {
 	const struct pt_regs *regs;
 	unsigned int nr;
-	unsigned long ips[SHARED_DEPTH];
+	u64 ips[SHARED_DEPTH];
 };
 
 /**
@@ -90,22 +91,64 @@ static bool consume_deep(void *cookie, unsigned long ip)
 	return true;
 }
 
-static void walk_shared(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs)
+/* The stack of this tick, or NULL outside one. put_shared_stack() must follow. */
+static struct shared_stack *get_shared_stack(const struct pt_regs *regs)
 {
-	struct shared_stack *stack = this_cpu_ptr(&sharing.stack);
-	struct deep_walk deep = { consume, cookie, SHARED_DEPTH };
+	enum ustack_tick tick = in_hardirq() && !in_nmi() ? __this_cpu_read(ustack_tick) :
+							    USTACK_NO_TICK;
+	struct shared_stack *stack;
 
-	if (stack->regs != regs) {
+	if (tick == USTACK_NO_TICK)
+		return NULL;
+	/* A tracer that runs in the middle of this must not share. */
+	this_cpu_write(ustack_tick, USTACK_NO_TICK);
+	stack = this_cpu_ptr(&sharing.stack);
+	if (tick == USTACK_NEW_TICK || stack->regs != regs) {
 		stack->regs = regs;
 		stack->nr = 0;
 		walk_on_allowance(store, stack, regs);
 	}
+	return stack;
+}
+
+static void put_shared_stack(void)
+{
+	this_cpu_write(ustack_tick, USTACK_SAME_TICK);
+}
+
+static void report_shared(stack_trace_consume_fn consume, void *cookie,
+			  const struct shared_stack *stack)
+{
+	struct deep_walk deep = { consume, cookie, SHARED_DEPTH };
+
 	for (unsigned int i = 0; i < stack->nr; i++) {
 		if (!consume(cookie, stack->ips[i]))
 			return;
 	}
 	if (stack->nr == SHARED_DEPTH)
-		walk_on_allowance(consume_deep, &deep, regs);
+		walk_on_allowance(consume_deep, &deep, stack->regs);
+}
+
+/**
+ * ustack_copy_shared() - Get this tick's user stack in one piece
+ * @ips: gets the addresses that ustack_walk() would report
+ * @size: the most that are wanted
+ * @regs: the task's user registers
+ *
+ * With dozens of events, even a function call for each address takes too long.
+ *
+ * Return: the number of addresses, or 0 if the stack has to be walked instead.
+ */
+unsigned int ustack_copy_shared(u64 *ips, unsigned int size, const struct pt_regs *regs)
+{
+	struct shared_stack *stack = size <= SHARED_DEPTH ? get_shared_stack(regs) : NULL;
+
+	if (!stack)
+		return 0;
+	size = min(size, stack->nr);
+	memcpy(ips, stack->ips, size * sizeof(*ips));
+	put_shared_stack();
+	return size;
 }
 
 /**
@@ -122,19 +165,14 @@ static void walk_shared(stack_trace_consume_fn consume, void *cookie, const stru
 void ustack_walk(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs,
 		 bool may_fault)
 {
-	enum ustack_tick tick = in_hardirq() && !in_nmi() ? __this_cpu_read(ustack_tick) :
-							    USTACK_NO_TICK;
+	struct shared_stack *stack = get_shared_stack(regs);
 
-	if (tick == USTACK_NO_TICK) {
+	if (!stack) {
 		ustack_walk_task(consume, cookie, regs, may_fault, WALK_BUDGET);
 		return;
 	}
-	/* A tracer that runs in the middle of this must not share. */
-	this_cpu_write(ustack_tick, USTACK_NO_TICK);
-	if (tick == USTACK_NEW_TICK)
-		__this_cpu_write(sharing.stack.regs, NULL);
-	walk_shared(consume, cookie, regs);
-	this_cpu_write(ustack_tick, USTACK_SAME_TICK);
+	report_shared(consume, cookie, stack);
+	put_shared_stack();
 }
 
 void arch_stack_walk_user(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs)
