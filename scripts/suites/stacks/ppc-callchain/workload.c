@@ -107,9 +107,11 @@ static OPAQUE void leaf_handler(int signal)
 	leaf();
 }
 
+/* It takes longer than the signal's delivery, which other modes cover. */
 static OPAQUE void calling_handler(int signal)
 {
-	after_call();
+	for (int i = 0; i < 8; i++)
+		after_call();
 	leaf();
 	NO_TAIL_CALL();
 }
