@@ -36,11 +36,12 @@ run_kselftest() {
 	grep -q '^ok 1 ' /tmp/kselftest.log
 }
 
-# kselftests COLLECTION: run an installed collection with the kernel's own runner
+# kselftests COLLECTION [CMD]: run an installed collection with the kernel's own runner.
+# CMD is called in place of run_kselftest.
 kselftests() {
 	local test found=1
 	while read -r test; do
-		subtest "${test#*:}" run_kselftest "$test"
+		subtest "${test#*:}" "${2:-run_kselftest}" "$test"
 		found=0
 	done < <(grep "^$1:" /opt/selftests/kselftest-list.txt)
 	((found == 0)) || ktap_test_fail "$1 is installed"

@@ -31,11 +31,6 @@ FIXTURE_SETUP(crossing)
 
 	REQUIRE_BRANCHES();
 	ASSERT_EQ(0, settings_set(&default_settings));
-	/*
-	 * An emulator's CPUs may take turns. While the test runner is busy on
-	 * another, whole periods then pass in which this one takes no branch.
-	 */
-	sleep(1);
 	attr.exclude_kernel = 0;
 	attr.sample_period = PERIOD(2000003);
 	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, -1, -1));

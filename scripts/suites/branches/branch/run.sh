@@ -9,6 +9,16 @@ kunit() {
 }
 
 DEPTH=/proc/sys/kernel/perf_sw_branch_depth
+SECOND_CPU=/sys/devices/system/cpu/cpu1/online
+
+# The emulator's CPUs take turns. While the test runner is busy on one, the other's clock ticks and
+# its program stands still. So only the programs that need a second CPU get one.
+run_on_its_cpus() {
+	local status=0
+	[[ $1 =~ :(breakpoint|race|transparent)_test$ ]] || echo 0 >$SECOND_CPU || return
+	run_kselftest "$1" || status=$?
+	echo 1 >$SECOND_CPU && return $status
+}
 
 # becomes VALUE: the depth does, within five seconds
 becomes() {
@@ -42,12 +52,12 @@ s390x | ppc64le)
 		grep -E 'sw_branch_selftest_(event|trace)' /sys/kernel/debug/kprobes/blacklist
 	;;
 x86_64 | aarch64)
-	kselftests perf_events/look_ahead
+	kselftests perf_events/look_ahead run_on_its_cpus
 	;;
 esac
 # Debian's default of 3 would skip the test of an unprivileged user.
 echo 2 >/proc/sys/kernel/perf_event_paranoid
-kselftests perf_events/branch_stack
+kselftests perf_events/branch_stack run_on_its_cpus
 subtest hotplug_test /opt/selftests/perf_events/branch_stack/hotplug_test
 check "a test that is killed leaves no sysctl changed" restores_when_killed
 ktap_done
