@@ -7,7 +7,7 @@
 
 #include "workload.h"
 
-#define LOOP_COUNT	100000
+#define LOOP_COUNT	1000000
 #define SYSTEM_CALLS	200
 #define LOOP_SIZE	8
 

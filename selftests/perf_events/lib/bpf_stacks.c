@@ -14,7 +14,7 @@
 #include "bpf_stacks.h"
 #include "sampler.h"
 
-#define MAP_ENTRIES	4096
+#define MAP_ENTRIES	8192
 #define CONTEXT		BPF_REG_6
 
 /* The report is built at the top of the program's stack. */

@@ -5,7 +5,7 @@ source "$KTAP_HELPERS"
 
 record() {
 	perf record -N --no-bpf-event -e cycles -F 1000 -g --kernel-callchains -o perf.data -- \
-		dd if=/dev/zero of=/dev/null bs=1 count=10000 status=none &&
+		dd if=/dev/zero of=/dev/null bs=1M count=1000 status=none &&
 		perf evlist -i perf.data | grep -x cycles
 }
 

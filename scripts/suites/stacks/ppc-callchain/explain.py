@@ -40,6 +40,8 @@ def main(path: str, key: str) -> int:
             torn += finding["count"]
         elif kind in ("short", "wrong") and len(faults) < 5:
             faults.append("{} at {}: {}\n{}".format(kind, *facts))
+    if torn:
+        print(f"{torn} were taken while rt_sigreturn() restored the registers")
     if unexplained := stacks["short"] + stacks["wrong"] - explained - min(torn, MAX_TORN):
         faults.append(f"{unexplained} short or wrong stacks have no known cause")
     if samples["ending_in_zero"]:

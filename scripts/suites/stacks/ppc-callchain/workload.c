@@ -18,6 +18,16 @@
 
 static clock_t run_time = SHORT_RUN;
 
+/* Rounds of one length can keep step with the samples, which then see one place. */
+static inline __attribute__((__always_inline__)) void vary_pace(unsigned int most)
+{
+	static unsigned int seed = 1;
+
+	seed = seed * 1664525 + 1013904223;
+	for (unsigned int delay = (seed >> 16) % most; delay; delay--)
+		NO_TAIL_CALL();
+}
+
 static OPAQUE void leaf(void)
 {
 	for (int i = 0; i < 2000; i++)
@@ -94,6 +104,7 @@ static OPAQUE void call_scv(void)
 
 static OPAQUE void send_signal(void)
 {
+	vary_pace(32768);
 	kill(getpid(), SIGUSR1);
 	NO_TAIL_CALL();
 }
@@ -154,13 +165,9 @@ static const struct mode {
 static OPAQUE void run(const struct mode *mode)
 {
 	clock_t end = clock() + run_time;
-	unsigned int seed = 1;
 
 	while (clock() < end) {
-		/* Rounds of one length can keep step with the samples, which then see one place. */
-		seed = seed * 1664525 + 1013904223;
-		for (unsigned int delay = seed >> 21; delay; delay--)
-			NO_TAIL_CALL();
+		vary_pace(2048);
 		for (int i = 0; i < 20; i++)
 			mode->work();
 	}

@@ -7,8 +7,12 @@ source "$KTAP_HELPERS"
 scale=${WORK_SCALE:-1}
 reads=() inputs=()
 for ((i = 0; i < scale; i++)); do
-	reads+=(".open :memory:" ".read queries.sql")
 	inputs+=(input)
+done
+# A dozen samples of the loader may be unjudged, which must not decide a short program's result.
+rounds=$((2 * scale))
+for ((i = 0; i < rounds; i++)); do
+	reads+=(".open :memory:" ".read queries.sql")
 done
 head -c 300000 /usr/bin/bash >input
 
@@ -36,6 +40,6 @@ exact 99 "leaves, system calls, the vDSO and signals, with -mbackchain" ./mixed
 exact 99 "Lua with -mbackchain" /opt/lua/bin/lua work.lua
 exact 99 "Debian's sqlite3" sqlite3 :memory: "${reads[@]}"
 exact 99 "Debian's xz" xz -3c "${inputs[@]}"
-exact 99 "Debian's bash" bash -c "for _ in {1..$scale}; do source ./work.sh; done"
+exact 99 "Debian's bash" bash -c "for _ in {1..$rounds}; do source ./work.sh; done"
 exact 99 "Debian's python3" python3 -S -c "for _ in range($scale): exec(open('work.py').read())"
 ktap_done

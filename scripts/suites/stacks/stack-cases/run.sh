@@ -127,11 +127,11 @@ plain chain jit-stub rewrite
 
 plain chain,bpf stack-switch
 plain chain,bpf swapcontext
-through chain,bpf throw -n 4000 cases/throw.cc ./throw
+through chain,bpf throw -n 8000 cases/throw.cc ./throw
 for mode in fork clone thread; do
 	judge "lifecycle $mode" -e "$system_calls,page-faults" cases/lifecycle.c ./lifecycle "$mode"
 done
-through chain,bpf "lifecycle fork, by the clock" -n 4000 cases/lifecycle.c ./lifecycle fork
+through chain,bpf "lifecycle fork, by the clock" -n 8000 cases/lifecycle.c ./lifecycle fork
 uretprobe_tests
 plain chain,bpf stale-word -1
 for value in -22 -32 -128 -512 0 7; do

@@ -49,6 +49,10 @@ int main()
 {
 	catcher();
 	write(1, "\n", 1);
-	for (;;)
+	for (unsigned int seed = 1;; seed = seed * 1664525 + 1013904223) {
 		catcher();
+		/* A steady clock would lock on to a steady loop, and sample the same few places. */
+		for (unsigned int i = seed >> 23; i; i--)
+			sink++;
+	}
 }
