@@ -101,8 +101,8 @@ static bool sample_loop(struct __test_metadata *_metadata, FIXTURE_DATA(crossing
 /* A full run crosses seven or eight times. Near the end of the allowance, runs are shorter. */
 #define EXPECT_CROSSINGS()								\
 do {											\
-	TH_LOG("%lu of %lu runs are full, with %lu retries; %lu of %lu stacks are empty", \
-	       self->full, self->runs, self->retries, self->empty, self->samples);	\
+	TH_LOG("%lu runs cross %lu times, %lu are full; %lu of %lu stacks are empty",	\
+	       self->runs, self->crossed, self->full, self->empty, self->samples);	\
 	EXPECT_LE(RUNS, self->runs);							\
 	EXPECT_LE(6 * self->runs, self->crossed);					\
 	EXPECT_EQ(0, self->retries);							\
@@ -158,8 +158,10 @@ TEST_F(crossing, name)					\
 
 ATOMIC_TEST(atomic_add, across_an_atomic_add)
 ATOMIC_TEST(compare_and_swap, across_a_compare_and_swap)
+#if HAS_RESERVATIONS
 ATOMIC_TEST(subtract_and_swap, across_a_subtract_and_swap)
 ATOMIC_TEST(conditional_add, across_a_conditional_add)
+#endif
 
 TEST_F(crossing, straight_code)
 {

@@ -380,7 +380,8 @@ TEST_F_TIMEOUT(record, known_odds, 150)
 	struct sample sample;
 
 	self->attr = branch_attr(BR(ANY));
-	self->attr.sample_period = 200000;
+	/* Runs that the allowance cuts short would favour the branches that follow a tick. */
+	self->attr.sample_period = PERIOD(PERIOD(200000));
 	OPEN(0, -1);
 	/* With this many, 2 points are over 5 standard deviations. */
 	while (odds[0].run < 20000 && seconds() < end) {

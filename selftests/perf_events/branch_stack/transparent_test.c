@@ -153,18 +153,6 @@ static void *add_atomically(void *cpu)
 	return (void *)added;
 }
 
-static void *add_in_other_forms(void *cpu)
-{
-	unsigned long added;
-
-	pin(*(int *)cpu);
-	for (added = 0; !stopped(); added += 2) {
-		across_a_subtract_and_swap.run(1, &counter, 0);
-		across_a_conditional_add.run(1, &counter, 0);
-	}
-	return (void *)added;
-}
-
 /* A swap that claimed success without its store, or stored twice, would break the lock. */
 static void *add_under_a_lock(void *cpu)
 {
@@ -233,6 +221,19 @@ TRANSPARENT(atomics)
 	EXPECT_EQ(0, narrow.untouched);
 }
 
+#if HAS_RESERVATIONS
+static void *add_in_other_forms(void *cpu)
+{
+	unsigned long added;
+
+	pin(*(int *)cpu);
+	for (added = 0; !stopped(); added += 2) {
+		across_a_subtract_and_swap.run(1, &counter, 0);
+		across_a_conditional_add.run(1, &counter, 0);
+	}
+	return (void *)added;
+}
+
 TRANSPARENT(other_forms_of_compare_and_swap)
 {
 	unsigned long total = race(add_in_other_forms);
@@ -240,6 +241,7 @@ TRANSPARENT(other_forms_of_compare_and_swap)
 	EXPECT_LT(0, total);
 	EXPECT_EQ(total, counter);
 }
+#endif
 
 TRANSPARENT(spin_lock)
 {
@@ -269,7 +271,7 @@ static long count_steps(void)
 	child = fork();
 	if (!child) {
 		/* Only this is sampled with branches, and the steps take far longer. */
-		for (int i = 0; i < 50; i++)
+		for (int i = 0; i < (LOOKS_AHEAD ? 50 : 5); i++)
 			work();
 		ptrace(PTRACE_TRACEME, 0, NULL, NULL);
 		raise(SIGSTOP);

@@ -112,7 +112,10 @@ extern const struct crossing across_a_system_call;
 extern const struct crossing across_memory;
 /* These add 1 to the 64 bits at @memory, and retry with a branch of their own. */
 extern const struct crossing across_an_atomic_add, across_a_compare_and_swap;
-/* The same, comparing by subtraction as glibc does, and computing the new value after the test */
+/*
+ * Only with HAS_RESERVATIONS: the same, comparing by subtraction as glibc does, and computing
+ * the new value after the test
+ */
 extern const struct crossing across_a_subtract_and_swap, across_a_conditional_add;
 /* Has RAMP_STEPS instructions with no branch. */
 extern const struct crossing across_straight_code;

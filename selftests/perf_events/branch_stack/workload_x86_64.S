@@ -142,11 +142,6 @@ CROSSING across_a_compare_and_swap
 	jne	1b
 END_CROSSING across_a_compare_and_swap
 
-/* With no reservation to lose, there is only one form. */
-	.globl	across_a_subtract_and_swap, across_a_conditional_add
-	.set	across_a_subtract_and_swap, across_a_compare_and_swap
-	.set	across_a_conditional_add, across_a_compare_and_swap
-
 CROSSING across_straight_code
 	.rept	RAMP_STEPS
 	add	$1,%rax

@@ -9,6 +9,7 @@
  * Capabilities, as 0 or 1:
  *
  * HAS_EXACT_CHAINS		a user chain is right at any instruction, so call-stack mode exists
+ * HAS_RESERVATIONS		an atomic is a load, and a store that any interrupt makes fail
  * LOOKS_AHEAD			branch stacks come from interpreting the program
  * REPORTS_TRAMPOLINE		a chain has a handler's return address into the signal trampoline
  * CONFIRMS_TRAMPOLINE*		it may lack that address if the signal frame is forged

@@ -9,7 +9,7 @@
 
 RESTORE_SYSCTLS_AT_EXIT
 
-#define RUNS	100
+#define RUNS	200
 #define ROUNDS	20000
 
 FIXTURE(obstacle) {
@@ -70,8 +70,6 @@ FIXTURE_SETUP(obstacle)
 	ASSERT_EQ(0, settings_set(&default_settings));
 	if (variant->protection)
 		ASSERT_EQ(0, mprotect(variant->circuit->run, getpagesize(), variant->protection));
-	/* As in ../branch_stack/crossing_test.c, let the test runner fall idle. */
-	sleep(1);
 }
 
 FIXTURE_TEARDOWN(obstacle)
