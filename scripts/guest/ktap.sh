@@ -31,7 +31,9 @@ subtest() {
 }
 
 run_kselftest() {
-	/opt/selftests/run_kselftest.sh -t "$1" >/tmp/kselftest.log 2>&1
+	# The runner also appends to /dev/stdout, which is the same file at another position.
+	rm -f /tmp/kselftest.log
+	/opt/selftests/run_kselftest.sh -t "$1" >>/tmp/kselftest.log 2>&1
 	sed -n 's/^# //p' /tmp/kselftest.log
 	grep -q '^ok 1 ' /tmp/kselftest.log
 }

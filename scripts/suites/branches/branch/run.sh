@@ -11,13 +11,26 @@ kunit() {
 DEPTH=/proc/sys/kernel/perf_sw_branch_depth
 SECOND_CPU=/sys/devices/system/cpu/cpu1/online
 
-# The emulator's CPUs take turns. While the test runner is busy on one, the other's clock ticks and
-# its program stands still. So only the programs that need a second CPU get one.
+# run_alone COLLECTION:PROGRAM: with nothing beside it, not even a reader of its output
+run_alone() {
+	local status=0
+	"/opt/selftests/${1/://}" >/tmp/kselftest.log 2>&1 || status=$?
+	cat /tmp/kselftest.log
+	return $status
+}
+
+# The emulator's CPUs take turns. While anything is busy on one, the other's clock ticks and its
+# program stands still. So only the programs that need a second CPU get one.
 run_on_its_cpus() {
 	local status=0
-	[[ $1 =~ :(breakpoint|race|transparent)_test$ ]] || echo 0 >$SECOND_CPU || return
-	run_kselftest "$1" || status=$?
-	echo 1 >$SECOND_CPU && return $status
+	case ${1#*:} in
+	judge_test | open_test) run_kselftest "$1" ;;
+	breakpoint_test | race_test | transparent_test) run_alone "$1" ;;
+	*)
+		echo 0 >$SECOND_CPU && run_alone "$1" || status=$?
+		echo 1 >$SECOND_CPU && return $status
+		;;
+	esac
 }
 
 # becomes VALUE: the depth does, within five seconds
