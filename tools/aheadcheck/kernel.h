@@ -28,8 +28,8 @@ typedef __s64 s64;
 
 #define le64_to_cpu(x)			le64toh(x)
 #define swab64(x)			__builtin_bswap64(x)
+#define hweight8(x)			__builtin_popcount((u8)(x))
 #define hweight64(x)			__builtin_popcountll(x)
-#define parity8(x)			__builtin_parity((u8)(x))
 #define __ffs(x)			__builtin_ctzll(x)
 #define __fls(x)			(63 - __builtin_clzll(x))
 
