@@ -421,7 +421,7 @@ late_initcall(user_text_init);
 
 static bool copy_from_page(void *to, struct page *page, unsigned long addr, size_t size)
 {
-	if (PageHWPoison(page) || is_zone_device_page(page))
+	if (PageHWPoison(page))
 		return false;
 	/* On s390 it may be a protected guest's, and reading it would export it. */
 	if (IS_ENABLED(CONFIG_S390) && test_bit(PG_arch_1, &page_folio(page)->flags.f))
@@ -521,6 +521,9 @@ static struct page *get_mapped_page(struct mm_struct *mm, unsigned long addr,
 		return NULL;
 
 	page = pfn_to_page(pfn);
+	/* A truncate of a DAX file may be waiting for a wake-up from whoever holds its page. */
+	if (is_zone_device_page(page))
+		return NULL;
 	folio = page_folio(page);
 	if (!folio_try_get(folio))
 		return NULL;
