@@ -50,8 +50,8 @@ static bool may_overflow(const struct perf_event *event)
 static void start_sample(struct perf_sample_data *data, struct perf_event *event,
 			 struct perf_branch_stack *stack)
 {
-	if (event->attr.sample_type & PERF_SAMPLE_READ)
-		event->pmu->read(event);
+	/* The overflow may throttle the event, which drops what it has not yet counted. */
+	event->pmu->read(event);
 
 	perf_sample_data_init(data, 0, event->hw.last_period);
 	perf_sample_save_brstack(data, event, stack, NULL);

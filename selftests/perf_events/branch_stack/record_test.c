@@ -16,6 +16,13 @@ RESTORE_SYSCTLS_AT_EXIT
 #define ENOUGH	400
 #define NOBODY	65534
 
+#define MAX_RATE	"perf_event_max_sample_rate"
+
+BEFORE_THE_TESTS(note_the_rate)
+{
+	restore_at_exit(MAX_RATE);
+}
+
 /* Most samples are of the loop, and most bursts reach their first branch. */
 #define ASSERT_TRUE_RECORD(tally, depth)				\
 do {									\
@@ -277,6 +284,31 @@ TEST_F(record, event_limit)
 			samples++;
 	}
 	EXPECT_EQ(7, samples);
+}
+
+/* At this rate, each of the scheduler's ticks allows one sample and then throttles the event. */
+TEST_F(record, throttling_keeps_the_count)
+{
+	unsigned long samples = 0, throttles = 0;
+	struct perf_event_header *record;
+	double end = seconds() + 20;
+	__u64 time;
+
+	ASSERT_EQ(0, sysctl_set(MAX_RATE, 1));
+	self->attr.sample_period = 200000;
+	OPEN(0, -1);
+	while (throttles < 50 && seconds() < end) {
+		known_loop(20000);
+		while ((record = sampler_next_record(&self->sampler))) {
+			samples += record->type == PERF_RECORD_SAMPLE;
+			throttles += record->type == PERF_RECORD_THROTTLE;
+		}
+	}
+	ASSERT_LE(50, throttles);
+	ASSERT_EQ(sizeof(time), read(self->sampler.fd, &time, sizeof(time)));
+	TH_LOG("%lu samples, and a count of %llu periods", samples,
+	       (unsigned long long)time / self->attr.sample_period);
+	EXPECT_LE(samples * self->attr.sample_period / 2, time);
 }
 
 static unsigned int traps, stepping_frames;
