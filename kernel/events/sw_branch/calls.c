@@ -9,7 +9,6 @@
 #include <linux/sched/clock.h>
 #include <linux/sched/task_stack.h>
 #include <linux/stacktrace.h>
-#include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 
 #include "internal.h"
@@ -35,8 +34,7 @@ struct site {
  * @task:	the task then
  * @ip:		its user address
  * @changes:	its count of switches and page faults, which new mappings bring
- * @made:	when this CPU's stack was made from them, or 0
- * @sp:		the user stack pointer then
+ * @made_in:	the timer interrupt in which this CPU's stack was made from them, or 0
  * @depth:	the most entries that the stack could have
  * @in_kernel:	whether its sample was in the kernel
  * @count:	the number of @sites
@@ -47,8 +45,7 @@ struct known_sites {
 	struct task_struct *task;
 	unsigned long ip;
 	unsigned long changes;
-	ktime_t made;
-	unsigned long sp;
+	unsigned int made_in;
 	unsigned int depth;
 	bool in_kernel;
 	unsigned int count;
@@ -72,7 +69,7 @@ static struct known_sites *get_known_sites(void)
 		known->task = current;
 		known->ip = ip;
 		known->changes = changes;
-		known->made = 0;
+		known->made_in = 0;
 		known->count = 0;
 	}
 	return known;
@@ -153,15 +150,26 @@ static bool consume_address(void *cookie, unsigned long ip)
 	return add(walk, &call);
 }
 
-static void make_stack(struct call_walk *walk, u64 filter)
+/* The number of the interrupt that is running @event's timer, or 0 if that is not known */
+static unsigned int timer_interrupt_nr(const struct perf_event *event)
 {
-	struct pt_regs *regs = task_pt_regs(current);
+#ifdef CONFIG_HIGH_RES_TIMERS
+	const struct hrtimer_cpu_base *base = event->hw.hrtimer.base->cpu_base;
+
+	if (base->hres_active)
+		return base->nr_events;
+#endif
+	return 0;
+}
+
+static void make_stack(struct call_walk *walk, const struct perf_event *event)
+{
 	struct known_sites *known = walk->known;
 
-	sw_branch_run_set_filter(walk->run, filter);
+	sw_branch_run_set_filter(walk->run, event->attr.branch_sample_type);
 	walk->run->stack.nr = 0;
 	pagefault_disable();
-	arch_stack_walk_user(consume_address, walk, regs);
+	arch_stack_walk_user(consume_address, walk, task_pt_regs(current));
 	pagefault_enable();
 
 	/* Some tools read the first entry without looking at the count. */
@@ -170,19 +178,17 @@ static void make_stack(struct call_walk *walk, u64 filter)
 
 		add(walk, &entry);
 	}
-	known->made = ktime_get();
-	known->sp = user_stack_pointer(regs);
+	known->made_in = timer_interrupt_nr(event);
 	known->depth = walk->depth;
 	known->in_kernel = walk->in_kernel;
 }
 
-/* A stack that was made after an event's timer fell due is that tick's stack too. */
+/* The task has not run since a stack was made in the same interrupt. */
 static bool is_made_for(const struct call_walk *walk, const struct perf_event *event)
 {
 	const struct known_sites *known = walk->known;
 
-	return hrtimer_get_expires(&event->hw.hrtimer) <= known->made &&
-	       known->sp == user_stack_pointer(task_pt_regs(current)) &&
+	return known->made_in && known->made_in == timer_interrupt_nr(event) &&
 	       known->depth == walk->depth && known->in_kernel == walk->in_kernel &&
 	       walk->run->filter == event->attr.branch_sample_type;
 }
@@ -201,6 +207,6 @@ void sw_branch_sample_calls(struct perf_event *event, struct pt_regs *regs)
 	}
 	walk.known = get_known_sites();
 	if (!is_made_for(&walk, event))
-		make_stack(&walk, event->attr.branch_sample_type);
+		make_stack(&walk, event);
 	sw_branch_emit(event, regs, &walk.run->stack);
 }
