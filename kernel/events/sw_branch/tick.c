@@ -215,9 +215,12 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		delay = max_t(s64, delay + jitter(clock, period), SW_BRANCH_MIN_PERIOD);
 	}
 
-	/* A group's timers follow one another, so the way out starts again after each. */
+	/*
+	 * A group's timers follow one another, so the way out starts again after each.
+	 * That must not go on for so long that the ticks cannot be made up for.
+	 */
 	now = local_clock();
-	if (in_user || in_overhead) {
+	if (in_user || (in_overhead && clock->owed > -MAX_ADVANCE * period / 2)) {
 		account->left_at = now;
 		account->left_for = instruction_pointer(task_pt_regs(current));
 	}
