@@ -47,6 +47,8 @@ static struct leg_obstacle examine_one_byte(u8 opcode, u8 modrm)
 	case 0xca ... 0xcf:	/* far returns and software interrupts */
 	case 0xf1:		/* int1 */
 		return NO_WAY;
+	case 0x8f:		/* an XOP prefix, if the decoder took it for a pop */
+		return X86_MODRM_REG(modrm) ? NO_WAY : PASS;
 	case 0xc6 ... 0xc7:	/* a trap would abort a transaction */
 		return modrm == XBEGIN_MODRM ? NO_WAY : PASS;
 	}
