@@ -114,7 +114,15 @@ load_arch() {
 
 # Does the series for $version cover $arch?
 is_covered() {
-	[[ $version == "${VERSIONS[0]}" || " ${LOOK_AHEAD_ARCHES[*]} " != *" $arch "* ]]
+	[[ " ${LOOK_AHEAD_ARCHES[*]} " != *" $arch "* ]] ||
+		grep -qs '^look-ahead/' "$TOP/patches/$version.series"
+}
+
+covered_arches() {
+	local arch
+	for arch in "${ALL_ARCHES[@]}"; do
+		! is_covered || echo "$arch"
+	done
 }
 
 host_arch() {

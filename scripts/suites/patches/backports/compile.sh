@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2317 # $1 names a function
 # compile.sh kernel|perf|selftests ARCH, or libbpf: that part of the backport to $LAB_VERSION
+# compile.sh covered_arches: prints the architectures that it has a kernel for
 
 # shellcheck source=scripts/touched/touched.sh
 source "$TOP/scripts/touched/touched.sh"

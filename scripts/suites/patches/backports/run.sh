@@ -17,10 +17,12 @@ keeps_the_abi() {
 read -r _ backports <<<"$LAB_VERSIONS"
 for version in $backports; do
 	compile=(env "LAB_VERSION=$version" bash compile.sh)
-	for arch in $LAB_ARCHES; do
+	for arch in $("${compile[@]}" covered_arches); do
 		check "$version, $arch: the kernel's files compile" "${compile[@]}" kernel "$arch"
-		check "$version, $arch: perf's files compile" "${compile[@]}" perf "$arch"
 		check "$version, $arch: the selftests build" "${compile[@]}" selftests "$arch"
+	done
+	for arch in $LAB_ARCHES; do
+		check "$version, $arch: perf's files compile" "${compile[@]}" perf "$arch"
 	done
 	check "$version: libbpf builds" "${compile[@]}" libbpf
 	check "$version: no export, UAPI header or shared structure changes" keeps_the_abi "$version"
