@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <time.h>
 #include <unistd.h>
 
 #include "branch_stack/branches.h"
@@ -55,8 +56,10 @@ static struct perf_event_attr choose_attr(pid_t pid)
 	static const __u16 depths[] = { 1, 2, 8, 8, 16, 16, 32, 127 };
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
-		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID,
+		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME,
 		.exclude_hv = 1,
+		.use_clockid = 1,
+		.clockid = CLOCK_MONOTONIC,
 	};
 
 	attr.exclude_kernel = !one_in(3) || geteuid();

@@ -90,7 +90,12 @@ static void judge_user_frames(const struct evidence *evidence, __u64 first)
 
 void excuse_short(const struct sample *sample, unsigned long callers)
 {
-	excuse(BLIND_AFTER_SWITCH && !callers && !in_user_mode(sample) ? UNREAD_STACK : SHORT, 1);
+	if (stack_was_stolen_at(sample->time))
+		excuse(NO_STACK, 1);
+	else if (BLIND_AFTER_SWITCH && !callers && !in_user_mode(sample))
+		excuse(UNREAD_STACK, 1);
+	else
+		excuse(SHORT, 1);
 }
 
 void count_known_chain(const struct evidence *evidence, unsigned long frames, bool whole)

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -25,6 +26,29 @@ static int file;
 static char *area;
 static struct job job;
 static bool done;
+
+/* When the stack was out of anyone's reach in this round, by the samples' clock */
+static struct span {
+	unsigned long long from, to;
+} spans[THEFTS];
+static unsigned int nr_spans;
+
+static unsigned long long now(void)
+{
+	struct timespec time;
+
+	MUST(!clock_gettime(CLOCK_MONOTONIC, &time));
+	return time.tv_sec * 1000000000ULL + time.tv_nsec;
+}
+
+bool stack_was_stolen_at(unsigned long long time)
+{
+	for (unsigned int i = 0; i < nr_spans; i++) {
+		if (time >= spans[i].from && time <= spans[i].to)
+			return true;
+	}
+	return false;
+}
 
 static void wait_for_memory(int sig, siginfo_t *info, void *context)
 {
@@ -55,16 +79,18 @@ static void make_area(void)
 static void steal(size_t offset, size_t size)
 {
 	size_t text_size = (STEALABLE_END - __executable_start) & -getpagesize();
+	enum { UNMAP, PROTECT, DROP, DROP_TEXT, NR_WAYS } way = choose_below(NR_WAYS);
+	unsigned long long from = now();
 	char *start = area + offset;
 
-	switch (choose_below(4)) {
-	case 0:
+	switch (way) {
+	case UNMAP:
 		MUST(!munmap(start, size));
 		break;
-	case 1:
+	case PROTECT:
 		MUST(!mprotect(start, size, PROT_NONE));
 		break;
-	case 2:
+	case DROP:
 		MUST(!madvise(start, size, MADV_DONTNEED));
 		break;
 	default:
@@ -72,6 +98,8 @@ static void steal(size_t offset, size_t size)
 	}
 	usleep(choose_below(3000));
 	MUST(mmap(start, size, PROT_ALL, MAP_SHARED | MAP_FIXED, file, offset) == start);
+	if (offset && (way == UNMAP || way == PROTECT))
+		spans[nr_spans++] = (struct span){ from, now() };
 	count(OPERATIONS, 1);
 }
 
@@ -109,6 +137,7 @@ static void rob_self(void)
 
 	job = job_choose();
 	done = false;
+	nr_spans = 0;
 	MUST(!getcontext(&away));
 	away.uc_stack = (stack_t){ .ss_sp = area + CODE_SIZE, .ss_size = AREA_SIZE - CODE_SIZE };
 	away.uc_link = &home;

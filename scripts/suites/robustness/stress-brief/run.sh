@@ -66,6 +66,8 @@ s390x | ppc64le)
 	notices innermost "does not start at the sample's address"
 	notices no-marker "no entry for the way into the kernel"
 	notices stray-marker "a marker among the calls"
+	# Its stack is there most of the time.
+	caps short unmap 3000
 	;;
 x86_64 | aarch64)
 	notices race "not the path that was logged" races
