@@ -6,9 +6,10 @@
  * take the sample's address or the first entry's target, depending on their age.
  */
 
+#include <linux/compat.h>
 #include <linux/sched/clock.h>
 #include <linux/sched/task_stack.h>
-#include <linux/stacktrace.h>
+#include <linux/string.h>
 #include <linux/uaccess.h>
 
 #include "internal.h"
@@ -28,13 +29,19 @@ struct site {
 	struct perf_branch_entry call;
 };
 
+/* The sampled address makes no entry, so there is room for one more. */
+union user_chain {
+	struct perf_callchain_entry entry;
+	u64 storage[1 + SW_BRANCH_MAX_DEPTH + 1];
+};
+
 /**
  * struct known_sites - the last chain's sites, since any user may open many events
  * @since:	when they were last forgotten
  * @task:	the task then
  * @ip:		its user address
  * @changes:	its count of switches and page faults, which new mappings bring
- * @made_in:	the timer interrupt in which this CPU's stack was made from them, or 0
+ * @chain:	what this CPU's stack of calls was last made from; empty if that is forgotten
  * @depth:	the most entries that the stack could have
  * @in_kernel:	whether its sample was in the kernel
  * @count:	the number of @sites
@@ -45,7 +52,7 @@ struct known_sites {
 	struct task_struct *task;
 	unsigned long ip;
 	unsigned long changes;
-	unsigned int made_in;
+	union user_chain chain;
 	unsigned int depth;
 	bool in_kernel;
 	unsigned int count;
@@ -53,6 +60,7 @@ struct known_sites {
 };
 
 static DEFINE_PER_CPU(struct sw_branch_run, sw_branch_calls);
+static DEFINE_PER_CPU(union user_chain, sw_branch_chain);
 static DEFINE_PER_CPU(struct known_sites, sw_branch_sites);
 
 static struct known_sites *get_known_sites(void)
@@ -69,7 +77,7 @@ static struct known_sites *get_known_sites(void)
 		known->task = current;
 		known->ip = ip;
 		known->changes = changes;
-		known->made_in = 0;
+		known->chain.entry.nr = 0;
 		known->count = 0;
 	}
 	return known;
@@ -130,9 +138,8 @@ static bool consume_sampled_address(struct call_walk *walk, unsigned long ip)
 	return !walk->in_kernel || add(walk, &entry);
 }
 
-static bool consume_address(void *cookie, unsigned long ip)
+static bool consume_address(struct call_walk *walk, unsigned long ip)
 {
-	struct call_walk *walk = cookie;
 	const struct site *site = find_site(walk->known, walk->index++, ip);
 	struct perf_branch_entry call = site->call;
 
@@ -150,27 +157,35 @@ static bool consume_address(void *cookie, unsigned long ip)
 	return add(walk, &call);
 }
 
-/* The number of the interrupt that is running @event's timer, or 0 if that is not known */
-static unsigned int timer_interrupt_nr(const struct perf_event *event)
+static void get_user_chain(union user_chain *chain, unsigned int depth)
 {
-#ifdef CONFIG_HIGH_RES_TIMERS
-	const struct hrtimer_cpu_base *base = event->hw.hrtimer.base->cpu_base;
+	struct perf_callchain_entry_ctx ctx = {
+		.entry = &chain->entry,
+		/* A 32-bit task's chain is not exact. */
+		.max_stack = in_compat_syscall() ? 1 : depth + 1,
+		/* There is no room for markers. */
+		.contexts = SHRT_MAX,
+	};
 
-	if (base->hres_active)
-		return base->nr_events;
-#endif
-	return 0;
+	chain->entry.nr = 0;
+	perf_callchain_user(&ctx, task_pt_regs(current));
 }
 
-static void make_stack(struct call_walk *walk, const struct perf_event *event)
+static size_t chain_size(const union user_chain *chain)
+{
+	return struct_size(&chain->entry, ip, chain->entry.nr);
+}
+
+static void make_stack(struct call_walk *walk, const union user_chain *chain, u64 filter)
 {
 	struct known_sites *known = walk->known;
 
-	sw_branch_run_set_filter(walk->run, event->attr.branch_sample_type);
+	sw_branch_run_set_filter(walk->run, filter);
 	walk->run->stack.nr = 0;
-	pagefault_disable();
-	arch_stack_walk_user(consume_address, walk, task_pt_regs(current));
-	pagefault_enable();
+	for (unsigned int i = 0; i < chain->entry.nr; i++) {
+		if (!consume_address(walk, chain->entry.ip[i]))
+			break;
+	}
 
 	/* Some tools read the first entry without looking at the count. */
 	if (!walk->run->stack.nr && walk->inside) {
@@ -178,23 +193,25 @@ static void make_stack(struct call_walk *walk, const struct perf_event *event)
 
 		add(walk, &entry);
 	}
-	known->made_in = timer_interrupt_nr(event);
+	memcpy(&known->chain, chain, chain_size(chain));
 	known->depth = walk->depth;
 	known->in_kernel = walk->in_kernel;
 }
 
-/* The task has not run since a stack was made in the same interrupt. */
-static bool is_made_for(const struct call_walk *walk, const struct perf_event *event)
+/* With dozens of events, making the same stack for each would take too long. */
+static bool is_made(const struct call_walk *walk, const union user_chain *chain, u64 filter)
 {
 	const struct known_sites *known = walk->known;
 
-	return known->made_in && known->made_in == timer_interrupt_nr(event) &&
-	       known->depth == walk->depth && known->in_kernel == walk->in_kernel &&
-	       walk->run->filter == event->attr.branch_sample_type;
+	return known->depth == walk->depth && known->in_kernel == walk->in_kernel &&
+	       walk->run->filter == filter && chain->entry.nr &&
+	       !memcmp(&known->chain, chain, chain_size(chain));
 }
 
 void sw_branch_sample_calls(struct perf_event *event, struct pt_regs *regs)
 {
+	union user_chain *chain = this_cpu_ptr(&sw_branch_chain);
+	u64 filter = event->attr.branch_sample_type;
 	struct call_walk walk = {
 		.run = this_cpu_ptr(&sw_branch_calls),
 		.depth = min_t(unsigned int, event->attr.sample_max_stack, SW_BRANCH_MAX_DEPTH),
@@ -205,8 +222,12 @@ void sw_branch_sample_calls(struct perf_event *event, struct pt_regs *regs)
 		sw_branch_emit(event, regs, NULL);
 		return;
 	}
+
 	walk.known = get_known_sites();
-	if (!is_made_for(&walk, event))
-		make_stack(&walk, event);
+	pagefault_disable();
+	get_user_chain(chain, walk.depth);
+	if (!is_made(&walk, chain, filter))
+		make_stack(&walk, chain, filter);
+	pagefault_enable();
 	sw_branch_emit(event, regs, &walk.run->stack);
 }
