@@ -268,7 +268,7 @@ static const __u8 *find_vdso_data(void)
 	return (const __u8 *)start;
 }
 
-#define VDSO_BYTES	128
+#define VDSO_BYTES	512
 
 /* The layout is no ABI, so watch for the byte in which the flag's bit changes most often. */
 static const __u8 *liveliest_byte(const __u8 *data)
