@@ -225,19 +225,20 @@ TEST_F(hostile, prologue_that_has_failed_to_store)
 	struct sampler clock;
 	struct sample tick;
 	int hits = 0, cut_short = 0, ret;
+	time_t end = time(NULL) + 20;
 
 	PUT(0, ENTER_0 LEAVE_0 BR_R14);
 	save_area(self, 0, no_chain_return);
 	ASSERT_EQ(mprotect(self->stack, SIZE, PROT_READ), 0);
 	attr.config = PERF_COUNT_SW_CPU_CLOCK;
-	attr.sample_period = 200000;
+	attr.sample_period = 400000;
 	attr.exclude_kernel = 0;
 	ret = sampler_open(&clock, &attr, 0, -1, -1);
 	if (ret == -EACCES)
 		SKIP(return, "needs a lower kernel.perf_event_paranoid");
 	ASSERT_GE(ret, 0);
 
-	for (int round = 0; round < 200000 && hits < 20; round++) {
+	while (hits < 20 && time(NULL) < end) {
 		long before = preemptions();
 
 		/* Rounds of one length can keep step with the clock, and miss every time. */
