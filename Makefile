@@ -6,7 +6,7 @@ prefix ?= /usr/local
 LAB ?=
 
 .PHONY: help demo check check-all stress lint bench dist check-machine machine-tarball \
-	stackcheck install clean
+	packages stackcheck install clean
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 22
@@ -35,6 +35,9 @@ check-machine: ## check this machine's running kernel, with no QEMU; takes CHECK
 machine-tarball: ## pack that check for machines with no compiler
 	scripts/machine/pack $(LAB)
 
+packages: ## build Debian packages of the kernel and of perf; takes LAB="-k 6.12 -a s390x"
+	scripts/lab package $(LAB)
+
 dist: ## pack the last commit as build/perf-stacks.tar.gz
 	@git diff --quiet HEAD -- || echo "make dist: uncommitted changes are left out" >&2
 	mkdir -p build
@@ -51,4 +54,4 @@ install: stackcheck ## install the checker and its manual page below $(prefix)
 clean: ## remove build products, but no kernel tree and not the lab's cache
 	rm -rf build/stackcheck build/stackcheck.obj build/demo build/results build/bench \
 		build/stress build/flamegraph build/perf-stacks.tar.gz build/machine-check \
-		build/machine-check-*.tar.gz
+		build/machine-check-*.tar.gz build/packages

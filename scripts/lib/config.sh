@@ -2,9 +2,12 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # shared with the rest of the lab
 # The kernel's configuration: the fragments in scripts/config, over nothing or over Debian's own.
 
+# The directory of the fragments beneath any variant, and what Kconfig makes of other options
+base_fragments='' base_config=allnoconfig
+
 # Prints the paths of this kernel's fragments.
 fragments() {
-	local name names=(common "$arch" "$version" "$arch-$version")
+	local name names=("$base_fragments"{common,"$arch","$version","$arch-$version"})
 	[[ $variant != debian ]] || names=()
 	for name in "${names[@]}" ${variant:+"$variant" "$variant-$arch"}; do
 		[[ ! -e $TOP/scripts/config/$name.config ]] || echo "$TOP/scripts/config/$name.config"
@@ -69,7 +72,7 @@ configure_kernel() {
 		(cd "$(debian_config)" && merge_options config "${DEBIAN_CONFIGS[@]}" "$wanted") >"$obj/.config"
 		kmake olddefconfig
 	else
-		kmake KCONFIG_ALLCONFIG="$wanted" allnoconfig
+		kmake KCONFIG_ALLCONFIG="$wanted" "$base_config"
 	fi
 	# Kconfig drops an option in silence. Only a tree without our patches may lack some.
 	[[ $flavour == patched && ! $tree ]] || return 0

@@ -58,6 +58,7 @@ qemu_command() {
 		-append "$boot_args init=/bin/sh -- -c \"$FIRST_COMMAND\""
 		-chardev "$1,id=console,logfile=$run/console.log"
 		-device "virtio-serial-$VIRTIO" -device "$CONSOLE_DEVICE,chardev=console")
+	[[ $initrd ]] && qemu_args+=(-initrd "$initrd")
 	[[ $icount ]] && qemu_args+=(-icount "shift=$icount_shift,sleep=off")
 	add_disk root "$root"
 	add_disk lab "file=$run/lab.img"

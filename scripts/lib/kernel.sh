@@ -158,13 +158,16 @@ compile_kernel() {
 	cp "$obj/vmlinux.symvers" "$obj/Module.symvers"
 }
 
+kernel_source_state() {
+	git -C "$src" ls-tree HEAD | grep -vE '\s(tools|Documentation)$'
+}
+
 # Brings $obj up to date. Asking Kbuild costs seconds even when there is nothing to do.
 update_kernel() {
 	local state=
 	open_kernel
-	[[ $tree ]] || state=$(wanted_options |
-		digest "$("${cross}gcc" --version)" "$(git -C "$src" ls-tree HEAD |
-			grep -vE '\s(tools|Documentation)$')")
+	[[ $tree ]] ||
+		state=$(wanted_options | digest "$("${cross}gcc" --version)" "$(kernel_source_state)")
 	[[ $state && -e $obj/.lab-built-$state ]] && return
 	rm -f "$obj"/.lab-built-*
 	logged "building ${tree:-Linux $version $flavour} for $arch${variant:+ ($variant)}" \

@@ -10,7 +10,7 @@ VERSIONS=(7.3 6.12 6.1)
 DEFAULT_QEMU=10.0
 
 arch=${ARCHES[0]} version=${VERSIONS[0]} flavour=patched variant='' tiers=check at_once=$JOBS build=yes
-tree='' image='' qemu=$DEFAULT_QEMU cross=''
+tree='' image='' initrd='' qemu=$DEFAULT_QEMU cross=''
 cpus=2 cpu='' memory=2048 icount='' kvm='' append='' timeout=600
 # With --icount, an instruction takes two to this power in nanoseconds.
 icount_shift=3
@@ -69,6 +69,10 @@ set_option() {
 	--kernel)
 		image=$(existing "$@")
 		[[ -f $image ]] || die "--kernel: $image is not a file"
+		;;
+	--initrd)
+		initrd=$(existing "$@")
+		[[ -f $initrd ]] || die "--initrd: $initrd is not a file"
 		;;
 	--qemu) qemu=$2 ;;
 	--cross) cross=$2 ;;

@@ -30,14 +30,22 @@ make_modules() {
 	sed 's/\.k\?o$/.ko/' "$out/modules.order" | (cd "$out" && xargs -r cp -t "$1")
 }
 
-compile_perf() {
+# perf_make ARG...: make, in perf's source, without what a cross build cannot have
+perf_make() {
 	# To 6.1, BUILD_BPF_SKEL means yes whatever its value.
 	local bpf=(NO_LIBBPF=1)
 	[[ $version != 7.3 ]] || bpf=(BUILD_BPF_SKEL=0)
-	resumable "$out" cross_make -C "$src/tools/perf" -f Makefile.perf O="$out" ARCH="$KARCH" \
-		prefix="/opt/$part" DESTDIR="$out/installed" WERROR=0 \
-		NO_RUST=1 NO_LIBPYTHON=1 NO_JEVENTS=1 NO_LIBLLVM=1 NO_SLANG=1 NO_CAPSTONE=1 \
-		NO_JVMTI=1 NO_SHELLCHECK=1 "${bpf[@]}" DEBUG=1 EXTRA_CFLAGS=-Og install-bin
+	cross_make -C "$src/tools/perf" -f Makefile.perf ARCH="$KARCH" WERROR=0 NO_RUST=1 \
+		NO_LIBPYTHON=1 NO_LIBLLVM=1 NO_CAPSTONE=1 NO_JVMTI=1 NO_SHELLCHECK=1 "${bpf[@]}" "$@"
+}
+
+compile_perf() {
+	resumable "$out" perf_make O="$out" prefix="/opt/$part" DESTDIR="$out/installed" \
+		NO_JEVENTS=1 NO_SLANG=1 DEBUG=1 EXTRA_CFLAGS=-Og install-bin
+}
+
+perf_source_state() {
+	git -C "$src" rev-parse HEAD:tools/{perf,lib,include,build}
 }
 
 make_perf() {
@@ -47,7 +55,7 @@ make_perf() {
 	open_kernel
 	guest_cross >/dev/null
 	out=$(objects "$part")
-	state=$([[ $tree ]] || git -C "$src" rev-parse HEAD:tools/{perf,lib,include,build})
+	state=$([[ $tree ]] || perf_source_state)
 	if [[ $tree || $state != "$(cat "$out/.lab-built" 2>/dev/null)" ]]; then
 		rm -f "$out/.lab-built"
 		logged "building $part $version for $arch" compile_perf

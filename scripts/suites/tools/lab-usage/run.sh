@@ -37,6 +37,12 @@ refused 'not the name of a Debian package' run --package bash- true
 refused 'missing: absent-gcc' build --cross absent-
 refused 'missing: absent-qemu' run --qemu absent-qemu true
 refused 'is not a file' run --kernel one true
+refused 'is not a file' run --initrd one true
+refused 'cannot go with --stock' package --stock
+refused 'cannot go with --kernel' package --kernel image
+refused "Debian's own source package" package --variant debian
+refused 'no package configuration for arm64' package -a arm64
+refused 'cannot write to the --out' package --out image
 refused "'absent' does not exist" run --in absent true
 refused 'no readable file or directory' run --in pipe true
 refused 'one/prog and .*two/prog would both be' run --in one/prog --in two/prog true
