@@ -117,7 +117,7 @@ check "a nested skip fails" reports nested 1 'not ok 2 outer: b'
 check "a run cut short fails" reports cut 1 'not ok 1 host.cut'
 check "a run with no plan fails" reports unplanned 1 'incomplete'
 check "a bad exit status fails" reports status 1 'exit status 3'
-check "a failure is reported" reports markup 1 '0 passed, 1 failed'
 check "the failures are listed last" reports nested 1 'failed: host.nested: outer: b.* 1 failed'
+check "a failure is reported" reports markup 1 '0 passed, 1 failed'
 check "JUnit XML keeps text as text" junit_is_xml
 ktap_done
