@@ -291,6 +291,9 @@ static enum outcome execute(struct search *s, struct uscan_path *path, unsigned 
 		s->clues->prologue = pc;
 		return leave(s, path);
 	}
+	/* A leaf has made a tail call to another, which saves %r15 in its turn. */
+	if (uinsn_kind(op) == UINSN_LDGR && uinsn_reg(op, bits) == GPR_SP && has_left_frame(path))
+		return leave(s, path);
 	/* To load all registers is to leave for another context, from a function with no frame. */
 	if (epilogue && uinsn_field(bits, 8) < 2)
 		return DEAD_END;
