@@ -131,7 +131,7 @@ void tracee_kill(void)
 	tracee.pid = 0;
 }
 
-enum event tracee_step(const u8 *code)
+static enum event step_once(const u8 *code)
 {
 	u64 ip = cpu_ip();
 	enum event event;
@@ -141,6 +141,23 @@ enum event tracee_step(const u8 *code)
 		event = await();
 	} while (event == TICKED || (event == TRAPPED && truth_is_unfinished(code, ip, cpu_ip())));
 	return event;
+}
+
+/*
+ * An emulated arm64 guest now and then reports a step that it has not made. If nothing has
+ * changed, it is either that or a branch to itself, which another step does not change either.
+ */
+enum event tracee_step(const u8 *code)
+{
+	u64 ip = cpu_ip(), before[NR_REGS], after[NR_REGS];
+	enum event event;
+
+	cpu_get_regs(before);
+	event = step_once(code);
+	if (event != TRAPPED || cpu_ip() != ip)
+		return event;
+	cpu_get_regs(after);
+	return memcmp(before, after, sizeof(after)) ? event : step_once(code);
 }
 
 enum event tracee_continue(void)
