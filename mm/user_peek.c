@@ -421,7 +421,7 @@ late_initcall(user_text_init);
 
 static bool copy_from_page(void *to, struct page *page, unsigned long addr, size_t size)
 {
-	if (PageHWPoison(page))
+	if (PageHWPoison(page) || is_zone_device_page(page))
 		return false;
 	/* On s390 it may be a protected guest's, and reading it would export it. */
 	if (IS_ENABLED(CONFIG_S390) && test_bit(PG_arch_1, &page_folio(page)->flags.f))
