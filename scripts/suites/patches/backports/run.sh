@@ -17,7 +17,8 @@ keeps_the_abi() {
 read -r _ backports <<<"$LAB_VERSIONS"
 for version in $backports; do
 	compile=(env "LAB_VERSION=$version" bash compile.sh)
-	for arch in $("${compile[@]}" covered_arches); do
+	covered=$("${compile[@]}" covered_arches) || ktap_test_fail "$version: it applies"
+	for arch in $covered; do
 		check "$version, $arch: the kernel's files compile" "${compile[@]}" kernel "$arch"
 		check "$version, $arch: the selftests build" "${compile[@]}" selftests "$arch"
 	done
