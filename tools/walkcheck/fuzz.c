@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Walks a stack that libFuzzer makes up, through code that it makes up. The walk must stay within
- * its own memory and its budget, and report only addresses of code.
+ * its own memory and its budget, and report only addresses of code. The short cut for usual frames
+ * must change nothing.
  */
 #include <assert.h>
 
@@ -64,21 +65,46 @@ unsigned long ustack_real_return(unsigned long ret, unsigned long sp)
 	return ret;
 }
 
-int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+struct trace {
+	unsigned int nr;
+	unsigned long ips[MAX_DEPTH];
+};
+
+static bool add(void *cookie, unsigned long ip)
+{
+	struct trace *trace = cookie;
+
+	assert(ip - TEXT < input_size + 4);
+	trace->ips[trace->nr++] = ip;
+	return trace->nr < MAX_DEPTH;
+}
+
+static void take_trace(struct trace *trace, bool short_cut)
 {
 	struct ustack walk = {};
+
+	for (int i = 0; i < USTACK_NR_REGS; i++)
+		walk.frame.reg[i] = word_of(i);
+	walk.frame.reg[_R1] = STACK + 256;
+	walk.frame.ip = TEXT + input_size / 8 * 4;
+	ustack_start(&walk, WALK_BUDGET);
+	while (ustack_step(&walk) && add(trace, walk.frame.ip)) {
+		if (short_cut && !ustack_follow_usual(&walk, add, trace))
+			break;
+	}
+	assert(walk.budget >= -MAX_OVERDRAFT);
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	struct trace slow = {}, fast = {};
 
 	if (size < 8)
 		return 0;
 	input = data;
 	input_size = size;
-	for (int i = 0; i < USTACK_NR_REGS; i++)
-		walk.frame.reg[i] = word_of(i);
-	walk.frame.reg[_R1] = STACK + 256;
-	walk.frame.ip = TEXT + size / 8 * 4;
-	ustack_start(&walk, WALK_BUDGET);
-	for (int depth = 0; depth < MAX_DEPTH && ustack_step(&walk); depth++)
-		assert(walk.frame.ip - TEXT < size + 4);
-	assert(walk.budget >= -MAX_OVERDRAFT);
+	take_trace(&slow, false);
+	take_trace(&fast, true);
+	assert(slow.nr == fast.nr && !memcmp(slow.ips, fast.ips, sizeof(slow.ips)));
 	return 0;
 }

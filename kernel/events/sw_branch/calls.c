@@ -91,10 +91,15 @@ static const struct site *find_site(struct known_sites *known, unsigned int inde
 	if (index < known->count && site->ip == ip)
 		return site;
 
+	known->count = index + 1;
+	/* Most deep stacks are recursions. */
+	if (index > 1 && site[-1].ip == ip) {
+		*site = site[-1];
+		return site;
+	}
 	*site = (struct site){ .ip = ip, .trampoline = arch_sw_branch_is_sigreturn(ip) };
 	if (!index || site->trampoline || !arch_sw_branch_call_site(ip, &site->call))
 		site->call.from = ip;
-	known->count = index + 1;
 	return site;
 }
 

@@ -8,8 +8,6 @@
 
 #include "internal.h"
 
-#define STACK_ALIGN	16
-
 /* Make @frame the one that returns to @ret with @sp, if that can be a return address. */
 bool ustack_return_to(struct ustack *walk, struct ustack_frame *frame, unsigned long ret,
 		      unsigned long sp, enum frame_kind kind)

@@ -16,6 +16,7 @@
 
 /* The ABI's frame begins with the back chain, and lends this word to its callee. */
 #define LR_SAVE		16
+#define STACK_ALIGN	16
 
 #define REG_LR		32
 #define REG_CTR		33
@@ -234,6 +235,8 @@ bool ustack_in_v8(struct ustack *walk, struct ustack_frame *frame);
 void ustack_start(struct ustack *walk, int budget);
 bool ustack_resume(struct ustack *walk);
 bool ustack_step(struct ustack *walk);
+bool ustack_follow_usual(struct ustack *walk, bool (*consume)(void *cookie, unsigned long ip),
+			 void *cookie);
 
 /* task.c */
 struct pt_regs;

@@ -166,8 +166,12 @@ static void report(struct ustack *walk, bool (*consume)(void *cookie, unsigned l
 			return;
 		if (!consume(cookie, walk->frame.ip))
 			return;
-		if (sp ? !is_signal || !enter_interrupted_context(walk, sp) : !ustack_step(walk))
+		if (sp) {
+			if (!is_signal || !enter_interrupted_context(walk, sp))
+				return;
+		} else if (!ustack_follow_usual(walk, consume, cookie) || !ustack_step(walk)) {
 			return;
+		}
 	}
 }
 

@@ -13,7 +13,7 @@
 #define MAX_THROW_DEPTH	2
 
 /* Refuse to come back to a part of a stack that has been walked. */
-static bool note_progress(struct ustack *walk)
+static __always_inline bool note_progress(struct ustack *walk)
 {
 	struct ustack_range *last = &walk->stacks.at[walk->stacks.nr - 1], *range;
 	unsigned long sp = frame_sp(&walk->frame);
@@ -138,4 +138,62 @@ bool ustack_step(struct ustack *walk)
 	walk->depth = walk->frame.kind == FRAME_INTERRUPTED ? 0 : walk->depth + 1;
 	note_saved_r31(walk);
 	return note_progress(walk);
+}
+
+/* Only its back chain can lead on from here, and the next caller is likely to be in a file. */
+static bool is_usual(const struct ustack *walk)
+{
+	return walk->frame.kind == FRAME_CALLING && walk->frame.known == BIT_ULL(_R1) &&
+	       walk->depth > MAX_THROW_DEPTH && !in_vdso(walk, walk->frame.ip) &&
+	       walk->text.kind >= USER_TEXT_PATCHED && !in_vdso(walk, walk->text.start);
+}
+
+/* Does a call precede @ret, with both in the mapping that was last looked up? */
+static bool follows_usual_call(struct ustack *walk, unsigned long ret)
+{
+	unsigned long call = ret - INSN_SIZE;
+	u32 insn;
+
+	return !(ret % INSN_SIZE) && call - walk->text.start < walk->text.size - INSN_SIZE &&
+	       ustack_insn(walk, call, &insn) && is_call(insn);
+}
+
+/**
+ * ustack_follow_usual() - Report callers for as long as they have the ABI's frames
+ * @walk: stands at the function that was last reported, before and after
+ * @consume: is given each return address, none of which is a trampoline
+ * @cookie: is passed to @consume
+ *
+ * This does what ustack_step() would do with most frames, in a fraction of the time.
+ *
+ * Return: false if the walk is over.
+ */
+bool ustack_follow_usual(struct ustack *walk, bool (*consume)(void *cookie, unsigned long ip),
+			 void *cookie)
+{
+	struct ustack_frame *frame = &walk->frame;
+	unsigned long header[LR_SAVE / sizeof(long) + 1];
+
+	if (!is_usual(walk) || !ustack_word(walk, frame_sp(frame), &header[0]))
+		return true;
+
+	for (;;) {
+		unsigned long chain = header[0], ret;
+
+		if (chain % STACK_ALIGN || chain <= frame_sp(frame) ||
+		    chain - walk->text.start < walk->text.size ||
+		    !ustack_copy(header, chain, sizeof(header), walk->may_fault))
+			break;
+		ret = header[LR_SAVE / sizeof(long)];
+		if (!follows_usual_call(walk, ret))
+			break;
+
+		frame->ip = ret;
+		frame->reg[_R1] = chain;
+		walk->left_vdso = false;
+		if (!note_progress(walk) || !consume(cookie, ret))
+			return false;
+	}
+	note_saved_r31(walk);
+	return true;
 }

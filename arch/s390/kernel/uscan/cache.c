@@ -29,10 +29,11 @@ static struct set {
 	struct entry {
 		u64 check;
 		u64 words[2];
+		bool used;
 	} entries[WAYS];
-	bool used[WAYS];
-	u8 hand;
-} sets[1 << SET_BITS];
+} sets[1 << SET_BITS] __aligned(sizeof(struct set));
+
+static u8 hands[1 << SET_BITS];
 
 static bool is_cacheable(const struct user_text *text)
 {
@@ -49,33 +50,32 @@ static bool is_still_mapped(const struct user_text *text)
 	       now.size == text->size && now.generation == text->generation;
 }
 
-/* Returns WAYS if there is no such entry. */
-static __always_inline unsigned int find_way(struct set *set, u64 hash, union packed_rule *packed)
+static __always_inline struct entry *find_entry(struct set *set, u64 hash,
+						union packed_rule *packed)
 {
-	unsigned int way;
+	struct entry *entry;
 
-	for (way = 0; way < WAYS; way++) {
-		struct entry *entry = &set->entries[way];
-
+	for (entry = set->entries; entry < set->entries + WAYS; entry++) {
 		packed->words[0] = READ_ONCE(entry->words[0]);
 		packed->words[1] = READ_ONCE(entry->words[1]);
 		if ((READ_ONCE(entry->check) ^ packed->words[0] ^ packed->words[1]) == hash)
-			break;
+			return entry;
 	}
-	return way;
+	return NULL;
 }
 
 /* An entry that has been used since the hand last passed it gets a second chance. */
-static unsigned int choose_victim(struct set *set)
+static struct entry *choose_victim(struct set *set)
 {
-	unsigned int way = READ_ONCE(set->hand) % WAYS, tries;
+	u8 *hand = &hands[set - sets];
+	unsigned int way = READ_ONCE(*hand) % WAYS, tries;
 
-	for (tries = 0; tries < WAYS && READ_ONCE(set->used[way]); tries++) {
-		WRITE_ONCE(set->used[way], false);
+	for (tries = 0; tries < WAYS && READ_ONCE(set->entries[way].used); tries++) {
+		WRITE_ONCE(set->entries[way].used, false);
 		way = (way + 1) % WAYS;
 	}
-	WRITE_ONCE(set->hand, way + 1);
-	return way;
+	WRITE_ONCE(*hand, way + 1);
+	return &set->entries[way];
 }
 
 /* Here and below, @addr is in the code that the scanner has entered. */
@@ -84,13 +84,13 @@ bool uscan_recall(struct uscan *scan, unsigned long addr, struct uscan_rule *rul
 	u64 hash = (scan->text->key + addr) * GOLDEN_RATIO;
 	struct set *set = &sets[hash >> (64 - SET_BITS)];
 	union packed_rule packed;
-	unsigned int way;
+	struct entry *entry;
 
-	way = is_cacheable(scan->text) ? find_way(set, hash, &packed) : WAYS;
-	if (way == WAYS)
+	entry = is_cacheable(scan->text) ? find_entry(set, hash, &packed) : NULL;
+	if (!entry)
 		return false;
-	if (!READ_ONCE(set->used[way]))
-		WRITE_ONCE(set->used[way], true);
+	if (!READ_ONCE(entry->used))
+		WRITE_ONCE(entry->used, true);
 	*rule = packed.rule;
 	return true;
 }
@@ -101,14 +101,12 @@ void uscan_remember(struct uscan *scan, unsigned long addr, const struct uscan_r
 	struct set *set = &sets[hash >> (64 - SET_BITS)];
 	union packed_rule packed = { .rule = *rule }, old;
 	struct entry *entry;
-	unsigned int way;
 
 	scan->budget -= COST_MAPPING;
 	if (!is_cacheable(scan->text) || !is_still_mapped(scan->text))
 		return;
 
-	way = find_way(set, hash, &old);
-	entry = &set->entries[way < WAYS ? way : choose_victim(set)];
+	entry = find_entry(set, hash, &old) ?: choose_victim(set);
 	WRITE_ONCE(entry->words[0], packed.words[0]);
 	WRITE_ONCE(entry->words[1], packed.words[1]);
 	WRITE_ONCE(entry->check, hash ^ packed.words[0] ^ packed.words[1]);

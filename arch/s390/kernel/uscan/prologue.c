@@ -57,6 +57,18 @@ bool uscan_is_prologue(unsigned int op, u64 bits)
 	return uinsn_kind(op) == UINSN_STMG ? saves_linkage(bits) : saves_below_stack(bits);
 }
 
+/* "stg" of a register below %r14, which most stores are */
+static bool is_spill(u64 bits)
+{
+	return (bits >> 48) - 0xe300 < GPR_RA << 4;
+}
+
+static bool starts_frame(u64 bits)
+{
+	return saves_linkage(bits) || saves_below_stack(bits) || saves_in_fpr(bits) ||
+	       saves_stack_pointer(bits) || uscan_is_v8_prologue(bits) || is_probed_store(bits);
+}
+
 /* The offset of the last prologue in the window that has @byte at @position, or -1 */
 static int last_prologue(struct uscan *scan, u8 byte, unsigned int position, unsigned int size)
 {
@@ -69,9 +81,7 @@ static int last_prologue(struct uscan *scan, u8 byte, unsigned int position, uns
 		u64 bits = uinsn_bits(scan->window + offset);
 
 		scan->budget -= 3;
-		if (!(offset & 1) && (saves_linkage(bits) || saves_below_stack(bits) ||
-				      saves_in_fpr(bits) || saves_stack_pointer(bits) ||
-				      uscan_is_v8_prologue(bits) || is_probed_store(bits)))
+		if (!is_spill(bits) && !(offset & 1) && starts_frame(bits))
 			found = offset;
 	}
 	return found;

@@ -318,24 +318,29 @@ static const u16 harmless_for[UINSN_KINDS] = {
 
 /*
  * Pass over the instructions that only overwrite registers, which is most of
- * them, as far as the window goes. Returns the first that is left to look at.
+ * them, as far as the window goes. Returns the operation of the first that is
+ * left to look at, with its address in @pc and its @bits. The path is past it.
  */
-static __always_inline const u8 *skim(struct uscan *scan, struct uscan_path *path, const u8 *insn)
+static __always_inline unsigned int skim(struct uscan *scan, struct uscan_path *path,
+					 const u8 *start, unsigned long *pc, u64 *bits)
 {
-	const u8 *last = scan->window + scan->window_size - UINSN_MAX_LENGTH;
-	unsigned int dirty = 0;
+	const u8 *last = scan->window + scan->window_size - UINSN_MAX_LENGTH, *insn, *next;
+	unsigned int dirty = 0, op, gpr;
 
-	for (;;) {
-		unsigned int op = uinsn_op(insn), gpr = uinsn_reg(op, uinsn_bits(insn));
-		const u8 *next = insn + uinsn_length(insn);
-
+	for (insn = start; ; insn = next) {
+		op = uinsn_op(insn);
+		*bits = uinsn_bits(insn);
+		gpr = uinsn_reg(op, *bits);
+		next = insn + uinsn_length(insn);
 		if (!(harmless_for[uinsn_kind(op)] >> gpr & 1) || next > last)
 			break;
 		dirty |= (op & UINSN_WRITES_MASK) << gpr;
-		insn = next;
 	}
 	path->dirty |= dirty;
-	return insn;
+	*pc = path->pc + (insn - start);
+	path->pc += next - start;
+	scan->budget -= (size_t)(insn - start) / 2 + uscan_cost_of(op);
+	return op;
 }
 
 static enum outcome follow(struct search *s, struct uscan_path *path)
@@ -344,22 +349,19 @@ static enum outcome follow(struct search *s, struct uscan_path *path)
 	enum outcome outcome;
 
 	do {
-		const u8 *start, *insn;
+		const u8 *start;
 		unsigned long pc;
 		unsigned int op;
+		u64 bits;
 
 		start = scan->budget > s->limit ? uscan_fetch(scan, path->pc) : NULL;
 		if (!start) {
 			s->clues->gave_up = true;
 			return DEAD_END;
 		}
-		insn = skim(scan, path, start);
-		op = uinsn_op(insn);
-		scan->budget -= (insn - start) / 2 + uscan_cost_of(op);
-		pc = path->pc + (insn - start);
-		path->pc = pc + uinsn_length(insn);
-		outcome = uinsn_diverts(op) ? divert(s, path, pc, op, uinsn_bits(insn)) :
-					      execute(s, path, pc, op, uinsn_bits(insn));
+		op = skim(scan, path, start, &pc, &bits);
+		outcome = uinsn_diverts(op) ? divert(s, path, pc, op, bits) :
+					      execute(s, path, pc, op, bits);
 	} while (outcome == GO_ON);
 	return outcome;
 }

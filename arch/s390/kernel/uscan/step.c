@@ -115,11 +115,8 @@ bool uscan_step(struct uscan *scan, struct uscan_frame *frame)
 	return true;
 }
 
-/*
- * What uscan_step() and uscan_arrive() would do with most frames, in a fraction
- * of the time. If this fails, it has left @frame for them to try.
- */
-bool uscan_step_as_usual(struct uscan *scan, struct uscan_frame *frame)
+/* If this fails, it has left @frame as it was. */
+static __always_inline bool step_as_usual(struct uscan *scan, struct uscan_frame *frame)
 {
 	unsigned long sp = frame->sp + frame->rule.sp.offset - SAVE_SLOT(GPR_SP), ip;
 	bool saves_fp = frame->rule.fp.how == USCAN_LOAD;
@@ -143,6 +140,28 @@ bool uscan_step_as_usual(struct uscan *scan, struct uscan_frame *frame)
 	frame->callee_sp = frame->sp;
 	frame->sp = sp;
 	frame->link = USCAN_UNLINKED;
+	return true;
+}
+
+/**
+ * uscan_follow_usual() - report callers for as long as their frames are of the usual kind
+ * @scan:	the scanner
+ * @frame:	the function that was last reported, before and after
+ * @consume:	gets each return address
+ * @cookie:	passed to @consume
+ *
+ * This does what uscan_step() and uscan_arrive() would do with most frames, in a
+ * fraction of the time.
+ *
+ * Return: false if @consume has had enough.
+ */
+bool uscan_follow_usual(struct uscan *scan, struct uscan_frame *frame,
+			bool (*consume)(void *cookie, unsigned long ip), void *cookie)
+{
+	while (step_as_usual(scan, frame)) {
+		if (!consume(cookie, frame->ip))
+			return false;
+	}
 	return true;
 }
 

@@ -34,14 +34,15 @@ void uscan_find_text(struct user_text *text, unsigned long addr)
 bool uscan_change_text(struct uscan *scan, unsigned long addr)
 {
 	struct uscan_mappings *mappings = scan->mappings;
-	struct user_text *text;
-	unsigned int i;
+	struct user_text *text = mappings->texts;
+	struct user_text *end = text + min(mappings->nr, USCAN_MAPPINGS);
 
 	scan->window_size = 0;
-	for (i = 0; i < min(mappings->nr, USCAN_MAPPINGS); i++) {
-		scan->text = &mappings->texts[i];
-		if (addr - scan->text->start < scan->text->size)
+	for (; text < end; text++) {
+		if (addr - text->start < text->size) {
+			scan->text = text;
 			return true;
+		}
 	}
 	scan->budget -= COST_MAPPING;
 	text = &mappings->texts[mappings->nr++ % USCAN_MAPPINGS];

@@ -116,7 +116,8 @@ struct uscan {
 
 void uscan_init(struct uscan *scan, struct uscan_mappings *mappings, int budget);
 bool uscan_step(struct uscan *scan, struct uscan_frame *frame);
-bool uscan_step_as_usual(struct uscan *scan, struct uscan_frame *frame);
+bool uscan_follow_usual(struct uscan *scan, struct uscan_frame *frame,
+			bool (*consume)(void *cookie, unsigned long ip), void *cookie);
 bool uscan_step_by_chain(struct uscan *scan, struct uscan_frame *frame);
 bool uscan_follows_call(struct uscan *scan, unsigned long addr);
 bool uscan_arrive(struct uscan *scan, struct uscan_frame *frame);

@@ -155,11 +155,10 @@ static void walk_from(struct walk *w, stack_trace_consume_fn consume, void *cook
 	do {
 		unsigned long sp = w->frame.sp;
 
-		if (likely(w->scan_callers && uscan_step_as_usual(&w->task.scan, &w->frame)))
-			continue;
-		if (!step(w) || (w->frame.sp < sp && !may_descend(w)))
+		if (!step(w) || (w->frame.sp < sp && !may_descend(w)) ||
+		    !consume(cookie, w->frame.ip))
 			break;
-	} while (consume(cookie, w->frame.ip));
+	} while (!w->scan_callers || uscan_follow_usual(&w->task.scan, &w->frame, consume, cookie));
 }
 
 /**

@@ -6,9 +6,11 @@ source "$KTAP_HELPERS"
 scan_mode=/proc/sys/kernel/unwind_user_scan
 echo 2 >/proc/sys/kernel/perf_event_paranoid
 
-# Each run gets copies that no sample has met. They are made first, so as to be a few seconds old.
+# Each run gets copies that no sample has met. They are made first, so as to be a few seconds old,
+# and written out, since that too would delay the task.
 mkdir {chain,lbr}-{0,50,312}
 tee {chain,lbr}-{0,50,312}/{1..20}.so <deep.so >/dev/null
+sync
 sleep 3
 
 ktap_print_header
