@@ -22,7 +22,7 @@ always-$(CONFIG_PERF_SW_BRANCH_STACK)	+= $(call ours,kernel/events/sw_branch/*.c
 always-$(CONFIG_PERF_LOOK_AHEAD)	+= $(call ours,kernel/events/look_ahead.c) \
 					   $(call ours,kernel/events/leg/*.c) \
 					   $(call ours,arch/$(SRCARCH)/*/look_ahead/*.c)
-always-$(CONFIG_USER_PEEK)		+= $(call ours,mm/user_peek.c)
+always-$(CONFIG_USER_PEEK)		+= $(call ours,mm/user_*.c)
 always-$(CONFIG_HAVE_UNWIND_USER_ARCH)	+= $(call ours,kernel/unwind/arch.c)
 always-$(CONFIG_S390)			+= $(call ours,arch/s390/kernel/user_walk.c)
 always-$(CONFIG_S390_UNWIND_USER_SCAN)	+= $(call ours,arch/s390/kernel/uscan/*.c)
@@ -32,4 +32,5 @@ always-$(CONFIG_USER_STACKTRACE_SUPPORT) += $(call ours,arch/powerpc/kernel/usta
 endif
 
 # Their private headers that are not ours
+ccflags-y		+= -I$(srctree)/mm
 ccflags-$(CONFIG_S390)	+= -I$(srctree)/arch/s390/kernel -I$(srctree)/arch/s390/kernel/uscan

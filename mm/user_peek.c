@@ -18,11 +18,14 @@
 #include <linux/random.h>
 #include <linux/sched.h>
 #include <linux/secretmem.h>
+#include <linux/shmem_fs.h>
 #include <linux/siphash.h>
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 #include <linux/user_peek.h>
 #include <linux/userfaultfd_k.h>
+
+#include "user_peek_swap.h"
 
 /* Stands in a slot of struct leftovers while the slot's user is at work. */
 #define CLAIMED		((void *)1)
@@ -443,10 +446,14 @@ static void put_folio_later(struct folio *folio)
 enum slot {
 	SLOT_EMPTY,	/* no entry, or no table to hold one */
 	SLOT_PAGE,	/* present, even if aged or hidden by NUMA balancing */
-	SLOT_OTHER,	/* swapped out, special, or being changed */
+	SLOT_SWAPPED,
+	SLOT_OTHER,	/* special, or being changed */
 };
 
-/* See what maps @addr. Interrupts must be disabled, so that no table is freed. */
+/*
+ * See what maps @addr. For SLOT_SWAPPED, @pfn gets the swap entry. Interrupts
+ * must be disabled, so that no table is freed.
+ */
 static enum slot read_slot(struct mm_struct *mm, unsigned long addr, const struct mapping *map,
 			   unsigned long *pfn)
 {
@@ -496,7 +503,9 @@ static enum slot read_slot(struct mm_struct *mm, unsigned long addr, const struc
 	pte_unmap(ptep);
 	if (pte_none(pte))
 		return changing ? SLOT_OTHER : SLOT_EMPTY;
-	if (!pte_present(pte) || pte_special(pte))
+	if (!pte_present(pte))
+		return peek_swap_entry(pte, pfn) ? SLOT_SWAPPED : SLOT_OTHER;
+	if (pte_special(pte))
 		return SLOT_OTHER;
 	*pfn = pte_pfn(pte);
 	return SLOT_PAGE;
@@ -534,6 +543,30 @@ static struct page *get_mapped_page(struct mm_struct *mm, unsigned long addr,
 	return NULL;
 }
 
+/* In place of a page that is not in memory, and that MADV_WILLNEED would read */
+#define PAGED_OUT	((struct page *)ERR_PTR(-ENODATA))
+
+/* The entry may pass to another process at any moment, so check both ends of it. */
+static struct page *get_swapped_page(struct mm_struct *mm, unsigned long addr,
+				     const struct mapping *map, swp_entry_t entry)
+{
+	struct folio *folio = peek_swap_cache(entry);
+	unsigned long now;
+
+	if (!folio)
+		return map->inode ? NULL : PAGED_OUT;
+	if (!folio_try_get(folio))
+		return NULL;
+	if (peek_swap_cache(entry) == folio && folio_test_uptodate(folio) &&
+	    read_slot(mm, addr, map, &now) == SLOT_SWAPPED && now == entry.val) {
+		smp_rmb(); /* the page table's end, and then the cache's again */
+		if (peek_swap_cache(entry) == folio)
+			return folio_file_page(folio, swp_offset(entry));
+	}
+	put_folio_later(folio);
+	return NULL;
+}
+
 /* filemap_get_folio() would spin on a folio whose freezer was interrupted. */
 static struct page *get_cached_page(const struct mapping *map, pgoff_t index)
 {
@@ -546,7 +579,9 @@ static struct page *get_cached_page(const struct mapping *map, pgoff_t index)
 		return NULL;
 
 	folio = xa_load(&cache->i_pages, index);
-	if (!folio || xa_is_value(folio) || !folio_try_get(folio))
+	if (!folio || xa_is_value(folio))
+		return shmem_mapping(cache) ? NULL : PAGED_OUT;
+	if (!folio_try_get(folio))
 		return NULL;
 	if (xa_load(&cache->i_pages, index) == folio && READ_ONCE(folio->mapping) == cache &&
 	    folio_test_uptodate(folio))
@@ -568,7 +603,7 @@ static struct page *get_special_page(const struct vm_special_mapping *special, p
 	return *pages;
 }
 
-/* Get the page that a read of @addr would see, if it is in memory. */
+/* Get the page that a read of @addr would see, or else return PAGED_OUT or NULL. */
 static struct page *get_page_in_memory(struct mm_struct *mm, unsigned long addr)
 {
 	struct mapping map;
@@ -582,6 +617,8 @@ static struct page *get_page_in_memory(struct mm_struct *mm, unsigned long addr)
 
 	/* An entry that is not present may stand for a private copy, in swap or on the move. */
 	slot = read_slot(mm, addr, &map, &pfn);
+	if (slot == SLOT_SWAPPED)
+		return get_swapped_page(mm, addr, &map, (swp_entry_t){ pfn });
 	if (slot != SLOT_EMPTY)
 		return slot == SLOT_PAGE ? get_mapped_page(mm, addr, &map, pfn) : NULL;
 
@@ -591,12 +628,13 @@ static struct page *get_page_in_memory(struct mm_struct *mm, unsigned long addr)
 	return map.inode ? get_cached_page(&map, index) : NULL;
 }
 
-static bool peek_in_memory(struct mm_struct *mm, void *to, unsigned long addr, size_t size)
+/* Return: 0, -ENODATA if the page has been paged out, or -EFAULT. */
+static int peek_in_memory(struct mm_struct *mm, void *to, unsigned long addr, size_t size)
 {
 	struct leftovers *left;
 	unsigned long flags;
 	struct page *page;
-	bool done = false;
+	int err = -EFAULT;
 
 	local_irq_save(flags);
 	rcu_read_lock();
@@ -604,15 +642,17 @@ static bool peek_in_memory(struct mm_struct *mm, void *to, unsigned long addr, s
 	left = this_cpu_ptr(&leftovers);
 	if (!cmpxchg(&left->folio, NULL, CLAIMED)) {
 		page = get_page_in_memory(mm, addr);
-		if (page) {
-			done = copy_from_page(to, page, addr, size);
+		if (page == PAGED_OUT) {
+			err = -ENODATA;
+		} else if (page) {
+			err = copy_from_page(to, page, addr, size) ? 0 : -EFAULT;
 			put_folio_later(page_folio(page));
 		}
 		cmpxchg(&left->folio, CLAIMED, NULL);
 	}
 	rcu_read_unlock();
 	local_irq_restore(flags);
-	return done;
+	return err;
 }
 
 /*
@@ -649,7 +689,7 @@ static bool peek_faulting(struct mm_struct *mm, void *to, unsigned long addr, si
  * @may_fault:	whether to wait for pages that are not in memory
  *
  * This reaches a page that reclaim has aged or the MMU cannot see just now, and
- * a file's cached page that the task has yet to touch. It is far slower than a
+ * one that is only in the page cache or the swap cache. It is far slower than a
  * direct access with page faults disabled, so try that first.
  *
  * Context: Any, unless @may_fault: then it takes the mmap lock and may sleep.
@@ -666,7 +706,7 @@ bool user_peek(void *to, unsigned long addr, size_t size, bool may_fault)
 	while (size) {
 		size_t part = min_t(size_t, size, PAGE_SIZE - offset_in_page(addr));
 
-		if (!peek_in_memory(mm, to, addr, part) &&
+		if (peek_in_memory(mm, to, addr, part) &&
 		    !(may_fault && peek_faulting(mm, to, addr, part)))
 			return false;
 		to += part;
@@ -674,4 +714,26 @@ bool user_peek(void *to, unsigned long addr, size_t size, bool may_fault)
 		size -= part;
 	}
 	return true;
+}
+
+/**
+ * user_peek_absent() - see whether user_peek() has failed for want of a page
+ * @addr:	a user address
+ * @size:	how many bytes were wanted, which is no more than a page
+ *
+ * Context: Any. The task must have an mm.
+ * Return: an address among them that user_fetch() could make readable, or 0.
+ */
+unsigned long user_peek_absent(unsigned long addr, size_t size)
+{
+	unsigned long last = addr + size - 1;
+	u8 byte;
+
+	if (addr >= TASK_SIZE_MAX || last >= TASK_SIZE_MAX)
+		return 0;
+	if (peek_in_memory(current->mm, &byte, addr, 1) == -ENODATA)
+		return addr;
+	if ((addr ^ last) & PAGE_MASK && peek_in_memory(current->mm, &byte, last, 1) == -ENODATA)
+		return last;
+	return 0;
 }

@@ -57,6 +57,8 @@ struct user_area {
 void user_area_find(struct user_area *area, unsigned long addr);
 void user_text_find(struct user_text *text, unsigned long addr);
 bool user_peek(void *to, unsigned long addr, size_t size, bool may_fault);
+unsigned long user_peek_absent(unsigned long addr, size_t size);
+void user_fetch(unsigned long addr);
 
 struct file;
 

@@ -33,7 +33,7 @@ static u64 word_of(size_t index)
 	}
 }
 
-bool ustack_copy(void *to, unsigned long addr, size_t size, bool may_fault)
+bool ustack_copy(struct ustack *walk, void *to, unsigned long addr, size_t size)
 {
 	if (addr - TEXT < input_size) {
 		memset(to, 0, size);

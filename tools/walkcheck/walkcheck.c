@@ -80,7 +80,7 @@ static bool is_text(u64 addr)
 	return addr >= CALLERS && addr < LOAD_BIAS + image->end;
 }
 
-bool ustack_copy(void *to, unsigned long addr, size_t size, bool may_fault)
+bool ustack_copy(struct ustack *walk, void *to, unsigned long addr, size_t size)
 {
 	const struct code *code = image_code(image, addr - LOAD_BIAS);
 

@@ -68,6 +68,7 @@ struct ustack_range {
  * @saved_r31:	where its callees may have saved its r31, or 0
  * @budget:	how much more code may be read
  * @may_fault:	pages may be faulted in
+ * @absent:	an address that the last step needed and that is paged out, or 0
  * @vdso:	the vDSO's mapping
  * @probe:	a uprobe's address, and the instruction that it replaced
  * @window:	a copy of some code
@@ -83,6 +84,7 @@ struct ustack {
 	unsigned long saved_r31;
 	int budget;
 	bool may_fault;
+	unsigned long absent;
 	struct ustack_range vdso;
 	struct {
 		unsigned long addr;
@@ -241,7 +243,7 @@ bool ustack_follow_usual(struct ustack *walk, bool (*consume)(void *cookie, unsi
 /* task.c */
 struct pt_regs;
 
-bool ustack_copy(void *to, unsigned long addr, size_t size, bool may_fault);
+bool ustack_copy(struct ustack *walk, void *to, unsigned long addr, size_t size);
 int ustack_walk_task(bool (*consume)(void *cookie, unsigned long ip), void *cookie,
 		     const struct pt_regs *regs, bool may_fault, int budget);
 unsigned long ustack_real_return(unsigned long ret, unsigned long sp);

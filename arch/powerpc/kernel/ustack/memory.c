@@ -13,7 +13,7 @@ bool ustack_fill_window(struct ustack *walk, unsigned long addr)
 	const size_t size = sizeof(walk->window.insns);
 	unsigned long start = addr & ~(size - 1);
 
-	if (!ustack_copy(walk->window.insns, start, size, walk->may_fault)) {
+	if (!ustack_copy(walk, walk->window.insns, start, size)) {
 		/* No code is at the top of the address space, and opcode 0 is none. */
 		walk->window.addr = -size;
 		memset(walk->window.insns, 0, size);
@@ -35,7 +35,7 @@ static bool read_word(struct ustack *walk, unsigned long addr, unsigned long *va
 		return false;
 	if (start != walk->line.addr) {
 		walk->line.addr = 0;
-		if (!ustack_copy(walk->line.words, start, size, walk->may_fault))
+		if (!ustack_copy(walk, walk->line.words, start, size))
 			return false;
 		walk->line.addr = start;
 	}

@@ -19,10 +19,19 @@
 extern char vdso64_start, vdso64_end;
 
 /* An ordinary access is far cheaper, where it works. */
-bool ustack_copy(void *to, unsigned long addr, size_t size, bool may_fault)
+static bool read_user(void *to, unsigned long addr, size_t size, bool may_fault)
 {
 	return !copy_from_user_nofault(to, (void __user *)addr, size) ||
 	       user_peek(to, addr, size, may_fault);
+}
+
+bool ustack_copy(struct ustack *walk, void *to, unsigned long addr, size_t size)
+{
+	if (read_user(to, addr, size, walk->may_fault))
+		return true;
+	if (!walk->may_fault && !walk->absent)
+		walk->absent = user_peek_absent(addr, size);
+	return false;
 }
 
 /* The signal frame that goes with the handler's dummy caller frame at @sp */
@@ -88,7 +97,7 @@ static bool enter_interrupted_context(struct ustack *walk, unsigned long sp)
 	struct ustack_frame *frame = &walk->frame;
 
 	/* A context at the same r1 would be this one again. */
-	return ustack_copy(frame->reg, (unsigned long)uregs, 32 * sizeof(long), walk->may_fault) &&
+	return ustack_copy(walk, frame->reg, (unsigned long)uregs, 32 * sizeof(long)) &&
 	       frame_sp(frame) - sp > __SIGNAL_FRAMESIZE &&
 	       ustack_word(walk, (unsigned long)&uregs[PT_NIP], &frame->ip) &&
 	       ustack_word(walk, (unsigned long)&uregs[PT_LNK], &frame->reg[REG_LR]) &&
@@ -123,7 +132,7 @@ static void look_through_uprobe(struct ustack *walk)
 		return;
 
 	if (utask->xol_vaddr && frame->ip - utask->xol_vaddr <= MAX_UINSN_BYTES) {
-		if (ustack_copy(&walk->probe.insn, utask->xol_vaddr, INSN_SIZE, walk->may_fault))
+		if (ustack_copy(walk, &walk->probe.insn, utask->xol_vaddr, INSN_SIZE))
 			walk->probe.addr = utask->vaddr;
 		frame->ip += utask->vaddr - utask->xol_vaddr;
 	} else if (utask->auprobe) {
@@ -201,11 +210,13 @@ int ustack_walk_task(bool (*consume)(void *cookie, unsigned long ip), void *cook
 		return budget;
 
 	report(&walk, consume, cookie);
+	if (walk.absent)
+		user_fetch(walk.absent);
 	return walk.budget;
 }
 
 /* Fetch the call that returns to @ret, if there is one. */
 bool ustack_call_before(unsigned long ret, u32 *insn)
 {
-	return ustack_copy(insn, ret - INSN_SIZE, sizeof(*insn), false) && is_call(*insn);
+	return read_user(insn, ret - INSN_SIZE, sizeof(*insn), false) && is_call(*insn);
 }

@@ -128,6 +128,7 @@ bool ustack_step(struct ustack *walk)
 {
 	bool from_vdso = in_vdso(walk, walk->frame.ip);
 
+	walk->absent = 0;
 	if (!leave(walk))
 		return false;
 	walk->left_vdso = from_vdso;
@@ -182,7 +183,7 @@ bool ustack_follow_usual(struct ustack *walk, bool (*consume)(void *cookie, unsi
 
 		if (chain % STACK_ALIGN || chain <= frame_sp(frame) ||
 		    chain - walk->text.start < walk->text.size ||
-		    !ustack_copy(header, chain, sizeof(header), walk->may_fault))
+		    !ustack_copy(walk, header, chain, sizeof(header)))
 			break;
 		ret = header[LR_SAVE / sizeof(long)];
 		if (!follows_usual_call(walk, ret))

@@ -34,8 +34,12 @@ static noinline bool read_slowly(struct uscan_task *task, void *to, unsigned lon
 	done = user_peek(to, addr, size, task->may_fault);
 	if (task->may_fault)
 		pagefault_disable();
-	if (done)
+	if (done) {
 		uscan_note_reference(addr);
+	} else if (!task->may_fault && !task->absent) {
+		task->scan.budget -= USCAN_COST_FAULT;
+		task->absent = user_peek_absent(addr, size);
+	}
 	return done;
 }
 

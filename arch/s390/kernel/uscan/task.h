@@ -14,6 +14,7 @@
  * @regs:	the user registers
  * @sregs:	those of a signal frame, which replace @regs once the walk is past it
  * @vdso:	the start of the vDSO's text
+ * @absent:	an address that the last frame needed and that is paged out, or 0
  * @probe_addr:	where a uprobe's breakpoint is known to stand, or 0
  * @probe_insn:	the halfword that it replaced
  * @may_fault:	the walk may sleep to bring pages in
@@ -25,6 +26,7 @@ struct uscan_task {
 	const struct pt_regs *regs;
 	_sigregs __user *sregs;
 	unsigned long vdso;
+	unsigned long absent;
 	unsigned long probe_addr;
 	u16 probe_insn;
 	bool may_fault;

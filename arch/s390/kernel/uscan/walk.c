@@ -141,6 +141,7 @@ static noinline bool step(struct walk *w)
 	if (!(reads_code(w) ? uscan_step(scan, frame) : uscan_step_by_chain(scan, frame)))
 		return false;
 
+	w->task.absent = 0;
 	frame->ip = uscan_real_return_address(frame->ip, frame->sp);
 	if (!uscan_is_vdso_sigreturn(&w->task, frame->ip) &&
 	    (reads_code(w) ? uscan_arrive(scan, frame) : uscan_follows_call(scan, frame->ip)))
@@ -190,6 +191,7 @@ int uscan_walk(stack_trace_consume_fn consume, void *cookie, const struct pt_reg
 	w.task.regs = regs;
 	w.task.sregs = NULL;
 	w.task.vdso = current->mm->context.vdso_base;
+	w.task.absent = 0;
 	w.task.probe_addr = 0;
 	w.task.may_fault = may_fault;
 	w.signal = NULL;
@@ -208,6 +210,8 @@ int uscan_walk(stack_trace_consume_fn consume, void *cookie, const struct pt_reg
 		walk_from(&w, consume, cookie);
 	}
 	pagefault_enable();
+	if (w.task.absent)
+		user_fetch(w.task.absent);
 	return w.task.scan.budget;
 }
 

@@ -44,6 +44,28 @@ uretprobe_tests() {
 	echo 0 >"$tracing/events/cases/enable"
 }
 
+# Each reader gets a new copy of the program, whose callers the kernel has never seen. The samples
+# are short until the page is back.
+reclaim_tests() {
+	local reader mode
+	for reader in chain bpf lbr; do
+		cp idle-callers "idle-callers-$reader"
+	done
+	dd if=/dev/zero of=/lab/swap bs=1M count=2 status=none
+	chmod 600 /lab/swap
+	busybox mkswap /lab/swap >/dev/null
+	busybox swapon /lab/swap
+	sync
+	sleep 3
+	for mode in pageout swap; do
+		for reader in chain bpf lbr; do
+			through "$reader" "idle-callers $mode" -n 4000 cases/idle-callers.c \
+				"./idle-callers-$reader" "$mode"
+		done
+	done
+	busybox swapoff /lab/swap
+}
+
 # Fails if a stack that is short in the second listing is the start of a true one in the first.
 none_shorter() {
 	awk -F '\t' '
@@ -111,7 +133,7 @@ plain chain stack-clash
 plain chain,bpf,lbr prologue-helpers
 
 plain chain,bpf,lbr idle-callers fork
-plain chain,lbr idle-callers pageout
+reclaim_tests
 plain chain,lbr idle-callers cold
 through chain,bpf forked-worker cases/forked-worker.py python3 cases/forked-worker.py
 through chain,bpf fetch-fault -e page-faults cases/fetch-fault.c ./fetch-fault

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * idle-callers fork|pageout|cold: the callers' code is in pages of its own, which the task does not
- * run while it is sampled. A fork leaves them unmapped, and reclaim evicts or ages them.
+ * idle-callers fork|pageout|cold|swap: the callers' code is in pages of its own, which the task does not
+ * run while it is sampled. A fork leaves them unmapped, and reclaim evicts or ages them. With
+ * "swap", it is their frames that reclaim takes.
  *
  *	leaf < hot < middle < outer < main
  */
@@ -22,14 +23,33 @@ FUNCTION APART void leaf(void)
 	burn(20);
 }
 
-FUNCTION APART void hot(void)
+/* A page stays in the swap cache until it is reclaimed for a second time, when it is clean. */
+static void evict(void *addr)
 {
-	void *page = (void *)((unsigned long)outer & -PAGE);
+	void *page = (void *)((unsigned long)addr & -getpagesize());
+	unsigned char resident;
 
+	for (int tries = 0; tries < 1000; tries++) {
+		sink += *(volatile char *)page & 0;
+		if (madvise(page, 1, MADV_PAGEOUT) || mincore(page, 1, &resident))
+			err(1, "cannot page out");
+		if (!(resident & 1))
+			return;
+		usleep(1000);
+	}
+	errx(1, "the page stays in memory");
+}
+
+FUNCTION APART void hot(void *outer_frame)
+{
 	if (!strcmp(mode, "fork")) {
 		if (fork())
 			exit(wait(NULL) < 0);
-	} else if (madvise(page, PAGE, strcmp(mode, "cold") ? MADV_PAGEOUT : MADV_COLD)) {
+	} else if (!strcmp(mode, "pageout")) {
+		evict(outer);
+	} else if (!strcmp(mode, "swap")) {
+		evict(outer_frame);
+	} else if (madvise((void *)((unsigned long)outer & -PAGE), PAGE, MADV_COLD)) {
 		err(1, "madvise");
 	}
 	ready();
@@ -39,15 +59,18 @@ FUNCTION APART void hot(void)
 	}
 }
 
-FUNCTION APART void middle(void)
+FUNCTION APART void middle(void *outer_frame)
 {
-	hot();
-	sink++;
+	volatile char gap[2 * PAGE];
+
+	gap[0] = 0;
+	hot(outer_frame);
+	sink += gap[0];
 }
 
 FUNCTION APART void outer(void)
 {
-	middle();
+	middle(__builtin_frame_address(0));
 	sink++;
 }
 
