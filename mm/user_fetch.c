@@ -4,70 +4,113 @@
  *
  * A program may not touch its outer frames, or their code, for hours. Once
  * reclaim has taken such a page, every stack would end there. So the task starts
- * a read on its way back to user space, as if it had used MADV_WILLNEED. It does
- * not wait for the result, and its page tables stay as they are.
+ * read-ahead on its way back to user space. Its page tables stay as they are, and
+ * the read is given up if memory is hard to come by.
  */
+#include <linux/fadvise.h>
+#include <linux/file.h>
 #include <linux/irq_work.h>
 #include <linux/irqflags.h>
 #include <linux/mm.h>
-#include <linux/mman.h>
 #include <linux/percpu.h>
-#include <linux/sched.h>
 #include <linux/sched/clock.h>
+#include <linux/sched/task.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/task_work.h>
 #include <linux/user_peek.h>
 
-/* The next frame, or the rest of a function, is likely to be needed too. */
-#define FETCH_SIZE	ALIGN(SZ_64K, PAGE_SIZE)
-/* This also keeps a stack that is taken in the irq_work's interrupt from raising another. */
+#include "user_peek_swap.h"
+
+/* The rest of a function, or the next frames, are likely to be needed too. */
+#define FILE_BLOCK	ALIGN(SZ_64K, PAGE_SIZE)
+#define STACK_AHEAD	SZ_16K
+
 #define MIN_INTERVAL	NSEC_PER_MSEC
+#define MAX_INTERVAL	NSEC_PER_SEC
+
+static void read_swap(struct vm_area_struct *vma, unsigned long addr)
+{
+	unsigned long end = min(addr + STACK_AHEAD, vma->vm_end);
+	swp_entry_t entry;
+
+	for (; addr < end; addr += PAGE_SIZE) {
+		/* Unlike MADV_WILLNEED, this must not call on the OOM killer. */
+		if (user_peek_swapped(vma, addr, &entry))
+			peek_swap_read(entry, GFP_HIGHUSER_MOVABLE | __GFP_NORETRY | __GFP_NOWARN,
+				       vma, addr);
+	}
+}
+
+static void start_reading(struct mm_struct *mm, unsigned long addr)
+{
+	struct vm_area_struct *vma;
+	struct file *file = NULL;
+	loff_t offset;
+
+	if (!mmap_read_trylock(mm))
+		return;
+	vma = vma_lookup(mm, addr);
+	if (vma && vma_is_anonymous(vma)) {
+		read_swap(vma, addr);
+	} else if (vma && vma->vm_file && vma->vm_ops->map_pages) {
+		file = get_file(vma->vm_file);
+		offset = ((loff_t)vma->vm_pgoff << PAGE_SHIFT) + (addr - vma->vm_start);
+	}
+	mmap_read_unlock(mm);
+	if (!file)
+		return;
+	vfs_fadvise(file, ALIGN_DOWN(offset, FILE_BLOCK), FILE_BLOCK, POSIX_FADV_WILLNEED);
+	fput(file);
+}
 
 struct fetch {
 	struct callback_head work;
-	unsigned long addr;
+	unsigned long page;
 };
 
-static void start_reading(struct callback_head *work)
+static void run_fetch(struct callback_head *work)
 {
 	struct fetch *fetch = container_of(work, struct fetch, work);
 
 	if (current->mm)
-		do_madvise(current->mm, ALIGN_DOWN(fetch->addr, FETCH_SIZE), FETCH_SIZE,
-			   MADV_WILLNEED);
+		start_reading(current->mm, fetch->page);
 	kfree(fetch);
 }
 
 /**
  * struct wish - a CPU's last request, which may come from where nothing can be allocated
  * @work:	passes it on to the task
- * @task:	only for comparison with current
- * @addr:	in the page
+ * @task:	holds a reference until then, and is NULL afterwards
+ * @pid:	the task's
+ * @page:	the address
  * @when:	by local_clock()
+ * @interval:	how long the same request is ignored, in case the page does not stay
  */
 struct wish {
 	struct irq_work work;
 	struct task_struct *task;
-	unsigned long addr;
-	u64 when;
+	pid_t pid;
+	unsigned long page;
+	u64 when, interval;
 };
 
-/* A request that is dropped here is made again by the next walk. */
+/* A request that is dropped, here or later, is made again by another walk. */
 static void pass_on(struct irq_work *work)
 {
 	struct wish *wish = container_of(work, struct wish, work);
-	struct fetch *fetch;
+	struct fetch *fetch = kmalloc(sizeof(*fetch), GFP_NOWAIT | __GFP_NOWARN);
+	struct task_struct *task = wish->task;
 
-	if (wish->task != current || task_work_pending(current))
-		return;
-	fetch = kmalloc(sizeof(*fetch), GFP_NOWAIT | __GFP_NOWARN);
-	if (!fetch)
-		return;
-	fetch->addr = wish->addr;
-	init_task_work(&fetch->work, start_reading);
-	if (task_work_add(current, &fetch->work, TWA_RESUME))
-		kfree(fetch);
+	if (fetch) {
+		fetch->page = wish->page;
+		init_task_work(&fetch->work, run_fetch);
+		if (task_work_add(task, &fetch->work, TWA_RESUME))
+			kfree(fetch);
+	}
+	barrier();
+	WRITE_ONCE(wish->task, NULL);
+	put_task_struct(task);
 }
 
 static DEFINE_PER_CPU(struct wish, wishes) = {
@@ -84,19 +127,28 @@ static DEFINE_PER_CPU(struct wish, wishes) = {
  */
 void user_fetch(unsigned long addr)
 {
+	unsigned long page = addr & PAGE_MASK;
 	struct wish *wish;
+	bool again;
 	u64 now;
 
-	if (!IS_ENABLED(CONFIG_ADVISE_SYSCALLS) || current->prio < MAX_RT_PRIO)
+	if (current->prio < MAX_RT_PRIO || current->flags & PF_EXITING ||
+	    task_work_pending(current))
 		return;
 
 	guard(irqsave)();
 	wish = this_cpu_ptr(&wishes);
 	now = local_clock();
-	if (now - wish->when < MIN_INTERVAL)
+	again = wish->pid == current->pid && wish->page == page &&
+		now - wish->when < 2 * MAX_INTERVAL;
+	if (now - wish->when < (again ? wish->interval : MIN_INTERVAL) ||
+	    cmpxchg_local(&wish->task, NULL, current))
 		return;
+
+	get_task_struct(current);
+	wish->pid = current->pid;
+	wish->page = page;
 	wish->when = now;
-	wish->task = current;
-	wish->addr = addr;
+	wish->interval = again ? min_t(u64, 2 * wish->interval, MAX_INTERVAL) : MIN_INTERVAL;
 	irq_work_queue(&wish->work);
 }

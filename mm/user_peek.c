@@ -458,7 +458,7 @@ static enum slot read_slot(struct mm_struct *mm, unsigned long addr, const struc
 			   unsigned long *pfn)
 {
 	pgd_t *pgdp = pgd_offset(mm, addr), pgd = READ_ONCE(*pgdp);
-	bool changing = false;
+	bool changing = false, settled = false;
 	p4d_t *p4dp, p4d;
 	pud_t *pudp, pud;
 	pte_t *ptep, pte;
@@ -493,18 +493,24 @@ static enum slot read_slot(struct mm_struct *mm, unsigned long addr, const struc
 	if (!ptep)
 		return SLOT_OTHER;
 	pte = ptep_get_lockless(ptep);
-	if (pte_none(pte) && map->anon_vma) {
-		/* A private page's entry is cleared for a moment, under the lock, to change it. */
+	/*
+	 * Under the lock, a private page's entry is cleared for a moment to change
+	 * it, and a slot in swap is freed before the entry that names it is gone.
+	 */
+	if (!pte_present(pte) && map->anon_vma) {
+		pte_t before = pte;
+
 		smp_rmb();
 		changing = !IS_ENABLED(CONFIG_SMP) || spin_is_locked(pte_lockptr(mm, &pmd));
 		smp_rmb(); /* if the lock has been dropped since, see the new entry */
 		pte = ptep_get_lockless(ptep);
+		settled = !changing && pte_same(pte, before);
 	}
 	pte_unmap(ptep);
 	if (pte_none(pte))
 		return changing ? SLOT_OTHER : SLOT_EMPTY;
 	if (!pte_present(pte))
-		return peek_swap_entry(pte, pfn) ? SLOT_SWAPPED : SLOT_OTHER;
+		return settled && peek_swap_entry(pte, pfn) ? SLOT_SWAPPED : SLOT_OTHER;
 	if (pte_special(pte))
 		return SLOT_OTHER;
 	*pfn = pte_pfn(pte);
@@ -543,7 +549,7 @@ static struct page *get_mapped_page(struct mm_struct *mm, unsigned long addr,
 	return NULL;
 }
 
-/* In place of a page that is not in memory, and that MADV_WILLNEED would read */
+/* In place of a page that is not in memory, and that user_fetch() would read */
 #define PAGED_OUT	((struct page *)ERR_PTR(-ENODATA))
 
 /* The entry may pass to another process at any moment, so check both ends of it. */
@@ -565,6 +571,15 @@ static struct page *get_swapped_page(struct mm_struct *mm, unsigned long addr,
 	}
 	put_folio_later(folio);
 	return NULL;
+}
+
+/* Get the swap entry at @addr, if there is one. The caller holds the mmap lock. */
+bool user_peek_swapped(struct vm_area_struct *vma, unsigned long addr, swp_entry_t *entry)
+{
+	struct mapping map = { .anon_vma = vma->anon_vma };
+
+	guard(irqsave)();
+	return read_slot(vma->vm_mm, addr, &map, &entry->val) == SLOT_SWAPPED;
 }
 
 /* filemap_get_folio() would spin on a folio whose freezer was interrupted. */

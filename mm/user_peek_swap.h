@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Look into the swap cache from any context. swap_cache_get_folio() would spin on
- * a folio whose freezer was interrupted.
+ * What user_peek() and user_fetch() need from swap. The usual look-up in the swap
+ * cache would spin on a folio whose freezer was interrupted.
  */
 #ifndef _MM_USER_PEEK_SWAP_H
 #define _MM_USER_PEEK_SWAP_H
@@ -12,9 +12,12 @@
 
 #include "swap.h"
 
+bool user_peek_swapped(struct vm_area_struct *vma, unsigned long addr, swp_entry_t *entry);
+
 #ifdef CONFIG_SWAP
 
 #include <linux/leafops.h>
+#include <linux/swap_ops.h>
 
 #include "swap_table.h"
 
@@ -39,10 +42,24 @@ static inline struct folio *peek_swap_cache(swp_entry_t entry)
 	return swp_tb_is_folio(slot) ? swp_tb_to_folio(slot) : NULL;
 }
 
+/* Start reading @entry into the swap cache. Unlike the others, this may sleep. */
+static inline void peek_swap_read(swp_entry_t entry, gfp_t gfp, struct vm_area_struct *vma,
+				  unsigned long addr)
+{
+	struct swap_io_ctx ctx = {};
+	struct folio *folio = read_swap_cache_async(&ctx, entry, gfp, vma, addr);
+
+	swap_read_submit(&ctx);
+	if (folio)
+		folio_put(folio);
+}
+
 #else
 
 static inline bool peek_swap_entry(pte_t pte, unsigned long *value) { return false; }
 static inline struct folio *peek_swap_cache(swp_entry_t entry) { return NULL; }
+static inline void peek_swap_read(swp_entry_t entry, gfp_t gfp, struct vm_area_struct *vma,
+				  unsigned long addr) { }
 
 #endif /* CONFIG_SWAP */
 

@@ -365,7 +365,7 @@ static bool follow_jump(struct reading *r, unsigned long addr)
 		return false;
 	}
 	if (ustack_insn(r->walk, now->ip, &word) && is_table_entry(word) &&
-	    !ustack_is_generated(r->walk, addr)) {
+	    ustack_is_compiled(r->walk, addr)) {
 		now->ip += (s32)word;
 		return true;
 	}

@@ -93,7 +93,7 @@ static bool note(struct ustack *walk, struct history *h, unsigned long addr, u32
 {
 	if (parts_functions(walk, addr, insn)) {
 		/* A JIT has data between the parts of one function too. */
-		h->at_start = insn || !ustack_is_generated(walk, addr);
+		h->at_start = insn || ustack_is_compiled(walk, addr);
 		return false;
 	}
 	if (is_call(insn) && !ustack_call_needs_no_frame(walk, addr)) {

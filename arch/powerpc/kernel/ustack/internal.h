@@ -26,6 +26,7 @@
 /* The work of one walk, in instructions that are only looked at */
 #define WALK_BUDGET	16384
 #define EXECUTE_COST	4
+#define FAULT_COST	64
 
 #define WINDOW_INSNS	32
 #define LINE_WORDS	8
@@ -142,6 +143,7 @@ bool ustack_reg(struct ustack *walk, struct ustack_frame *frame, unsigned int re
 		unsigned long *value);
 bool ustack_is_text(struct ustack *walk, unsigned long addr);
 bool ustack_is_generated(struct ustack *walk, unsigned long addr);
+bool ustack_is_compiled(struct ustack *walk, unsigned long addr);
 enum call_site ustack_call_site(struct ustack *walk, unsigned long ret);
 unsigned long ustack_call_target(struct ustack *walk, unsigned long ret);
 

@@ -86,6 +86,12 @@ bool ustack_is_generated(struct ustack *walk, unsigned long addr)
 	return ustack_is_text(walk, addr) && walk->text.kind == USER_TEXT_MUTABLE;
 }
 
+/* While the mappings are being changed, code is neither this nor generated. */
+bool ustack_is_compiled(struct ustack *walk, unsigned long addr)
+{
+	return ustack_is_text(walk, addr) && walk->text.kind >= USER_TEXT_PATCHED;
+}
+
 /* Can @ret be a return address? */
 enum call_site ustack_call_site(struct ustack *walk, unsigned long ret)
 {
@@ -95,7 +101,7 @@ enum call_site ustack_call_site(struct ustack *walk, unsigned long ret)
 	if (!ret || ret % INSN_SIZE || !ustack_is_text(walk, call))
 		return SITE_NONE;
 	if (!ustack_insn(walk, call, &insn))
-		return SITE_UNREADABLE;
+		return walk->text.kind == USER_TEXT_UNKNOWN ? SITE_NONE : SITE_UNREADABLE;
 	if (is_call(insn))
 		return SITE_CALL;
 	/* A link that is no call has given makecontext() its trampoline's address. */

@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Bound the time that the timer interrupt spends on user stacks.
+ * Bound the time that a CPU spends on user stacks.
  *
  * Any user may open many clock events. The user stack cannot change while their
  * timers run, so it is walked once and each gets a copy. Each CPU also has an
- * allowance for code that is dear to read, which time refills. Without it, a
- * walk still has enough for most code.
+ * allowance for code that is dear to read, which time refills, and on which the
+ * events of a page fault or a tracepoint draw too. Without it, a walk still has
+ * enough for most code.
  */
 
 #include <linux/irqflags.h>
 #include <linux/minmax.h>
 #include <linux/percpu.h>
 #include <linux/preempt.h>
+#include <linux/sched.h>
 #include <linux/sched/clock.h>
 #include <linux/stacktrace.h>
 #include <linux/string.h>
@@ -37,10 +39,10 @@ struct shared_stack {
 };
 
 /**
- * struct sharing - a CPU's walks in its timer interrupt
+ * struct sharing - a CPU's walks
  * @allowance:	what they may spend beyond FREE_BUDGET each
  * @refilled:	when that was last brought up to date
- * @stack:	the last one
+ * @stack:	the last one in a tick
  */
 struct sharing {
 	long allowance;
@@ -62,7 +64,7 @@ static void walk_on_allowance(stack_trace_consume_fn consume, void *cookie,
 	cpu->allowance = min_t(long, cpu->allowance, MAX_ALLOWANCE);
 	cpu->refilled = now;
 
-	budget = min_t(long, FREE_BUDGET + cpu->allowance, WALK_BUDGET);
+	budget = clamp_t(long, FREE_BUDGET + cpu->allowance, FREE_BUDGET, WALK_BUDGET);
 	budget -= max(ustack_walk_task(consume, cookie, regs, false, budget), 0);
 	cpu->allowance -= max(budget - FREE_BUDGET, 0);
 }
@@ -167,12 +169,18 @@ void ustack_walk(stack_trace_consume_fn consume, void *cookie, const struct pt_r
 {
 	struct shared_stack *stack = get_shared_stack(regs);
 
-	if (!stack) {
-		ustack_walk_task(consume, cookie, regs, may_fault, WALK_BUDGET);
-		return;
+	if (stack) {
+		report_shared(consume, cookie, stack);
+		put_shared_stack();
+	} else if (may_fault) {
+		ustack_walk_task(consume, cookie, regs, true, WALK_BUDGET);
+	} else if (need_resched()) {
+		ustack_walk_task(consume, cookie, regs, false, FREE_BUDGET);
+	} else {
+		/* An interrupt's walk in the middle of this one can only upset the sum. */
+		guard(preempt_notrace)();
+		walk_on_allowance(consume, cookie, regs);
 	}
-	report_shared(consume, cookie, stack);
-	put_shared_stack();
 }
 
 void arch_stack_walk_user(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs)

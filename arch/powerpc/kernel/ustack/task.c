@@ -19,15 +19,13 @@
 extern char vdso64_start, vdso64_end;
 
 /* An ordinary access is far cheaper, where it works. */
-static bool read_user(void *to, unsigned long addr, size_t size, bool may_fault)
-{
-	return !copy_from_user_nofault(to, (void __user *)addr, size) ||
-	       user_peek(to, addr, size, may_fault);
-}
-
 bool ustack_copy(struct ustack *walk, void *to, unsigned long addr, size_t size)
 {
-	if (read_user(to, addr, size, walk->may_fault))
+	if (!copy_from_user_nofault(to, (void __user *)addr, size))
+		return true;
+	if (!walk->may_fault)
+		walk->budget -= FAULT_COST;
+	if (user_peek(to, addr, size, walk->may_fault))
 		return true;
 	if (!walk->may_fault && !walk->absent)
 		walk->absent = user_peek_absent(addr, size);
@@ -218,5 +216,8 @@ int ustack_walk_task(bool (*consume)(void *cookie, unsigned long ip), void *cook
 /* Fetch the call that returns to @ret, if there is one. */
 bool ustack_call_before(unsigned long ret, u32 *insn)
 {
-	return read_user(insn, ret - INSN_SIZE, sizeof(*insn), false) && is_call(*insn);
+	unsigned long call = ret - INSN_SIZE;
+
+	return (!copy_from_user_nofault(insn, (void __user *)call, sizeof(*insn)) ||
+		user_peek(insn, call, sizeof(*insn), false)) && is_call(*insn);
 }

@@ -1,23 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Bound the time that interrupts spend in the scanner, however many events ask.
+ * Bound the time that a CPU spends in the scanner, however many events ask.
  *
  * The user stack stays as it is until the task returns to user space, so it is
- * walked once, and all who ask get a copy. Interrupts that follow each other
- * closely thus cannot keep a waiting task from the CPU for one walk each.
+ * walked once, and all who ask get a copy. The events of a page fault, or timers
+ * that fire in a row, thus cannot keep a task from the CPU for one walk each.
  *
- * Each CPU also has an allowance, which keeps frequent interrupts from spending
+ * Each CPU also has an allowance, which keeps frequent samples from spending
  * all of its time on code that is dear to read. Without it, a walk still has
  * enough for the sampled function and for cached callers.
  */
 
 #include <linux/hardirq.h>
+#include <linux/irqflags.h>
 #include <linux/minmax.h>
 #include <linux/mmap_lock.h>
 #include <linux/percpu.h>
 #include <linux/perf_event.h>
 #include <linux/sched.h>
 #include <asm/lowcore.h>
+#include <asm/timex.h>
 
 #include "uscan.h"
 #include "walk.h"
@@ -26,12 +28,15 @@
 #define FREE_BUDGET		2048
 #define MAX_ALLOWANCE		(32 * USCAN_WALK_BUDGET)
 #define TOD_PER_UNIT		1024	/* 250 ns */
-#define STACK_LIFE		(4096ULL * 10000)	/* 10 ms */
-#define MAPPINGS_LIFE		(4096ULL * 200000)
+#define TOD_PER_US		4096ULL
+/* A walk may have ended at something that can be read a moment later. */
+#define STACK_LIFE		(500 * TOD_PER_US)
+#define MAPPINGS_LIFE		(200000 * TOD_PER_US)
 
 /**
  * struct moment - tells one stay of a task in the kernel from another
  * @task:	the task
+ * @mm:		its address space, which exec replaces before the registers
  * @exit_timer:	the CPU timer, which the CPU stores at each return to user space
  * @switches:	the task's, since it may have run on another CPU meanwhile
  * @ip:		the user registers, which a signal or exec replaces
@@ -39,6 +44,7 @@
  */
 struct moment {
 	struct task_struct *task;
+	struct mm_struct *mm;
 	u64 exit_timer;
 	unsigned long switches;
 	unsigned long ip, sp;
@@ -62,7 +68,7 @@ struct known_code {
 
 /**
  * struct shared_stack - the user stack that was walked last
- * @when:	the TOD clock at the start of the interrupt that did so
+ * @when:	the TOD clock afterwards
  * @moment:	what it started from
  * @allowance:	what walks may spend beyond FREE_BUDGET each
  * @busy:	a tracer in the middle of the walk must not use it
@@ -123,21 +129,18 @@ static bool store(void *cookie, unsigned long ip)
 	return stack->nr < SHARED_DEPTH;
 }
 
-/* The CPU's copy, brought up to date; or NULL outside an interrupt */
+/* The CPU's copy, brought up to date; or NULL if it is in use. Interrupts are off. */
 static struct shared_stack *get_shared_stack(const struct pt_regs *regs)
 {
-	struct shared_stack *stack;
+	struct shared_stack *stack = this_cpu_ptr(&shared_stacks);
+	u64 now = get_tod_clock_fast();
 	struct moment moment;
-	u64 now;
 
-	if (!in_hardirq() || in_nmi())
-		return NULL;
-	stack = this_cpu_ptr(&shared_stacks);
-	now = get_lowcore()->int_clock.tod;
-	if (stack->busy)
+	if (in_nmi() || stack->busy)
 		return NULL;
 	moment = (struct moment){
 		.task = current,
+		.mm = current->mm,
 		.exit_timer = get_lowcore()->exit_timer,
 		.switches = current->nvcsw + current->nivcsw,
 		.ip = regs->psw.addr,
@@ -148,11 +151,11 @@ static struct shared_stack *get_shared_stack(const struct pt_regs *regs)
 
 	stack->allowance += min_t(u64, (now - stack->when) / TOD_PER_UNIT, 2 * MAX_ALLOWANCE);
 	stack->allowance = min_t(long, stack->allowance, MAX_ALLOWANCE);
-	stack->when = now;
 	stack->moment = moment;
 	stack->nr = 0;
 	forget_stale_code(&stack->code, now);
 	walk_on_allowance(stack, store, stack, regs);
+	stack->when = get_tod_clock_fast();
 	return stack;
 }
 
@@ -174,6 +177,8 @@ bool uscan_perf_callchain(struct perf_callchain_entry_ctx *ctx, const struct pt_
 	if (!current->mm || psw_bits(regs->psw).eaba != PSW_BITS_AMODE_64BIT ||
 	    ctx->contexts_maxed || ctx->nr >= ctx->max_stack)
 		return false;
+
+	guard(irqsave)();
 	stack = get_shared_stack(regs);
 	nr = ctx->max_stack - ctx->nr;
 	if (!stack || (stack->nr == SHARED_DEPTH && nr > SHARED_DEPTH))
@@ -206,9 +211,11 @@ static bool consume_deep(void *cookie, unsigned long ip)
 void uscan_walk_shared(stack_trace_consume_fn consume, void *cookie, const struct pt_regs *regs)
 {
 	struct deep_walk deep = { consume, cookie, SHARED_DEPTH };
-	struct shared_stack *stack = get_shared_stack(regs);
+	struct shared_stack *stack;
 	unsigned int i;
 
+	guard(irqsave)();
+	stack = get_shared_stack(regs);
 	if (!stack) {
 		uscan_walk(consume, cookie, regs, NULL, USCAN_WALK_BUDGET, false);
 		return;

@@ -52,7 +52,7 @@ static enum origin origin_of_r14(struct uscan *scan, struct evidence *e)
 	if (uscan_is_trampoline(scan, e->r14))
 		return FROM_ELSEWHERE;
 	if (uscan_call_before(scan, e->r14, &e->call) == USCAN_NO_CALL)
-		return FROM_NO_CALL;
+		return scan->text->kind == USER_TEXT_UNKNOWN ? FROM_UNKNOWN : FROM_NO_CALL;
 	to = e->call.to;
 	if (e->r14 == e->pc || (to && to != e->pc && !uscan_may_lead_to(scan, to, e->pc)))
 		return FROM_RETURNED;
@@ -248,8 +248,9 @@ bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 	struct uscan_rule rule;
 	bool is_v8;
 
+	/* While the mappings are being changed, the code may as well be a runtime's. */
 	if (clues->is_root || !uscan_register(scan, GPR_RA, &e.r14) ||
-	    !uscan_enter_text(scan, e.pc))
+	    !uscan_enter_text(scan, e.pc) || scan->text->kind == USER_TEXT_UNKNOWN)
 		return false;
 	uscan_read_lead_in(scan, e.pc, &e.lead);
 	if (uscan_is_generated(scan, e.pc) && step_hotspot(scan, frame, &e, caller))
