@@ -23,6 +23,7 @@ for reader in chain lbr; do
 		check "$events, in new code" ./wake "$reader" 32 "$gap" "./$reader-$gap"/*.so
 	done
 done
+check "32 events at each page fault, in a recursion" ./wake faults 32 0
 if [[ -e $scan_mode ]]; then
 	echo 0 >"$scan_mode"
 	check "chain: 32 events, 0 us apart, in a recursion, in mode 0" ./wake chain 32 0

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * wake chain|lbr EVENTS GAP-US [LIBRARY...]: prints how late a real-time task wakes while a user
- * with no privilege, on the same CPU, samples a deep stack with many clocks at once. They start
- * GAP-US apart. The stack is a recursion, or else each LIBRARY's descend() in turn.
+ * wake chain|lbr|faults EVENTS GAP-US [LIBRARY...]: prints how late a real-time task wakes while a
+ * user with no privilege, on the same CPU, samples a deep stack with many clocks at once. They
+ * start GAP-US apart. The stack is a recursion, or else each LIBRARY's descend() in turn. With
+ * "faults", the events sample every page fault instead, and the recursion keeps making them.
  */
 #include <dlfcn.h>
 #include <err.h>
@@ -27,6 +28,7 @@
 enum stage { OPENING, SAMPLING, DONE };
 
 static enum stage *stage;
+static char *faulting_page;
 
 static enum stage current_stage(void)
 {
@@ -52,8 +54,10 @@ static __attribute__((__noipa__)) long recurse(int depth)
 
 	if (depth)
 		result = recurse(depth - 1);
-	while (current_stage() != DONE)
-		result++;
+	for (; current_stage() != DONE; result++) {
+		if (faulting_page)
+			*faulting_page = madvise(faulting_page, 1, MADV_DONTNEED);
+	}
 	return result;
 }
 
@@ -73,6 +77,10 @@ static void start_events(struct sampler *last, bool lbr, int count, long gap_ns)
 	int fds[count];
 	long start;
 
+	if (faulting_page) {
+		attr.config = PERF_COUNT_SW_PAGE_FAULTS;
+		attr.sample_period = 1;
+	}
 	if (lbr)
 		attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK;
 	for (int i = 0; i < count - 1; i++)
@@ -115,6 +123,8 @@ static void neighbour(char **argv, int nr_libraries)
 			errx(2, "%s", dlerror());
 		descend[i] = dlsym(library, "descend");
 	}
+	if (!strcmp(argv[1], "faults"))
+		faulting_page = aligned_alloc(getpagesize(), getpagesize());
 	if (setuid(NOBODY))
 		err(2, "setuid");
 	start_events(&last, !strcmp(argv[1], "lbr"), atoi(argv[2]), atol(argv[3]) * 1000);
@@ -133,7 +143,7 @@ int main(int argc, char **argv)
 	int status;
 
 	if (argc < 4 || atoi(argv[2]) < 1)
-		errx(2, "usage: wake chain|lbr EVENTS GAP-US [LIBRARY...]");
+		errx(2, "usage: wake chain|lbr|faults EVENTS GAP-US [LIBRARY...]");
 	stage = mmap(NULL, sizeof(*stage), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
 		     -1, 0);
 	if (stage == MAP_FAILED)
