@@ -30,13 +30,15 @@
 /* Stands in a slot of struct leftovers while the slot's user is at work. */
 #define CLAIMED		((void *)1)
 
+#define MAX_RETAKES	3
+
 /* What this CPU has to let go of once it holds no lock, and so may wake or free. */
 struct leftovers {
 	struct irq_work work;
 	struct mm_struct *locked_mm;
 	struct folio *folio;
 	bool work_ran;		/* in the current interrupt */
-	bool lock_retaken;	/* last time, after the work and in its interrupt */
+	unsigned int retakes;	/* of the lock in a row, after the work and in its interrupt */
 };
 
 static void release_leftovers(struct irq_work *work)
@@ -147,7 +149,7 @@ void user_peek_irq_enter(void)
  * Take the mmap lock until interrupts are enabled again, unless this CPU has it.
  *
  * The interrupt that drops the lock passes tracepoints, whose stacks may be
- * wanted too. If each took the lock anew, the task would never run again. One
+ * wanted too. If each took the lock anew, the task would never run again. A few
  * may, since a timer's sample can share that interrupt.
  */
 static bool hold_mmap_lock(struct mm_struct *mm)
@@ -163,12 +165,12 @@ static bool hold_mmap_lock(struct mm_struct *mm)
 	held = cmpxchg(&left->locked_mm, NULL, CLAIMED);
 	if (held)
 		return held == mm;
-	if ((retaking && left->lock_retaken) || !mmap_read_trylock(mm)) {
+	if ((retaking && left->retakes == MAX_RETAKES) || !mmap_read_trylock(mm)) {
 		WRITE_ONCE(left->locked_mm, NULL);
 		return false;
 	}
 	rwsem_release(&mm->mmap_lock.dep_map, _RET_IP_);
-	left->lock_retaken = retaking;
+	left->retakes = retaking ? left->retakes + 1 : 0;
 	WRITE_ONCE(left->locked_mm, mm);
 	irq_work_queue(&left->work);
 	return true;

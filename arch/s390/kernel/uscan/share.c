@@ -71,6 +71,7 @@ struct known_code {
  * @when:	the TOD clock afterwards
  * @moment:	what it started from
  * @allowance:	what walks may spend beyond FREE_BUDGET each
+ * @refilled:	when that was last brought up to date
  * @busy:	a tracer in the middle of the walk must not use it
  * @code:	what the walk has learnt of the mappings
  * @nr:		the number of @ips
@@ -80,6 +81,7 @@ struct shared_stack {
 	u64 when;
 	struct moment moment;
 	long allowance;
+	u64 refilled;
 	bool busy;
 	struct known_code code;
 	unsigned int nr;
@@ -149,8 +151,9 @@ static struct shared_stack *get_shared_stack(const struct pt_regs *regs)
 	if (now - stack->when < STACK_LIFE && !memcmp(&moment, &stack->moment, sizeof(moment)))
 		return stack;
 
-	stack->allowance += min_t(u64, (now - stack->when) / TOD_PER_UNIT, 2 * MAX_ALLOWANCE);
+	stack->allowance += min_t(u64, (now - stack->refilled) / TOD_PER_UNIT, 2 * MAX_ALLOWANCE);
 	stack->allowance = min_t(long, stack->allowance, MAX_ALLOWANCE);
+	stack->refilled = now;
 	stack->moment = moment;
 	stack->nr = 0;
 	forget_stale_code(&stack->code, now);

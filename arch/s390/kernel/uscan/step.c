@@ -6,9 +6,17 @@
 #include "internal.h"
 
 #define COST_FRAME	12
-
-/* Beyond the budget, for frames that are cached or have a back chain */
 #define RESERVE		3072
+
+/* However far the last scan has overrun the budget, frames that need none get a little more. */
+static __always_inline bool has_reserve(struct uscan *scan)
+{
+	if (likely(scan->budget > 0))
+		return true;
+	if (!scan->floor)
+		scan->floor = scan->budget - RESERVE;
+	return scan->budget > scan->floor;
+}
 
 static bool step_by_rule(struct uscan *scan, struct uscan_frame *frame,
 			 const struct uscan_rule *rule, struct uscan_frame *caller)
@@ -109,7 +117,7 @@ bool uscan_step(struct uscan *scan, struct uscan_frame *frame)
 
 	scan->budget -= COST_FRAME;
 	if (frame->interrupted ? scan->budget <= 0 || !step_interrupted(scan, frame, &caller) :
-				 scan->budget <= -RESERVE || !step_called(scan, frame, &caller))
+				 !has_reserve(scan) || !step_called(scan, frame, &caller))
 		return false;
 	*frame = caller;
 	return true;
@@ -122,7 +130,7 @@ static __always_inline bool step_as_usual(struct uscan *scan, struct uscan_frame
 	bool saves_fp = frame->rule.fp.how == USCAN_LOAD;
 	u8 saved[2 * sizeof(u64)] __uninitialized;
 
-	if (frame->rule.exit != USCAN_AS_USUAL || scan->budget <= -RESERVE ||
+	if (frame->rule.exit != USCAN_AS_USUAL || !has_reserve(scan) ||
 	    !uscan_read(scan, saved, sp + SAVE_SLOT(GPR_RA), sizeof(saved)) ||
 	    get_unaligned_be64(saved + sizeof(u64)) != sp)
 		return false;
@@ -169,7 +177,7 @@ bool uscan_follow_usual(struct uscan *scan, struct uscan_frame *frame,
 bool uscan_step_by_chain(struct uscan *scan, struct uscan_frame *frame)
 {
 	scan->budget -= COST_FRAME;
-	return scan->budget > -RESERVE && uscan_follow_chain(scan, frame, frame);
+	return has_reserve(scan) && uscan_follow_chain(scan, frame, frame);
 }
 
 /* As uscan_arrive(), if no rule is wanted. Code that is not in memory may hold a call. */

@@ -14,6 +14,7 @@ void uscan_init(struct uscan *scan, struct uscan_mappings *mappings, int budget)
 	static const struct user_text nothing = { .kind = USER_TEXT_NONE };
 
 	scan->budget = budget;
+	scan->floor = 0;
 	scan->missed = false;
 	scan->unfinished = false;
 	scan->text = &nothing;
