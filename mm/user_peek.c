@@ -333,8 +333,8 @@ static u64 key_for(u64 id, u64 version)
 	return key;
 }
 
-/* Return: false if the file's bytes could change without changing the key. */
-static bool file_key(const struct mapping *map, u64 *key)
+/* Return: false if the file is being written. */
+static bool file_key(const struct mapping *map, u64 *key, bool *fresh)
 {
 	struct inode *inode = map->inode;
 	struct timespec64 ctime = inode_get_ctime(inode);
@@ -345,10 +345,10 @@ static bool file_key(const struct mapping *map, u64 *key)
 
 	/* A writer announces itself, then changes the version, then the bytes. */
 	smp_rmb();
-	if (inode_is_open_for_write(inode) || mapping_writably_mapped(&inode->i_data) ||
-	    ctime_is_fresh(ctime))
+	if (inode_is_open_for_write(inode) || mapping_writably_mapped(&inode->i_data))
 		return false;
 
+	*fresh = ctime_is_fresh(ctime);
 	*key = key_for(inode_id(inode), version);
 	return true;
 }
@@ -360,22 +360,31 @@ static u64 private_key(const struct mapping *map, u64 key)
 			    current->self_exec_id << 32 | current->tgid, &key_secret);
 }
 
-static enum user_text_kind name_text(const struct mapping *map, u64 *text_key)
+static void name_text(const struct mapping *map, struct user_text *text)
 {
-	u64 key;
+	bool fresh = false;
+	u64 key = 0;
 
-	if (map->flags & VM_WRITE || !map->ops || !is_plain_memory(map) || !have_secret)
-		return USER_TEXT_MUTABLE;
+	text->kind = USER_TEXT_MUTABLE;
+	if (map->flags & VM_WRITE || !is_plain_memory(map) || !have_secret)
+		return;
 
 	if (map->special)
 		key = siphash_2u64(0, (unsigned long)map->special, &key_secret);
-	else if (!map->inode || !file_key(map, &key))
-		return USER_TEXT_MUTABLE;
+	else if (!map->ops && IS_ENABLED(CONFIG_PER_VMA_LOCK))
+		fresh = true;	/* anonymous: mprotect() gives it a new generation */
+	else if (!map->ops || !map->inode || !file_key(map, &key, &fresh))
+		return;
 
-	if (map->anon_vma)
+	/* A new file could be rewritten under the same ctime, but is then mapped anew. */
+	if (fresh)
+		key = ~key + map->generation;
+	if (fresh || map->anon_vma)
 		key = private_key(map, key);
-	*text_key = key + ((u64)map->pgoff << PAGE_SHIFT) - map->start;
-	return map->anon_vma ? USER_TEXT_PATCHED : USER_TEXT_FILE;
+	if (map->ops)
+		text->kind = fresh || map->anon_vma ? USER_TEXT_PATCHED : USER_TEXT_FILE;
+	text->key = key + ((u64)map->pgoff << PAGE_SHIFT) - map->start;
+	text->has_key = true;
 }
 
 /**
@@ -384,8 +393,9 @@ static enum user_text_kind name_text(const struct mapping *map, u64 *text_key)
  * @addr: a user address
  *
  * What was read between two calls that give USER_TEXT_FILE, the same key and
- * the same generation is what every mapping with that key holds. The private
- * pages of a USER_TEXT_PATCHED mapping can change under the same key.
+ * the same generation is what every mapping with that key holds. Other kinds
+ * can change under the same key, but only as a debugger would change them, or
+ * if a file is rewritten while it is mapped.
  *
  * Context: Any.
  */
@@ -409,7 +419,7 @@ void user_text_find(struct user_text *text, unsigned long addr)
 		text->start = map.start;
 		text->size = map.end - map.start;
 		text->generation = map.generation;
-		text->kind = name_text(&map, &text->key);
+		name_text(&map, text);
 	}
 	rcu_read_unlock();
 }

@@ -12,7 +12,7 @@ enum user_text_kind {
 	USER_TEXT_UNKNOWN,	/* the mappings are being changed */
 	USER_TEXT_NONE,		/* not mapped, or not executable */
 	USER_TEXT_MUTABLE,	/* generated code, or a file that may change unnoticed */
-	USER_TEXT_PATCHED,	/* a file, of which this process may have changed some pages */
+	USER_TEXT_PATCHED,	/* a file that is brand new, or that this process has changed */
 	USER_TEXT_FILE,		/* a file, as every process sees it */
 };
 
@@ -20,12 +20,13 @@ enum user_text_kind {
  * struct user_text - the mapping that holds an address
  * @start:	its first address
  * @size:	its length, or 0 if @kind is USER_TEXT_UNKNOWN or USER_TEXT_NONE
- * @key:	for a file, @key plus an address names a byte of this version of
- *		the file. It is the same in every process, unless @kind is
- *		USER_TEXT_PATCHED, and user space cannot predict it.
+ * @key:	this plus an address names a byte of this version of the code. It
+ *		is the same in every process only if @kind is USER_TEXT_FILE, and
+ *		user space cannot predict it.
  * @kind:	what is mapped
  * @generation:	differs between two calls if the mapping may have been replaced
  *		in between, even by one just like it
+ * @has_key:	@key is valid, which it is not if plain stores can change the code
  */
 struct user_text {
 	unsigned long start;
@@ -33,6 +34,7 @@ struct user_text {
 	u64 key;
 	enum user_text_kind kind;
 	unsigned int generation;
+	bool has_key;
 };
 
 enum user_area_kind {

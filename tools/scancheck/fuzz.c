@@ -26,6 +26,7 @@ void user_text_find(struct user_text *text, unsigned long addr)
 {
 	*text = (struct user_text){
 		.start = addr & -0x100000UL, .size = 0x100000, .key = key, .kind = kind,
+		.has_key = kind == USER_TEXT_FILE,
 	};
 	if (kind == USER_TEXT_UNKNOWN)
 		text->size = 0;

@@ -69,7 +69,7 @@ void user_text_find(struct user_text *mapping, unsigned long address)
 	if (address >= start && address < end)
 		*mapping = (struct user_text){
 			.start = start, .size = end - start, .key = task.key,
-			.kind = USER_TEXT_FILE,
+			.kind = USER_TEXT_FILE, .has_key = true,
 		};
 	else if (address >= FAR_CODE && address < CALLER_SP + STACK_REACH)
 		*mapping = (struct user_text){

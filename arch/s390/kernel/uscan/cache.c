@@ -35,18 +35,13 @@ static struct set {
 
 static u8 hands[1 << SET_BITS];
 
-static bool is_cacheable(const struct user_text *text)
-{
-	return text->kind == USER_TEXT_FILE || text->kind == USER_TEXT_PATCHED;
-}
-
 /* Or one process could change its mapping during a scan, and plant a rule for all. */
 static bool is_still_mapped(const struct user_text *text)
 {
 	struct user_text now;
 
 	uscan_find_text(&now, text->start);
-	return now.kind == text->kind && now.key == text->key && now.start == text->start &&
+	return now.has_key && now.key == text->key && now.start == text->start &&
 	       now.size == text->size && now.generation == text->generation;
 }
 
@@ -86,7 +81,7 @@ bool uscan_recall(struct uscan *scan, unsigned long addr, struct uscan_rule *rul
 	union packed_rule packed;
 	struct entry *entry;
 
-	entry = is_cacheable(scan->text) ? find_entry(set, hash, &packed) : NULL;
+	entry = scan->text->has_key ? find_entry(set, hash, &packed) : NULL;
 	if (!entry)
 		return false;
 	if (!READ_ONCE(entry->used))
@@ -103,7 +98,7 @@ void uscan_remember(struct uscan *scan, unsigned long addr, const struct uscan_r
 	struct entry *entry;
 
 	scan->budget -= COST_MAPPING;
-	if (!is_cacheable(scan->text) || !is_still_mapped(scan->text))
+	if (!scan->text->has_key || !is_still_mapped(scan->text))
 		return;
 
 	entry = find_entry(set, hash, &old) ?: choose_victim(set);

@@ -228,6 +228,22 @@ void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long
 		};
 }
 
+/*
+ * An interpreter's cold part leads to no return, but back to a @dispatch in the hot
+ * part, which linkers put later. If the code at @pc does so, return that part's
+ * prologue and its @layout, or else 0.
+ */
+unsigned long uscan_find_hot_part(struct uscan *scan, unsigned long pc, unsigned long dispatch,
+				  struct uscan_layout *layout)
+{
+	unsigned long prologue = dispatch > pc ? uscan_find_prologue(scan, dispatch, pc) : 0;
+
+	if (prologue <= USCAN_NO_PROLOGUE)
+		return 0;
+	uscan_read_layout(scan, prologue, dispatch, layout);
+	return layout->entry ? 0 : prologue;
+}
+
 /* Does the function at @entry branch to code that runs straight on to @pc? */
 bool uscan_has_cold_part(struct uscan *scan, unsigned long entry, unsigned long pc)
 {

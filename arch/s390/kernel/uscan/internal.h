@@ -84,6 +84,7 @@ enum uscan_stage {
  * struct uscan_lead_in - what some straight-line code has done to the registers
  * @label:	the address that its last larl loaded
  * @stage:	of the frame
+ * @fp_copy:	the USCAN_FPR() into which it has copied %r11, or 0
  * @entry_size:	of the table that lies there
  * @is_label:	registers that hold @label
  * @is_case:	registers that hold an entry of the table, or that plus @label
@@ -94,6 +95,7 @@ enum uscan_stage {
 struct uscan_lead_in {
 	unsigned long label;
 	enum uscan_stage stage;
+	u8 fp_copy;
 	u8 entry_size;
 	u16 is_label, is_case;
 	u16 restored, computed, read;
@@ -127,6 +129,7 @@ bool uscan_follows_hook_call(struct uscan *scan, unsigned long addr);
  * @dirty:	registers that have changed in a way that @now does not describe
  * @spoilt:	registers that had changed before they were @saved
  * @called:	a call has destroyed the floating-point registers
+ * @moved:	%r15 has been set, if only to put it back
  */
 struct uscan_path {
 	unsigned long pc;
@@ -135,6 +138,7 @@ struct uscan_path {
 	u16 dirty;
 	u16 spoilt;
 	bool called;
+	bool moved;
 };
 
 static inline struct uscan_value uscan_gpr_itself(unsigned int gpr)
@@ -159,6 +163,11 @@ static __always_inline struct uscan_value uscan_path_gpr(const struct uscan_path
 	if (path->dirty & GPR(gpr))
 		return (struct uscan_value){ .how = USCAN_LOST };
 	return TRACKED_GPRS & GPR(gpr) ? path->now[uscan_slot(gpr)] : uscan_gpr_itself(gpr);
+}
+
+static inline bool uscan_is_unchanged(const struct uscan_path *path, unsigned int gpr)
+{
+	return uscan_same_value(uscan_path_gpr(path, gpr), uscan_gpr_itself(gpr));
 }
 
 /*
@@ -236,6 +245,8 @@ bool uscan_may_lead_to(struct uscan *scan, unsigned long entry, unsigned long pc
 bool uscan_keeps_r14(struct uscan *scan, unsigned long addr, unsigned long pc);
 void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long pc,
 		       struct uscan_layout *layout);
+unsigned long uscan_find_hot_part(struct uscan *scan, unsigned long pc, unsigned long dispatch,
+				  struct uscan_layout *layout);
 bool uscan_has_cold_part(struct uscan *scan, unsigned long entry, unsigned long pc);
 
 /* search.c: the second witness, which looks ahead */
@@ -244,6 +255,10 @@ bool uscan_has_cold_part(struct uscan *scan, unsigned long entry, unsigned long 
  * struct uscan_clues - what a search saw, if it found no way out
  * @last:	a real target that it followed, or else where it started
  * @prologue:	one that it ran into, or 0
+ * @dispatch:	an indirect branch that it could not follow, with %r15 as it is now, or 0
+ * @call:	the return address of a call that is made with %r15 as it is now, or 0.
+ *		The code then has a frame, even if it looks like a leaf.
+ * @keeps_fp:	that call is made with %r11 as it is now, too
  * @uses_r14:	the code makes a call, or otherwise overwrites %r14
  * @uses_saved:	the code uses registers that only a prologue makes available
  * @returns_oddly: it seems to restore %r14, but not as any convention has it
@@ -255,6 +270,9 @@ bool uscan_has_cold_part(struct uscan *scan, unsigned long entry, unsigned long 
 struct uscan_clues {
 	unsigned long last;
 	unsigned long prologue;
+	unsigned long dispatch;
+	unsigned long call;
+	bool keeps_fp;
 	bool uses_r14;
 	bool uses_saved;
 	bool returns_oddly;
@@ -289,7 +307,7 @@ static __always_inline void uscan_rule_at_return(struct uscan *scan, unsigned lo
 
 bool uscan_follow_rule(struct uscan *scan, struct uscan_frame *frame, const struct uscan_rule *rule,
 		       struct uscan_frame *caller);
-unsigned long uscan_next_save_area(struct uscan *scan, unsigned long sp, unsigned long *ip);
+unsigned long uscan_next_save_area(struct uscan *scan, unsigned long floor, unsigned long *ip);
 bool uscan_is_borne_out(struct uscan *scan, struct uscan_frame *frame, struct uscan_frame *caller,
 			const struct uscan_rule *rule);
 bool uscan_follow_cold_part(struct uscan *scan, struct uscan_frame *frame,

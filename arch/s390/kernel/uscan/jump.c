@@ -86,6 +86,8 @@ static void note_insn(struct uscan_lead_in *lead, unsigned long pc, unsigned int
 			    (bits >> 16 & 0xffff0fffffffULL) == 0xe3e000700004ULL;
 		lead->read |= GPR(base) | GPR(uinsn_field(bits, 12));
 	}
+	if (uinsn_kind(op) == UINSN_LDGR && uinsn_reg(op, bits) == GPR_FP)
+		lead->fp_copy = USCAN_FPR(uinsn_field(bits, 24));
 	lead->computed = restores ? lead->computed & ~writes : lead->computed | writes;
 	lead->restored = restores ? lead->restored | writes : lead->restored & ~writes;
 	lead->read &= restores ? ~writes : ~0U;

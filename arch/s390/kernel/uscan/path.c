@@ -42,6 +42,7 @@ static void set_gpr(struct uscan_path *path, unsigned int gpr, struct uscan_valu
 	}
 	path->now[uscan_slot(gpr)] = value;
 	path->dirty &= ~GPR(gpr);
+	path->moved |= gpr == GPR_SP;
 }
 
 static struct uscan_value sum(const struct uscan_path *path, unsigned int gpr, long addend)
@@ -86,7 +87,7 @@ static void save(struct uscan_path *path, unsigned int gpr, struct uscan_value p
 	    path->saved[uscan_slot(gpr)].how != USCAN_LOST)
 		return;
 	path->saved[uscan_slot(gpr)] = place;
-	if (!uscan_same_value(uscan_path_gpr(path, gpr), uscan_gpr_itself(gpr)))
+	if (!uscan_is_unchanged(path, gpr))
 		path->spoilt |= GPR(gpr);
 }
 

@@ -205,12 +205,24 @@ static struct uscan_value rebase(struct uscan_value value, unsigned int base, lo
 	return value;
 }
 
+/*
+ * A leaf saves all of its registers in floating-point ones, or none. This is for
+ * one that has not saved %r11 since it saved %r15 at @start.
+ */
+static struct uscan_value fp_of_leaf(struct uscan *scan, unsigned long start)
+{
+	struct uscan_lead_in lead;
+
+	uscan_read_lead_in(scan, start, &lead);
+	return uscan_gpr_itself(lead.fp_copy ?: GPR_FP);
+}
+
 /* The frame of a leaf function at @entry, which need not save %r15 to lower it */
 bool uscan_read_leaf(struct uscan *scan, unsigned long entry, unsigned long pc,
 		     struct uscan_rule *rule)
 {
 	struct uscan_path path;
-	struct uscan_value sp;
+	struct uscan_value fp, sp;
 
 	uscan_path_start(&path, entry);
 	if (!run_prologue(scan, &path, pc))
@@ -218,8 +230,11 @@ bool uscan_read_leaf(struct uscan *scan, unsigned long entry, unsigned long pc,
 	sp = uscan_path_gpr(&path, GPR_SP);
 	if (sp.how != USCAN_SUM || sp.base != GPR_SP || sp.offset >= 0)
 		return false;
+	fp = uscan_path_saved(&path, GPR_FP);
+	if (fp.how == USCAN_LOST && uscan_is_unchanged(&path, GPR_FP))
+		fp = uscan_gpr_itself(GPR_FP);
 	*rule = (struct uscan_rule){
-		.fp = rebase(uscan_path_saved(&path, GPR_FP), GPR_SP, sp.offset),
+		.fp = rebase(fp, GPR_SP, sp.offset),
 		.ra = uscan_gpr_itself(GPR_RA),
 		.sp = rebase(uscan_gpr_itself(GPR_SP), has_frame_pointer(&path) ? GPR_FP : GPR_SP,
 			     sp.offset),
@@ -270,6 +285,8 @@ bool uscan_read_prologue(struct uscan *scan, unsigned long start, unsigned long 
 	/* Only stmg shows for sure that a register was left out. */
 	if (sp.how == USCAN_LOAD && ra.how == USCAN_LOAD && fp.how == USCAN_LOST)
 		fp = uscan_gpr_itself(GPR_FP);
+	if (sp.how == USCAN_SUM && fp.how == USCAN_LOST)
+		fp = fp_of_leaf(scan, start);
 	rule->fp = rebase(fp, base, frame.offset);
 	rule->ra = ra.how == USCAN_LOST ? uscan_gpr_itself(GPR_RA) : rebase(ra, base, frame.offset);
 	rule->sp = rebase(sp.how == USCAN_LOAD ? sp : uscan_gpr_itself(GPR_SP), base, frame.offset);

@@ -34,13 +34,41 @@ static unsigned long look_back(struct uscan *scan, unsigned long addr, unsigned 
 	return prologue;
 }
 
-static void scan_return(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
+/* The way ahead has found no return. @rule is from @prologue, and is to be weighed. */
+static void judge_prologue(struct uscan *scan, unsigned long prologue, unsigned long addr,
+			   const struct uscan_clues *clues, struct uscan_rule *rule)
 {
 	struct uscan_layout layout;
+	struct uscan_rule hot;
+
+	if (rule->trust == USCAN_LIKELY && (!clues->switches_stack || rule->sp.base == GPR_FP) &&
+	    uscan_is_one_function(scan, prologue, addr)) {
+		rule->trust = USCAN_SURE;
+		return;
+	}
+	if (rule->trust != USCAN_LIKELY && !clues->dispatch)
+		return;
+
+	/* In a cold part, the stack may confirm the size of an unrelated frame. */
+	uscan_read_layout(scan, prologue, addr, &layout);
+	if (layout.entry)
+		rule->fp.how = USCAN_LOST;
+	if (!layout.entry && !layout.may_have_ended)
+		return;
+	prologue = uscan_find_hot_part(scan, addr, clues->dispatch, &layout);
+	if (uscan_read_prologue(scan, prologue, clues->dispatch, &hot) && has_save_area(&hot)) {
+		*rule = hot;
+		/* The way there may have led past a call that never returns. */
+		rule->fp.how = USCAN_LOST;
+	}
+}
+
+static void scan_return(struct uscan *scan, unsigned long addr, struct uscan_rule *rule)
+{
 	struct uscan_clues clues;
 	struct uscan_rule behind;
 	unsigned long prologue;
-	bool ahead, has_prologue;
+	bool ahead;
 
 	/* Many calls come so soon after the prologue that nothing else can lie between. */
 	prologue = look_back(scan, addr, addr - NEARBY, &behind);
@@ -61,28 +89,17 @@ static void scan_return(struct uscan *scan, unsigned long addr, struct uscan_rul
 
 	if (prologue <= USCAN_NO_PROLOGUE)
 		prologue = look_back(scan, addr, 0, &behind);
-	has_prologue = behind.trust != USCAN_NO_RULE;
 	if (ahead) {
-		if (!has_prologue || !agree(rule, &behind))
+		if (!agree(rule, &behind))
 			rule->trust = USCAN_LIKELY;
 		return;
 	}
 
-	/* Go calls for more stack before it has a frame, and then starts over. */
-	if (!has_prologue || (!has_save_area(&behind) && clues.prologue == prologue)) {
-		*rule = (struct uscan_rule){ .trust = USCAN_NO_RULE };
-		return;
-	}
 	*rule = behind;
-	if (rule->trust == USCAN_LIKELY && (!clues.switches_stack || rule->sp.base == GPR_FP) &&
-	    uscan_is_one_function(scan, prologue, addr))
-		rule->trust = USCAN_SURE;
-	/* In a cold part, the stack may confirm the size of an unrelated frame. */
-	if (rule->trust == USCAN_LIKELY) {
-		uscan_read_layout(scan, prologue, addr, &layout);
-		if (layout.entry)
-			rule->fp.how = USCAN_LOST;
-	}
+	/* Go calls for more stack before it has a frame, and then starts over. */
+	if (!has_save_area(&behind) && clues.prologue == prologue)
+		*rule = (struct uscan_rule){ .trust = USCAN_NO_RULE };
+	judge_prologue(scan, prologue, addr, &clues, rule);
 }
 
 /* Does the function reload %r14 and %r15 from the usual places, and %r11 if it has changed it? */
@@ -109,7 +126,7 @@ static bool is_worth_keeping(const struct uscan *scan, const struct uscan_rule *
 		return false;
 	/* A breakpoint may have been in the way, and the key outlasts it. */
 	if (rule->trust == USCAN_NO_RULE && rule->exit != USCAN_IS_ROOT &&
-	    scan->text->kind == USER_TEXT_PATCHED)
+	    scan->text->kind != USER_TEXT_FILE)
 		return false;
 	return rule->trust == USCAN_LIKELY || !scan->missed;
 }

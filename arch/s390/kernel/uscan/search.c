@@ -16,6 +16,7 @@
 #define NR_FORKS		12
 #define SEEN_BITS		1024
 #define SHORT_SKIP		128
+#define OPCODE_EXRL		0xc6
 
 /**
  * struct search - the state of one search
@@ -155,6 +156,20 @@ static enum outcome leave_hook(struct search *s, const struct uscan_path *path, 
 	return FOUND;
 }
 
+/* Has the path stayed in the frame that it began with? */
+static bool is_in_frame(const struct uscan_path *path)
+{
+	return !path->moved && !(path->dirty & GPR(GPR_SP));
+}
+
+static void note_call(struct uscan_clues *clues, const struct uscan_path *path)
+{
+	if (clues->call || !is_in_frame(path) || uscan_path_saved(path, GPR_RA).how != USCAN_LOST)
+		return;
+	clues->call = path->pc;
+	clues->keeps_fp = uscan_is_unchanged(path, GPR_FP);
+}
+
 /* The rule at a return address is worth having anyway, and is likely to be in the cache. */
 static enum outcome call(struct search *s, struct uscan_path *path)
 {
@@ -168,6 +183,8 @@ static enum outcome call(struct search *s, struct uscan_path *path)
 	s->clues->is_root |= rest.exit == USCAN_IS_ROOT;
 	if (rest.exit == USCAN_RESUMES)
 		return GO_ON;
+	if (rest.trust != USCAN_SURE)
+		note_call(s->clues, path);
 	if (rest.trust < USCAN_LIKELY || rest.exit == USCAN_THROWS)
 		return DEAD_END;
 	uscan_path_apply(path, &rest);
@@ -240,6 +257,9 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 		return follow_real_target(s, path, target);
 	path->pc = uscan_first_case(s->scan, &lead, branch->gpr, bits);
 	if (!path->pc) {
+		/* An expoline's thunk is no part of the function that uses it. */
+		if (is_in_frame(path) && bits >> 56 != OPCODE_EXRL)
+			s->clues->dispatch = pc;
 		s->clues->returns_oddly |= lead.restored & GPR(GPR_RA) || has_reloaded_r14(path);
 		return DEAD_END;
 	}
@@ -299,8 +319,7 @@ static enum outcome execute(struct search *s, struct uscan_path *path, unsigned 
 		return DEAD_END;
 	if (uinsn_kind(op) == UINSN_LA && uscan_is_v8_link(s->scan, pc, bits))
 		return leave(s, path);
-	if (uscan_is_v8_unlink(s->scan, pc, bits) &&
-	    uscan_same_value(uscan_path_gpr(path, GPR_FP), uscan_gpr_itself(GPR_FP))) {
+	if (uscan_is_v8_unlink(s->scan, pc, bits) && uscan_is_unchanged(path, GPR_FP)) {
 		*s->rule = uscan_v8_rule;
 		return FOUND;
 	}

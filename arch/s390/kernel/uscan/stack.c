@@ -97,15 +97,15 @@ bool uscan_follow_rule(struct uscan *scan, struct uscan_frame *frame, const stru
 }
 
 /*
- * Return the first save area above the frame at @sp, and the return address in
- * it, or 0 if there is none nearby. It may be a dead one.
+ * Return the first save area from @floor on, and the return address in it, or 0
+ * if there is none nearby. It may be a dead one, and overlap the next.
  */
-unsigned long uscan_next_save_area(struct uscan *scan, unsigned long sp, unsigned long *ip)
+unsigned long uscan_next_save_area(struct uscan *scan, unsigned long floor, unsigned long *ip)
 {
-	unsigned long addr = sp + SAVE_SLOT(GPR_SP) + 8;
+	unsigned long addr = floor + SAVE_SLOT(GPR_SP);
 	u8 words[128];
 
-	while (addr - sp < MAX_FRAME_SEARCH) {
+	while (addr - floor < MAX_FRAME_SEARCH) {
 		unsigned int size = min(TEXT_PAGE - addr % TEXT_PAGE, sizeof(words)), i;
 
 		scan->budget -= COST_READ + size / 16;
@@ -114,7 +114,7 @@ unsigned long uscan_next_save_area(struct uscan *scan, unsigned long sp, unsigne
 		for (i = 0; i < size; i += 8, addr += 8) {
 			unsigned long area = get_unaligned_be64(words + i);
 
-			if (area >= sp + SAVE_AREA_SIZE &&
+			if (area >= floor &&
 			    (addr - area == SAVE_SLOT(GPR_SP) || addr - area == PACKED_SP_SLOT))
 				return uscan_read_word(scan, ip, addr - 8) ? area : 0;
 		}
@@ -128,7 +128,7 @@ static bool skips_nothing(struct uscan *scan, const struct uscan_frame *frame,
 {
 	unsigned long ip;
 
-	return uscan_next_save_area(scan, frame->sp, &ip) >= caller->sp;
+	return uscan_next_save_area(scan, frame->sp + SAVE_AREA_SIZE, &ip) >= caller->sp;
 }
 
 /*
@@ -190,7 +190,7 @@ bool uscan_is_borne_out(struct uscan *scan, struct uscan_frame *frame, struct us
 bool uscan_follow_cold_part(struct uscan *scan, struct uscan_frame *frame,
 			    struct uscan_frame *caller)
 {
-	struct uscan_frame above = { .sp = frame->sp };
+	struct uscan_frame above = { .sp = frame->sp + SAVE_AREA_SIZE - 8 };
 	struct uscan_rule own;
 	unsigned int tries;
 
@@ -198,7 +198,7 @@ bool uscan_follow_cold_part(struct uscan *scan, struct uscan_frame *frame,
 	for (tries = 0; tries < MAX_DEAD_AREAS && scan->budget > 0; tries++) {
 		unsigned long entry;
 
-		above.sp = uscan_next_save_area(scan, above.sp, &above.ip);
+		above.sp = uscan_next_save_area(scan, above.sp + 8, &above.ip);
 		if (!above.sp)
 			break;
 		entry = find_entry(scan, &above, &own);

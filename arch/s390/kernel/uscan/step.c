@@ -6,7 +6,7 @@
 #include "internal.h"
 
 #define COST_FRAME	12
-#define RESERVE		3072
+#define RESERVE		5120
 
 /* However far the last scan has overrun the budget, frames that need none get a little more. */
 static __always_inline bool has_reserve(struct uscan *scan)
@@ -40,21 +40,10 @@ static bool returns_to_itself(struct uscan *scan, const struct uscan_frame *fram
 	       uscan_keeps_r14(scan, caller->ip, frame->ip);
 }
 
-static bool step_interrupted(struct uscan *scan, struct uscan_frame *frame,
-			     struct uscan_frame *caller)
-{
-	struct uscan_clues clues;
-	struct uscan_rule rule;
-
-	if (!uscan_enter_text(scan, frame->ip))
-		return false;
-	if (uscan_search(scan, frame->ip, true, &rule, &clues))
-		return step_by_rule(scan, frame, &rule, caller) &&
-		       !returns_to_itself(scan, frame, caller);
-	return uscan_step_undecided(scan, frame, &clues, caller);
-}
-
-/* If the frame pointer has been lost, it equals the stack pointer unless alloca() was used. */
+/*
+ * If the frame pointer has been lost, it equals the stack pointer unless alloca()
+ * was used. In that case it may be that no callee has really changed it.
+ */
 static bool step_without_fp(struct uscan *scan, struct uscan_frame *frame,
 			    struct uscan_frame *caller)
 {
@@ -65,9 +54,10 @@ static bool step_without_fp(struct uscan *scan, struct uscan_frame *frame,
 	    scan->budget <= 0 || !uscan_enter_text(scan, frame->ip))
 		return false;
 	uscan_read_layout(scan, uscan_find_prologue(scan, frame->ip, 0), frame->ip, &layout);
-	if (layout.allocates)
+	if (!layout.allocates)
+		frame->fp = frame->sp;
+	else if (!uscan_register(scan, GPR_FP, &frame->fp))
 		return false;
-	frame->fp = frame->sp;
 	rule.trust = USCAN_LIKELY;
 	return step_by_rule(scan, frame, &rule, caller);
 }
@@ -101,6 +91,39 @@ static bool step_called(struct uscan *scan, struct uscan_frame *frame, struct us
 		return uscan_follow_thrower(scan, frame, caller);
 	return step_by_rule(scan, frame, &frame->rule, caller) ||
 	       step_otherwise(scan, frame, caller);
+}
+
+/* Code that goes on to a call has the frame that it will have during that call. */
+static bool step_as_calling(struct uscan *scan, const struct uscan_frame *frame,
+			    const struct uscan_clues *clues, struct uscan_frame *caller)
+{
+	struct uscan_frame calling = {
+		.ip = clues->call, .sp = frame->sp, .fp = clues->keeps_fp ? frame->fp : 0,
+	};
+
+	if (!calling.ip || clues->is_root || uscan_is_generated(scan, calling.ip))
+		return false;
+	uscan_rule_at_return(scan, calling.ip, &calling.rule);
+	return calling.rule.exit == USCAN_RETURNS && step_otherwise(scan, &calling, caller);
+}
+
+static bool step_interrupted(struct uscan *scan, struct uscan_frame *frame,
+			     struct uscan_frame *caller)
+{
+	struct uscan_clues clues;
+	struct uscan_rule rule;
+
+	if (!uscan_enter_text(scan, frame->ip))
+		return false;
+	if (!uscan_search(scan, frame->ip, true, &rule, &clues)) {
+		if (uscan_step_undecided(scan, frame, &clues, caller))
+			return true;
+	} else if (step_by_rule(scan, frame, &rule, caller)) {
+		return !returns_to_itself(scan, frame, caller);
+	} else if (rule.trust == USCAN_SURE) {
+		return false;
+	}
+	return step_as_calling(scan, frame, &clues, caller);
 }
 
 /**

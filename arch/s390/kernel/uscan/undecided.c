@@ -78,7 +78,18 @@ static bool uses_saved_registers(const struct evidence *e)
 /* Only the prologue can have saved the registers that the code goes on to change. */
 static void read_layout(struct uscan *scan, struct evidence *e)
 {
+	unsigned long dispatch = e->clues->dispatch, prologue = 0;
+	struct uscan_layout hot;
+
 	uscan_read_layout(scan, e->prologue, e->pc, &e->layout);
+	if (e->layout.entry || e->layout.may_have_ended)
+		prologue = uscan_find_hot_part(scan, e->pc, dispatch, &hot);
+	/* A cold part is laid out like a leaf, but has the frame of the code that it leads to. */
+	if (prologue) {
+		e->pc = dispatch;
+		e->prologue = prologue;
+		e->layout = hot;
+	}
 	if (e->clues->uses_saved && !e->layout.may_save && !e->layout.entry)
 		e->layout.may_have_ended = false;
 }
@@ -179,7 +190,7 @@ static bool is_leaf_after_all(struct uscan *scan, const struct uscan_frame *fram
 	struct uscan_rule rule;
 	unsigned long saved;
 
-	if (e->lead.computed & GPR(GPR_SP))
+	if (e->lead.computed & GPR(GPR_SP) || e->clues->call)
 		return false;
 	if (e->origin == FROM_ENTRY)
 		return true;
@@ -192,7 +203,7 @@ static bool is_leaf_after_all(struct uscan *scan, const struct uscan_frame *fram
 			return false;
 	}
 	/* A prologue that was not found may have saved it. */
-	return uscan_next_save_area(scan, frame->sp, &saved) && saved != e->r14;
+	return uscan_next_save_area(scan, frame->sp + SAVE_AREA_SIZE, &saved) && saved != e->r14;
 }
 
 /* V8 has no registers that a prologue saves, and its frames are always on the stack. */
@@ -232,7 +243,7 @@ static bool step_compiled(struct uscan *scan, struct uscan_frame *frame, const s
 	    !(e->lead.computed & SAVED_BY_PROLOGUE))
 		return step_frameless(scan, frame, true, caller);
 	if (e->layout.entry)
-		return step_leaf(scan, frame, e, caller);
+		return !e->clues->call && step_leaf(scan, frame, e, caller);
 
 	framed = has_frame(scan, frame, e, &rule, caller);
 	if (framed && owns_frame(scan, frame, e, &rule, caller))

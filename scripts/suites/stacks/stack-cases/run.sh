@@ -110,8 +110,8 @@ s390x_tests() {
 	local name mode
 	through chain,lbr "computed-goto, expolines" cases/computed-goto.c ./computed-goto-expolines
 	judge "table-tail-call, -pg -mfentry" cases/table-tail-call.c ./table-tail-call-fentry
-	for name in cold-part computed-goto long-function stack-clash stack-switch swapcontext \
-		threads-switch; do
+	for name in cold-handler cold-part computed-goto long-function stack-clash stack-switch \
+		swapcontext threads-switch; do
 		with_back_chain "$name" cpu-clock
 	done
 	for mode in fork pageout cold; do
@@ -124,6 +124,11 @@ s390x_tests() {
 
 ktap_print_header
 plain chain cold-part
+judge "cold-part, with a buffer" cases/cold-part.c ./cold-part-buffer
+plain chain cold-handler
+for mode in goto switch spin; do
+	plain chain variable-frame "$mode"
+done
 plain chain,bpf,lbr computed-goto
 plain chain threaded-interpreter
 judge "threaded-interpreter, clang" cases/threaded-interpreter.c ./threaded-interpreter-clang
@@ -140,12 +145,15 @@ through chain,bpf fetch-fault -e page-faults cases/fetch-fault.c ./fetch-fault
 plain chain,bpf threads-switch
 mapfile -t copies < <(fresh_copies deep.so)
 judge deep cases/deep.c ./deep "${copies[@]}"
+cp deep.so just-written.so
+judge "deep, in a file that has just been written" cases/deep.c ./deep ./just-written.so
 
 judge reloaded-plugin cases/reloaded-plugin.c ./reloaded-plugin ./small.so ./large.so{,,,}
 judge "reloaded-plugin, in one file" cases/reloaded-plugin.c ./reloaded-plugin -o ./plugin.so \
 	./small.so ./large.so{,,,}
 plain chain,bpf jit-stub
 plain chain jit-stub rewrite
+plain chain jit-stub protect
 
 plain chain,bpf stack-switch
 plain chain,bpf swapcontext

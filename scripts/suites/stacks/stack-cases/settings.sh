@@ -19,7 +19,9 @@ compile_for_s390x() {
 		threads-switch; do
 		program "$name-backchain" "$name.c" -mbackchain
 	done
-	program cold-part-backchain cold-part.c -freorder-blocks-and-partition -mbackchain
+	for name in cold-handler cold-part; do
+		program "$name-backchain" "$name.c" -freorder-blocks-and-partition -mbackchain
+	done
 	program stack-clash-backchain stack-clash.c -fstack-clash-protection -mbackchain
 	program deep-backchain deep.c -mbackchain
 	program deep-backchain.so deep-library.c -shared -fPIC -mbackchain
@@ -29,10 +31,12 @@ compile_cases() {
 	local built=$1 name tail_calls=()
 	for name in computed-goto deep fetch-fault idle-callers jit-stub lifecycle long-function \
 		reloaded-plugin stack-switch stale-word swapcontext \
-		threaded-interpreter threads-switch uretprobes; do
+		threaded-interpreter threads-switch uretprobes variable-frame; do
 		program "$name" "$name.c"
 	done
+	program cold-handler cold-handler.c -freorder-blocks-and-partition
 	program cold-part cold-part.c -freorder-blocks-and-partition
+	program cold-part-buffer cold-part.c -freorder-blocks-and-partition -DBUFFER=200
 	program deep.so deep-library.c -shared -fPIC
 	program prologue-helpers prologue-helpers.c -Os
 	program small.so plugin.c -shared -fPIC -DSIZE=16

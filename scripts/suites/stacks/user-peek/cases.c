@@ -247,6 +247,34 @@ static void names_patched_code_for_one_process(void)
 	assert(wait(&status) > 0 && !status);
 }
 
+/* Without per-VMA locks, anonymous code has no key at all. */
+static void renames_anonymous_code_that_was_writable(void)
+{
+	char *code = map_anonymous(DATA | PROT_EXEC);
+	struct peek_request first, second;
+
+	code[0] = 'x';
+	assert(!ask(code, 0, false).has_key && !mprotect(code, PAGES * page, CODE));
+	first = ask(code, 0, false);
+	assert(first.kind == USER_TEXT_MUTABLE && ask(code, 0, false).key == first.key);
+	assert(first.has_key == first.has_vma_locks);
+	assert(!mprotect(code, PAGES * page, DATA) && !mprotect(code, PAGES * page, CODE));
+	second = ask(code, 0, false);
+	assert(!second.has_key || second.key != first.key);
+}
+
+static void renames_a_new_file_that_is_rewritten_at_once(void)
+{
+	char *code = map_code();
+	struct peek_request first = ask(code, 0, false), second;
+
+	assert(first.has_key && !munmap(code, PAGES * page));
+	write_file('k');
+	assert(map_code() == code);
+	second = ask(code, 0, false);
+	assert(second.has_key && second.key != first.key);
+}
+
 static void notices_a_mapping_that_was_put_back(void)
 {
 	char *code = map_code(), *spare = map_code();
@@ -319,6 +347,8 @@ static const struct {
 	CASE(renames_a_rewritten_or_replaced_file),
 	CASE(renames_a_file_written_through_a_mapping),
 	CASE(names_patched_code_for_one_process),
+	CASE(renames_anonymous_code_that_was_writable),
+	CASE(renames_a_new_file_that_is_rewritten_at_once),
 	CASE(notices_a_mapping_that_was_put_back),
 	CASE(is_never_wrong_while_mappings_change),
 };

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A call that never returns ends one function's cold part, and another function's begins after it.
- * That one's frame is as large as those of checked() and its caller together.
+ * That one's frame is as large as those of checked() and its caller together. With -DBUFFER=SIZE,
+ * checked() has a buffer too, which is full of the frames of calls that are over.
  *
  *	spin < fail < checked* < outer < main
  */
@@ -39,7 +40,12 @@ FUNCTION COLD void complain(void)
 
 FUNCTION long checked(long x)
 {
+#ifdef BUFFER
+	char buffer[BUFFER];
+	long result = -use(buffer);
+#else
 	long result = use(NULL);
+#endif
 
 	if (result < 0)
 		die();

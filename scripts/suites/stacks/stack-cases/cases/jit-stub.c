@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * jit-stub [rewrite]: each script has a stub in anonymous memory, which perf-PID.map names. With an
- * argument, the stubs are replaced again and again by others whose frames have another size.
+ * jit-stub [rewrite|protect]: each script has a stub in anonymous memory, which perf-PID.map names.
+ * With an argument, the stubs are replaced again and again by others whose frames have another
+ * size. With "protect", the memory is writable only meanwhile.
  *
  *	spin < eval < script2 < eval < script1 < eval < script0 < main
  */
+#include <stdbool.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
@@ -85,13 +87,18 @@ int main(int argc, char **argv)
 {
 	char *code = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
 			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	bool protect = argc > 1 && !strcmp(argv[1], "protect");
 
 	if (code == MAP_FAILED)
 		err(1, "mmap");
 	write_map(code);
 	ready();
 	for (int round = 0;; round++) {
+		if (protect && mprotect(code, PAGE, PROT_READ | PROT_WRITE))
+			err(1, "mprotect");
 		compile(code, argc > 1 && round % 2 ? large_stub : small_stub);
+		if (protect && mprotect(code, PAGE, PROT_READ | PROT_EXEC))
+			err(1, "mprotect");
 		for (int i = 0; i < 20000; i++)
 			scripts[0](0, eval);
 	}

@@ -37,6 +37,8 @@ static ssize_t serve(struct file *unused, const char __user *buf, size_t size, l
 	request.start = text.start;
 	request.length = text.size;
 	request.key = text.key;
+	request.has_key = text.has_key;
+	request.has_vma_locks = IS_ENABLED(CONFIG_PER_VMA_LOCK);
 	request.generation = text.generation;
 	return copy_to_user((void __user *)buf, &request, size) ? -EFAULT : size;
 }

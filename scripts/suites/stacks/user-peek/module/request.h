@@ -16,6 +16,8 @@ struct peek_request {
 	__u64 length;
 	__u64 key;
 	__u64 generation;
+	__u32 has_key;
+	__u32 has_vma_locks;
 	char bytes[64];
 };
 
