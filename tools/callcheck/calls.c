@@ -145,6 +145,8 @@ struct ruling calls_rule(const struct process *process, const struct site *sites
 
 	if (!count)
 		return (struct ruling){ SHORT, "the stack is empty" };
+	if (count > 1 && site_may_be_call_stub(sites, sites + 1))
+		return (struct ruling){ UNJUDGED, "it may be in a call stub" };
 	last = sites + count - 1;
 	while (fit.kind != ENDS_AT_ROOT && fit.kind != ENDS_WITHIN_PATH) {
 		fit = best_fit(site, last - site + 1, in_child);

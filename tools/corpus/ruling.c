@@ -36,6 +36,8 @@ static struct ruling rule_by_code(const struct tick *tick, const struct truth *t
 		struct finding link = site_link(tick->snapshot.process, &callee, &site);
 		struct finding known = known_step(&calls, tick, &site);
 
+		if (i == 1 && site_may_be_call_stub(&callee, &site))
+			return (struct ruling){ UNJUDGED, "it may be in a call stub", callee };
 		if (known.standing > link.standing)
 			link = known;
 		if (link.standing == IMPOSSIBLE)

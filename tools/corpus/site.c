@@ -4,6 +4,8 @@
 #include "flow.h"
 #include "site.h"
 
+#define MAX_STUBS_SIZE	0x100
+
 /* The loader's entry code has no unwind rules, and is shorter than this. */
 #define ENTRY_CODE_SIZE 256
 #define BARE_CODE_SIZE	1024
@@ -163,6 +165,22 @@ static bool in_one_function(const struct site *a, const struct site *b)
 		return false;
 	function = image_function(a->place.image, site_addr(a));
 	return function && function == image_function(b->place.image, site_addr(b));
+}
+
+/*
+ * HotSpot ends a method with the stubs through which it calls what is far away or interpreted.
+ * A stub is then rightly shown as called by its own method, just as with a stale link register.
+ */
+bool site_may_be_call_stub(const struct site *callee, const struct site *caller)
+{
+	const struct jit_code *method = callee->jit;
+	u64 left;
+
+	if (!method || !callee->interrupted || !in_one_function(callee, caller))
+		return false;
+	left = method->start + method->size - callee->place.ip;
+	return left <= MAX_STUBS_SIZE && left < method->size / 2 &&
+	       caller->place.ip < callee->place.ip;
 }
 
 /* Can the function of @callee have been running, due to return to @caller? */

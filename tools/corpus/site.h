@@ -26,6 +26,7 @@ struct finding {
 struct site site_at(const struct tick *tick, u64 ip, const struct site *callee);
 bool site_is_go(const struct site *site, const char *name);
 bool site_is_root(const struct site *site);
+bool site_may_be_call_stub(const struct site *callee, const struct site *caller);
 struct finding site_link(const struct process *process, const struct site *callee,
 			 const struct site *caller);
 char *site_function(const struct site *site);

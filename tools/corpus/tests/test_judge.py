@@ -176,6 +176,11 @@ class Jit(Case):
         self.expect("unjudged", [LIBRARY, B, A], stack)
         self.expect("unjudged", [LIBRARY, 0, B, A], stack)
 
+    def test_only_the_end_of_a_method_may_be_a_stub(self):
+        self.expect_jit("unjudged", B + 0xE0, B, A)
+        self.expect_jit("wrong", B + 0x20, B, A)
+        self.expect_jit("wrong", B + 0xD0, B + 0xE0, A)
+
     def test_unproven(self):
         self.expect_jit("unjudged", LIBRARY)
         self.expect_jit("unjudged", LIBRARY, A)
