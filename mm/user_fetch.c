@@ -26,19 +26,28 @@
 #define FILE_BLOCK	ALIGN(SZ_64K, PAGE_SIZE)
 #define STACK_AHEAD	SZ_16K
 
+/* Unlike MADV_WILLNEED, this must not call on the OOM killer. */
+#define SWAP_GFP	(GFP_HIGHUSER_MOVABLE | __GFP_NORETRY | __GFP_NOWARN)
+
 #define MIN_INTERVAL	NSEC_PER_MSEC
 #define MAX_INTERVAL	NSEC_PER_SEC
 
 static void read_swap(struct vm_area_struct *vma, unsigned long addr)
 {
 	unsigned long end = min(addr + STACK_AHEAD, vma->vm_end);
+	struct folio *folio;
 	swp_entry_t entry;
 
 	for (; addr < end; addr += PAGE_SIZE) {
-		/* Unlike MADV_WILLNEED, this must not call on the OOM killer. */
-		if (user_peek_swapped(vma, addr, &entry))
-			peek_swap_read(entry, GFP_HIGHUSER_MOVABLE | __GFP_NORETRY | __GFP_NOWARN,
-				       vma, addr);
+		if (!user_peek_swapped(vma, addr, &entry))
+			continue;
+		folio = peek_swap_read(entry, SWAP_GFP, vma, addr);
+		if (!folio)
+			break;
+		/* Nothing maps it, so only the active list keeps it until the next sample. */
+		folio_set_referenced(folio);
+		folio_mark_accessed(folio);
+		folio_put(folio);
 	}
 }
 

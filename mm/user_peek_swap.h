@@ -42,24 +42,27 @@ static inline struct folio *peek_swap_cache(swp_entry_t entry)
 	return swp_tb_is_folio(slot) ? swp_tb_to_folio(slot) : NULL;
 }
 
-/* Start reading @entry into the swap cache. Unlike the others, this may sleep. */
-static inline void peek_swap_read(swp_entry_t entry, gfp_t gfp, struct vm_area_struct *vma,
-				  unsigned long addr)
+/* Start reading @entry into the swap cache. This may sleep, and takes a reference. */
+static inline struct folio *peek_swap_read(swp_entry_t entry, gfp_t gfp,
+					   struct vm_area_struct *vma, unsigned long addr)
 {
 	struct swap_io_ctx ctx = {};
 	struct folio *folio = read_swap_cache_async(&ctx, entry, gfp, vma, addr);
 
 	swap_read_submit(&ctx);
-	if (folio)
-		folio_put(folio);
+	return folio;
 }
 
 #else
 
 static inline bool peek_swap_entry(pte_t pte, unsigned long *value) { return false; }
 static inline struct folio *peek_swap_cache(swp_entry_t entry) { return NULL; }
-static inline void peek_swap_read(swp_entry_t entry, gfp_t gfp, struct vm_area_struct *vma,
-				  unsigned long addr) { }
+
+static inline struct folio *peek_swap_read(swp_entry_t entry, gfp_t gfp,
+					   struct vm_area_struct *vma, unsigned long addr)
+{
+	return NULL;
+}
 
 #endif /* CONFIG_SWAP */
 

@@ -431,6 +431,22 @@ static bool is_prologue(struct reading *r, u32 insn)
 	       !ustack_call_needs_no_frame(r->walk, lr - INSN_SIZE);
 }
 
+/*
+ * HotSpot's interpreter enters a method with a return address that it has made up,
+ * and grows the caller's frame before it saves that address there.
+ */
+static bool is_method_entry(struct reading *r, u32 insn)
+{
+	struct ustack *walk = r->walk;
+	unsigned long saved;
+
+	return is_std(insn) && get_ra(insn) == _R1 && ds_field(insn) == LR_SAVE &&
+	       walk->frame.kind == FRAME_INTERRUPTED && !r->is_guess &&
+	       (r->path.written & (BIT_ULL(_R1) | BIT_ULL(REG_LR))) == BIT_ULL(_R1) &&
+	       ustack_reg(walk, &r->path.now, get_rs(insn), &saved) &&
+	       saved == walk->frame.reg[REG_LR] && ustack_call_site(walk, saved) == SITE_GENERATED;
+}
+
 static bool follow(struct reading *r)
 {
 	struct ustack_frame *now = &r->path.now;
@@ -456,11 +472,15 @@ static bool follow(struct reading *r)
 			path_forget(&r->path, BIT_ULL(get_rt(insn)));
 		return now->known & BIT_ULL(_R1);
 	default:
-		if (is_prologue(r, insn)) {
-			leave_by_lr(r, AHEAD_CALLER, 0);
-			return false;
+		if (is_method_entry(r, insn)) {
+			*now = r->walk->frame;
+			r->path.sp = SP_FOLLOWED;
+			r->walk->stores.nr = 0;
+		} else if (!is_prologue(r, insn)) {
+			return ustack_execute(r->walk, &r->path, insn);
 		}
-		return ustack_execute(r->walk, &r->path, insn);
+		leave_by_lr(r, AHEAD_CALLER, 0);
+		return false;
 	}
 }
 

@@ -24,7 +24,7 @@
  * @limit:	the budget at which to give up
  * @wants_registers: fill in the members from @writes to @uses_frame
  * @writes:	the registers that the last instruction changes, or copies away
- * @copies:	it copies one to a floating-point register, as a leaf does to save it
+ * @copies:	the USCAN_FPR() that it copies one to, as a leaf does to save it, or 0
  * @lowers_stack: it subtracts from %r15
  * @allocates:	it changes %r15 by an amount that is not in the code
  * @calls_hook:	it is the "stg %r14,8(%r15)" before a call of _mcount
@@ -39,7 +39,8 @@ struct sweep {
 	int limit;
 	bool wants_registers;
 	u16 writes;
-	bool copies, lowers_stack, allocates, calls_hook, uses_frame, is_padding, leaves;
+	u8 copies;
+	bool lowers_stack, allocates, calls_hook, uses_frame, is_padding, leaves;
 	bool ended;
 };
 
@@ -65,7 +66,7 @@ static void note_registers(struct sweep *sweep, unsigned int op, u64 bits)
 	enum uinsn_kind kind = uinsn_kind(op);
 	bool has_address = bits >> 56 == 0xe3;		/* the RXY format */
 
-	sweep->copies = kind == UINSN_LDGR;
+	sweep->copies = kind == UINSN_LDGR ? USCAN_FPR(uinsn_field(bits, 24)) : 0;
 	sweep->writes = sweep->copies ? GPR(uinsn_reg(op, bits)) & ~GPR(GPR_SP) :
 					uinsn_writes_many(op, bits);
 	sweep->lowers_stack = sweep->writes == GPR(GPR_SP) &&
@@ -203,10 +204,14 @@ void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long
 			layout->may_have_ended = false;
 		if (sweep.writes & GPR(GPR_SP))
 			layout->last_move = sweep.last;
+		if (sweep.copies && sweep.writes == GPR(GPR_FP) && !(layout->changed & GPR(GPR_FP)))
+			layout->fp_copy = sweep.copies;
 		layout->changed |= sweep.writes;
 
-		if (sweep.branch.flow != UINSN_NEXT)
+		if (sweep.branch.flow != UINSN_NEXT) {
+			layout->branched |= !layout->fp_copy;
 			gap = 0;
+		}
 		/* The call may be one that never returns. */
 		if (sweep.branch.flow == UINSN_CALL && sweep.reach < sweep.next &&
 		    sweep.next % FUNCTION_ALIGN == 0)

@@ -205,8 +205,17 @@ bool uscan_is_v8_link(struct uscan *scan, unsigned long pc, u64 bits);
 bool uscan_is_v8_unlink(struct uscan *scan, unsigned long pc, u64 bits);
 bool uscan_is_generated(struct uscan *scan, unsigned long addr);
 enum uscan_link uscan_link_of(const struct uscan_rule *rule);
+bool uscan_link_hotspot(struct uscan *scan, const struct uscan_frame *frame, unsigned long sp,
+			struct uscan_frame *caller);
 bool uscan_follow_hotspot(struct uscan *scan, const struct uscan_frame *frame,
 			  struct uscan_frame *caller);
+
+/* go.c */
+
+bool uscan_is_go_root(struct uscan *scan, unsigned long addr);
+bool uscan_is_go_preemption(struct uscan *scan, unsigned long prologue);
+bool uscan_follow_go_clock(struct uscan *scan, const struct uscan_frame *frame,
+			   struct uscan_frame *caller);
 
 /* prologue.c: the first witness, which looks back */
 
@@ -226,6 +235,8 @@ bool uscan_read_leaf(struct uscan *scan, unsigned long entry, unsigned long pc,
  * @entry:	the last place where a function starts for sure, or 0
  * @last_move:	the last instruction that changes %r15
  * @changed:	the registers changed since @entry, or else since the prologue
+ * @fp_copy:	the USCAN_FPR() into which %r11 has been copied since then, or 0
+ * @branched:	there is a branch before that copy, which may lead round it
  * @allocates:	the code may have called alloca()
  * @may_have_ended: yet another function may have started since
  * @may_save:	and that one may have saved registers in floating-point ones
@@ -234,6 +245,8 @@ struct uscan_layout {
 	unsigned long entry;
 	unsigned long last_move;
 	u16 changed;
+	u8 fp_copy;
+	bool branched;
 	bool allocates;
 	bool may_have_ended;
 	bool may_save;
@@ -262,7 +275,7 @@ bool uscan_has_cold_part(struct uscan *scan, unsigned long entry, unsigned long 
  * @uses_r14:	the code makes a call, or otherwise overwrites %r14
  * @uses_saved:	the code uses registers that only a prologue makes available
  * @returns_oddly: it seems to restore %r14, but not as any convention has it
- * @is_root:	it leads to a call that is the first of its thread
+ * @is_root:	it leads to a call that is the first of its thread, or has no real caller
  * @gave_up:	the budget ran out, or some code was not in memory
  * @saves_r14:	it stores %r14 as it found it
  * @switches_stack: it sets %r15 to something that it did not derive from it

@@ -89,19 +89,27 @@ static unsigned int hotspot_return_slot(struct uscan *scan, unsigned long pc)
 	return RETURN_SLOT;
 }
 
-/* Follow @frame's link as HotSpot would. Fails unless it leads to a likely return address. */
-bool uscan_follow_hotspot(struct uscan *scan, const struct uscan_frame *frame,
-			  struct uscan_frame *caller)
+/* Take @sp for the caller's frame. Fails unless HotSpot would find a likely return address. */
+bool uscan_link_hotspot(struct uscan *scan, const struct uscan_frame *frame, unsigned long sp,
+			struct uscan_frame *caller)
 {
 	unsigned int slot = hotspot_return_slot(scan, frame->ip);
-	unsigned long ip, sp;
+	unsigned long ip;
 
-	if (!uscan_read_word(scan, &sp, frame->sp) || sp % 8 || sp <= frame->sp ||
-	    sp - frame->sp > MAX_FRAME_SIZE || !uscan_read_word(scan, &ip, sp + slot))
+	if (sp % 8 || sp <= frame->sp || sp - frame->sp > MAX_FRAME_SIZE ||
+	    !uscan_read_word(scan, &ip, sp + slot))
 		return false;
 	*caller = (struct uscan_frame){ .ip = ip, .sp = sp, .callee_sp = frame->sp };
 	if (slot != RETURN_SLOT)
 		return !frame->interrupted;
 	caller->link = USCAN_HOTSPOT;
 	return uscan_is_generated(scan, ip);
+}
+
+bool uscan_follow_hotspot(struct uscan *scan, const struct uscan_frame *frame,
+			  struct uscan_frame *caller)
+{
+	unsigned long sp;
+
+	return uscan_read_word(scan, &sp, frame->sp) && uscan_link_hotspot(scan, frame, sp, caller);
 }

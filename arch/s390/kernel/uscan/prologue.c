@@ -264,10 +264,13 @@ bool uscan_read_prologue(struct uscan *scan, unsigned long start, unsigned long 
 	if (!insn)
 		return false;
 	/* The pattern is longer than the instruction, and so may be longer than the window. */
-	if (uinsn_bits(insn) >> 48 == 0xe3e0 && uscan_load_window(scan, start, sizeof(u64)) &&
-	    uscan_is_v8_prologue(uinsn_bits(scan->window))) {
-		*rule = uscan_v8_rule;
-		return true;
+	if (uinsn_bits(insn) >> 48 == 0xe3e0 && uscan_load_window(scan, start, sizeof(u64))) {
+		if (uscan_is_v8_prologue(uinsn_bits(scan->window))) {
+			*rule = uscan_v8_rule;
+			return true;
+		}
+		if (uscan_is_go_preemption(scan, start))
+			return false;
 	}
 	uscan_path_start(&path, start);
 	if (!run_prologue(scan, &path, pc))

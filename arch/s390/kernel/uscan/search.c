@@ -309,7 +309,10 @@ static enum outcome execute(struct search *s, struct uscan_path *path, unsigned 
 
 	if (uscan_is_prologue(op, bits)) {
 		s->clues->prologue = pc;
-		return leave(s, path);
+		if (uinsn_kind(op) == UINSN_STMG || !uscan_is_go_preemption(s->scan, pc))
+			return leave(s, path);
+		s->clues->is_root = true;
+		return DEAD_END;
 	}
 	/* A leaf has made a tail call to another, which saves %r15 in its turn. */
 	if (uinsn_kind(op) == UINSN_LDGR && uinsn_reg(op, bits) == GPR_SP && has_left_frame(path))

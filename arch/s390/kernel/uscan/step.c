@@ -66,7 +66,7 @@ static bool step_without_fp(struct uscan *scan, struct uscan_frame *frame,
 static bool step_otherwise(struct uscan *scan, struct uscan_frame *frame,
 			   struct uscan_frame *caller)
 {
-	if (step_without_fp(scan, frame, caller))
+	if (step_without_fp(scan, frame, caller) || uscan_follow_go_clock(scan, frame, caller))
 		return true;
 	if (uscan_is_generated(scan, frame->ip) && uscan_follow_hotspot(scan, frame, caller))
 		return true;
@@ -116,7 +116,8 @@ static bool step_interrupted(struct uscan *scan, struct uscan_frame *frame,
 	if (!uscan_enter_text(scan, frame->ip))
 		return false;
 	if (!uscan_search(scan, frame->ip, true, &rule, &clues)) {
-		if (uscan_step_undecided(scan, frame, &clues, caller))
+		if (uscan_follow_go_clock(scan, frame, caller) ||
+		    uscan_step_undecided(scan, frame, &clues, caller))
 			return true;
 	} else if (step_by_rule(scan, frame, &rule, caller)) {
 		return !returns_to_itself(scan, frame, caller);
@@ -211,14 +212,6 @@ bool uscan_follows_call(struct uscan *scan, unsigned long addr)
 	return uscan_call_before(scan, addr, &call) != USCAN_NO_CALL;
 }
 
-/* A goroutine starts as if called from the "nopr; brasl %r14" of runtime.goexit. */
-static bool is_go_root(struct uscan *scan, unsigned long addr)
-{
-	return uscan_enter_text(scan, addr) && uscan_load_window(scan, addr - 2, 10) &&
-	       uinsn_bits(scan->window) >> 32 == 0x0700c0e5 &&
-	       uinsn_bits(scan->window + 8) >> 48 == 0x0700;
-}
-
 /* The caller of a hook has no rule, and a runtime's generated caller has the runtime's. */
 static noinline bool arrive_by_convention(struct uscan *scan, struct uscan_frame *frame)
 {
@@ -253,7 +246,7 @@ bool uscan_arrive(struct uscan *scan, struct uscan_frame *frame)
 	if (likely(frame->rule.trust != USCAN_NO_CALL))
 		return true;
 	/* Go makes up a root, and HotSpot's interpreter sets %r14 by itself. */
-	if (frame->unbacked && is_go_root(scan, frame->ip)) {
+	if (frame->unbacked && uscan_is_go_root(scan, frame->ip)) {
 		frame->rule.exit = USCAN_IS_ROOT;
 		return true;
 	}

@@ -13,6 +13,8 @@
 #include "internal.h"
 
 #define LEAF_PROLOGUE	32
+#define GPR_HOTSPOT_FP	9
+#define HOTSPOT_CALL_GPRS	(GPR(9) | GPR(10))	/* the method, and the stack pointer */
 
 /* Where the value of %r14 comes from */
 enum origin {
@@ -94,7 +96,8 @@ static void read_layout(struct uscan *scan, struct evidence *e)
 		e->layout.may_have_ended = false;
 }
 
-static bool step_frameless(struct uscan *scan, struct uscan_frame *frame, bool keeps_fp,
+/* @fp is the register that holds the caller's %r11, or 0 if none is known to. */
+static bool step_frameless(struct uscan *scan, struct uscan_frame *frame, unsigned int fp,
 			   struct uscan_frame *caller)
 {
 	struct uscan_rule rule = {
@@ -102,9 +105,17 @@ static bool step_frameless(struct uscan *scan, struct uscan_frame *frame, bool k
 		.sp = uscan_gpr_itself(GPR_SP),
 	};
 
-	if (keeps_fp)
-		rule.fp = uscan_gpr_itself(GPR_FP);
+	if (fp)
+		rule.fp = uscan_gpr_itself(fp);
 	return uscan_follow_rule(scan, frame, &rule, caller);
+}
+
+/* Code that uses the saved registers is past the instructions that saved them. */
+static unsigned int fp_of_frameless(const struct evidence *e)
+{
+	if (!(e->layout.changed & GPR(GPR_FP)))
+		return GPR_FP;
+	return !e->layout.branched || uses_saved_registers(e) ? e->layout.fp_copy : 0;
 }
 
 /* A function starts after the last prologue, and may lower %r15 without saving anything. */
@@ -117,7 +128,7 @@ static bool step_leaf(struct uscan *scan, struct uscan_frame *frame, const struc
 	if (e->origin <= FROM_RETURNED || layout->changed & GPR(GPR_RA))
 		return false;
 	if (!(layout->changed & GPR(GPR_SP)))
-		return step_frameless(scan, frame, !(layout->changed & GPR(GPR_FP)), caller);
+		return step_frameless(scan, frame, fp_of_frameless(e), caller);
 	/* Right after a later change, %r15 may as well have been restored, or switched. */
 	if (layout->may_have_ended ||
 	    (e->lead.computed & GPR(GPR_SP) && layout->last_move - layout->entry > LEAF_PROLOGUE))
@@ -213,10 +224,39 @@ static bool step_v8(struct uscan *scan, struct uscan_frame *frame, const struct 
 	if (e->origin == FROM_NEARBY || e->origin == FROM_RETURNED)
 		return uscan_follow_rule(scan, frame, &uscan_v8_rule, caller);
 	if ((e->origin != FROM_ENTRY && e->origin != FROM_ELSEWHERE) || e->clues->uses_r14 ||
-	    !step_frameless(scan, frame, true, caller))
+	    !step_frameless(scan, frame, GPR_FP, caller))
 		return false;
 	caller->link = USCAN_V8;
 	return true;
+}
+
+/*
+ * HotSpot's interpreter keeps its caller's stack pointer in %r9, until it calls a
+ * method. That holds even while it resizes its frame, and has yet to link it again.
+ */
+static bool step_interpreter(struct uscan *scan, struct uscan_frame *frame,
+			     const struct evidence *e, struct uscan_frame *caller)
+{
+	struct call_site call;
+	unsigned long r9, link;
+	const u8 *insn;
+
+	if (!uscan_register(scan, GPR_HOTSPOT_FP, &r9))
+		return false;
+	if (e->lead.stage == USCAN_MOVED) {
+		insn = uscan_fetch(scan, frame->ip);
+		if (!insn || uinsn_kind(uinsn_op(insn)) != UINSN_STG ||
+		    uinsn_disp20(uinsn_bits(insn)) ||
+		    !uscan_register(scan, uinsn_field(uinsn_bits(insn), 8), &link) || link != r9)
+			return false;
+	} else if (e->lead.stage != USCAN_SETTLED || !uscan_read_word(scan, &link, frame->sp) ||
+		   (link != r9 && ~e->lead.computed & HOTSPOT_CALL_GPRS)) {
+		return false;
+	}
+	/* Or this may be a stub that the interpreter has called. */
+	return (e->lead.stage == USCAN_MOVED ||
+		uscan_call_before(scan, e->r14, &call) == USCAN_NO_CALL) &&
+	       uscan_link_hotspot(scan, frame, link, caller);
 }
 
 /* HotSpot stores %r14 before it makes a frame, and uses it for anything only while it has one. */
@@ -227,7 +267,7 @@ static bool step_hotspot(struct uscan *scan, struct uscan_frame *frame, const st
 		return false;
 	if (e->lead.stage != USCAN_ENTERING && !e->clues->saves_r14)
 		return e->clues->uses_r14 || e->lead.computed & GPR(GPR_RA);
-	if (e->lead.computed & GPR(GPR_RA) || !step_frameless(scan, frame, false, caller))
+	if (e->lead.computed & GPR(GPR_RA) || !step_frameless(scan, frame, 0, caller))
 		return false;
 	caller->link = USCAN_HOTSPOT;
 	return true;
@@ -241,7 +281,7 @@ static bool step_compiled(struct uscan *scan, struct uscan_frame *frame, const s
 
 	if (e->lead.restored & GPR(GPR_SP) && !e->clues->uses_saved && !e->clues->switches_stack &&
 	    !(e->lead.computed & SAVED_BY_PROLOGUE))
-		return step_frameless(scan, frame, true, caller);
+		return step_frameless(scan, frame, GPR_FP, caller);
 	if (e->layout.entry)
 		return !e->clues->call && step_leaf(scan, frame, e, caller);
 
@@ -249,7 +289,7 @@ static bool step_compiled(struct uscan *scan, struct uscan_frame *frame, const s
 	if (framed && owns_frame(scan, frame, e, &rule, caller))
 		return rule.trust == USCAN_SURE || uscan_is_borne_out(scan, frame, caller, &rule);
 	return !(framed && e->r14 == caller->ip) && is_leaf_after_all(scan, frame, e, framed) &&
-	       step_frameless(scan, frame, false, caller);
+	       step_frameless(scan, frame, 0, caller);
 }
 
 bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
@@ -264,11 +304,15 @@ bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 	    !uscan_enter_text(scan, e.pc) || scan->text->kind == USER_TEXT_UNKNOWN)
 		return false;
 	uscan_read_lead_in(scan, e.pc, &e.lead);
-	if (uscan_is_generated(scan, e.pc) && step_hotspot(scan, frame, &e, caller))
+	if (uscan_is_generated(scan, e.pc) &&
+	    (step_hotspot(scan, frame, &e, caller) ||
+	     (!clues->saves_r14 && step_interpreter(scan, frame, &e, caller))))
 		return true;
 
 	uscan_enter_text(scan, e.pc);
 	e.prologue = uscan_find_prologue(scan, e.pc, 0);
+	if (e.prologue > USCAN_NO_PROLOGUE && uscan_is_go_preemption(scan, e.prologue))
+		return false;
 	is_v8 = uscan_read_prologue(scan, e.prologue, e.pc, &rule) &&
 		uscan_link_of(&rule) == USCAN_V8;
 	if (is_v8 ? clues->gave_up : clues->returns_oddly)

@@ -12,7 +12,7 @@ ktap_print_header
 through chain,bpf go -e cpu-clock:u cases/work.go ./work
 through chain,bpf java cases/Work.java "${java[@]}" Work
 judge "java, with frame pointers" cases/Work.java "${java[@]}" -XX:+PreserveFramePointer Work
-judge "java, interpreted callers" cases/Work.java "${java[@]}" "${interpreted[@]}" Work
+judge "java, interpreted callers" -n 4000 cases/Work.java "${java[@]}" "${interpreted[@]}" Work
 through chain,bpf node cases/work.js "${node[@]}" compiled
 judge "node, interpreted callers" cases/work.js "${node[@]}" interpreted
 ktap_done
