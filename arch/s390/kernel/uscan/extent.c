@@ -233,20 +233,35 @@ void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long
 		};
 }
 
-/*
- * An interpreter's cold part leads to no return, but back to a @dispatch in the hot
- * part, which linkers put later. If the code at @pc does so, return that part's
- * prologue and its @layout, or else 0.
+/**
+ * uscan_find_hot_part() - see whether some code is an interpreter's cold part
+ * @scan:	the scanner
+ * @pc:		the code, which leads to no return
+ * @dispatch:	the indirect branch that it leads to instead, or 0
+ * @layout:	that of @pc, and then that of @dispatch if it is in a hot part
+ *
+ * Return: the hot part's prologue, USCAN_NO_PROLOGUE, or 0 if that cannot be told.
  */
 unsigned long uscan_find_hot_part(struct uscan *scan, unsigned long pc, unsigned long dispatch,
 				  struct uscan_layout *layout)
 {
-	unsigned long prologue = dispatch > pc ? uscan_find_prologue(scan, dispatch, pc) : 0;
+	/* GNU ld puts cold parts first, so one that comes later has to be plain to see. */
+	bool is_later = dispatch > pc && (layout->entry || layout->may_have_ended);
+	struct uscan_layout hot;
+	unsigned long prologue;
 
-	if (prologue <= USCAN_NO_PROLOGUE)
+	if (!dispatch || (!is_later && dispatch >= layout->entry))
+		return USCAN_NO_PROLOGUE;
+	if (scan->budget <= -USCAN_OVERDRAFT / 2)
 		return 0;
-	uscan_read_layout(scan, prologue, dispatch, layout);
-	return layout->entry ? 0 : prologue;
+	prologue = uscan_find_prologue(scan, dispatch, is_later ? pc : 0);
+	if (prologue <= USCAN_NO_PROLOGUE)
+		return prologue;
+	uscan_read_layout(scan, prologue, dispatch, &hot);
+	if (hot.entry)
+		return USCAN_NO_PROLOGUE;
+	*layout = hot;
+	return prologue;
 }
 
 /* Does the function at @entry branch to code that runs straight on to @pc? */

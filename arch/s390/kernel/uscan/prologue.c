@@ -13,6 +13,7 @@
 
 #define PROLOGUE_SIZE		256
 #define FIND_LIMIT		2048	/* units, which are enough for about 30 KB */
+#define PAGE_LIMIT		2560	/* and for a page that holds nothing but stores */
 
 #define STORE_LAST_BYTE		0x24	/* of stg and stmg */
 #define LDGR_SECOND_BYTE	0xc1
@@ -91,6 +92,8 @@ static int last_prologue(struct uscan *scan, u8 byte, unsigned int position, uns
 static unsigned long find_in_page(struct uscan *scan, unsigned long floor, unsigned long end,
 				  unsigned long pc)
 {
+	int limit = scan->budget - PAGE_LIMIT;
+
 	while (end > floor) {
 		unsigned int size = min(end - floor, USCAN_WINDOW - 2UL * sizeof(u32));
 		/* Read on into the previous window, for an instruction that lies in both. */
@@ -98,7 +101,7 @@ static unsigned long find_in_page(struct uscan *scan, unsigned long floor, unsig
 		int found;
 
 		end -= size;
-		if (!uscan_load_window(scan, end, size + overlap))
+		if (scan->budget <= limit || !uscan_load_window(scan, end, size + overlap))
 			return 0;
 		scan->budget -= size / 64;
 		found = last_prologue(scan, STORE_LAST_BYTE, 5, size);

@@ -53,8 +53,6 @@ static void judge_prologue(struct uscan *scan, unsigned long prologue, unsigned 
 	uscan_read_layout(scan, prologue, addr, &layout);
 	if (layout.entry)
 		rule->fp.how = USCAN_LOST;
-	if (!layout.entry && !layout.may_have_ended)
-		return;
 	prologue = uscan_find_hot_part(scan, addr, clues->dispatch, &layout);
 	if (uscan_read_prologue(scan, prologue, clues->dispatch, &hot) && has_save_area(&hot)) {
 		*rule = hot;

@@ -116,9 +116,7 @@ static void walk_on_allowance(struct shared_stack *stack, stack_trace_consume_fn
 	/* Another task is waiting for the CPU. */
 	if (need_resched())
 		budget = FREE_BUDGET;
-	WRITE_ONCE(stack->busy, true);
 	left = uscan_walk(consume, cookie, regs, &stack->code.mappings, budget, false);
-	WRITE_ONCE(stack->busy, false);
 	stack->allowance -= max(budget - left - FREE_BUDGET, 0);
 	stack->allowance = max_t(long, stack->allowance, -MAX_ALLOWANCE);
 }
@@ -131,7 +129,7 @@ static bool store(void *cookie, unsigned long ip)
 	return stack->nr < SHARED_DEPTH;
 }
 
-/* The CPU's copy, brought up to date; or NULL if it is in use. Interrupts are off. */
+/* The CPU's copy, up to date, or NULL. Interrupts must be off until put_shared_stack(). */
 static struct shared_stack *get_shared_stack(const struct pt_regs *regs)
 {
 	struct shared_stack *stack = this_cpu_ptr(&shared_stacks);
@@ -140,6 +138,8 @@ static struct shared_stack *get_shared_stack(const struct pt_regs *regs)
 
 	if (in_nmi() || stack->busy)
 		return NULL;
+	stack->busy = true;
+	barrier();
 	moment = (struct moment){
 		.task = current,
 		.mm = current->mm,
@@ -162,6 +162,12 @@ static struct shared_stack *get_shared_stack(const struct pt_regs *regs)
 	return stack;
 }
 
+static void put_shared_stack(struct shared_stack *stack)
+{
+	barrier();
+	stack->busy = false;
+}
+
 /**
  * uscan_perf_callchain() - add the user stack to a call chain in one piece
  * @ctx:	the call chain
@@ -176,6 +182,7 @@ bool uscan_perf_callchain(struct perf_callchain_entry_ctx *ctx, const struct pt_
 	struct perf_callchain_entry *entry = ctx->entry;
 	struct shared_stack *stack;
 	unsigned int nr;
+	bool is_enough;
 
 	if (!current->mm || psw_bits(regs->psw).eaba != PSW_BITS_AMODE_64BIT ||
 	    ctx->contexts_maxed || ctx->nr >= ctx->max_stack)
@@ -183,15 +190,18 @@ bool uscan_perf_callchain(struct perf_callchain_entry_ctx *ctx, const struct pt_
 
 	guard(irqsave)();
 	stack = get_shared_stack(regs);
-	nr = ctx->max_stack - ctx->nr;
-	if (!stack || (stack->nr == SHARED_DEPTH && nr > SHARED_DEPTH))
+	if (!stack)
 		return false;
-
-	nr = min(nr, stack->nr);
-	memcpy(entry->ip + entry->nr, stack->ips, nr * sizeof(stack->ips[0]));
-	entry->nr += nr;
-	ctx->nr += nr;
-	return true;
+	nr = ctx->max_stack - ctx->nr;
+	is_enough = stack->nr < SHARED_DEPTH || nr <= SHARED_DEPTH;
+	if (is_enough) {
+		nr = min(nr, stack->nr);
+		memcpy(entry->ip + entry->nr, stack->ips, nr * sizeof(stack->ips[0]));
+		entry->nr += nr;
+		ctx->nr += nr;
+	}
+	put_shared_stack(stack);
+	return is_enough;
 }
 
 struct deep_walk {
@@ -215,7 +225,7 @@ void uscan_walk_shared(stack_trace_consume_fn consume, void *cookie, const struc
 {
 	struct deep_walk deep = { consume, cookie, SHARED_DEPTH };
 	struct shared_stack *stack;
-	unsigned int i;
+	unsigned int i = 0;
 
 	guard(irqsave)();
 	stack = get_shared_stack(regs);
@@ -223,10 +233,9 @@ void uscan_walk_shared(stack_trace_consume_fn consume, void *cookie, const struc
 		uscan_walk(consume, cookie, regs, NULL, USCAN_WALK_BUDGET, false);
 		return;
 	}
-	for (i = 0; i < stack->nr; i++) {
-		if (!consume(cookie, stack->ips[i]))
-			return;
-	}
-	if (stack->nr == SHARED_DEPTH)
+	while (i < stack->nr && consume(cookie, stack->ips[i]))
+		i++;
+	if (i == SHARED_DEPTH)
 		walk_on_allowance(stack, consume_deep, &deep, regs);
+	put_shared_stack(stack);
 }

@@ -161,18 +161,30 @@ static bool callee_keeps_chain(struct uscan *scan, const struct uscan_frame *fra
 	       uscan_read_word(scan, &chain, frame->callee_sp) && chain == frame->sp;
 }
 
+static bool is_part_of(struct uscan *scan, unsigned long entry, unsigned long ip)
+{
+	return scan->budget > 0 && uscan_enter_text(scan, entry) &&
+	       ((entry < ip && uscan_is_one_function(scan, entry, ip)) ||
+		uscan_has_cold_part(scan, entry, ip));
+}
+
 /* The second witness for a rule that is only USCAN_LIKELY, and has led to @caller */
 bool uscan_is_borne_out(struct uscan *scan, struct uscan_frame *frame, struct uscan_frame *caller,
 			const struct uscan_rule *rule)
 {
+	unsigned long chain, entry;
 	struct uscan_rule own;
-	unsigned long chain;
 
 	if (rule->sp.how != USCAN_LOAD)
 		return false;
-	if (!find_entry(scan, caller, &own))
+	entry = find_entry(scan, caller, &own);
+	if (!entry)
 		return skips_nothing(scan, frame, caller);
 	if (own.sp.offset == rule->sp.offset) {
+		/* An outer function's rule fits too, if %r11 is still that function's. */
+		if (rule->sp.base == GPR_FP && frame->rule.trust != USCAN_SURE &&
+		    !skips_nothing(scan, frame, caller) && !is_part_of(scan, entry, frame->ip))
+			return false;
 		if (own.sp.base == rule->sp.base)
 			carry_fp(scan, frame, own.fp, caller);
 		return true;

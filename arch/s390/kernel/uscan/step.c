@@ -3,6 +3,8 @@
  * Move from a frame to its caller's, by the best evidence that there is.
  */
 
+#include <linux/minmax.h>
+
 #include "internal.h"
 
 #define COST_FRAME	12
@@ -14,7 +16,7 @@ static __always_inline bool has_reserve(struct uscan *scan)
 	if (likely(scan->budget > 0))
 		return true;
 	if (!scan->floor)
-		scan->floor = scan->budget - RESERVE;
+		scan->floor = max(scan->budget - RESERVE, -USCAN_OVERDRAFT);
 	return scan->budget > scan->floor;
 }
 
@@ -48,18 +50,21 @@ static bool step_without_fp(struct uscan *scan, struct uscan_frame *frame,
 			    struct uscan_frame *caller)
 {
 	struct uscan_rule rule = frame->rule;
+	unsigned long fp = frame->sp;
 	struct uscan_layout layout;
 
 	if (frame->fp || rule.trust < USCAN_LIKELY || rule.sp.base != GPR_FP ||
 	    scan->budget <= 0 || !uscan_enter_text(scan, frame->ip))
 		return false;
 	uscan_read_layout(scan, uscan_find_prologue(scan, frame->ip, 0), frame->ip, &layout);
-	if (!layout.allocates)
-		frame->fp = frame->sp;
-	else if (!uscan_register(scan, GPR_FP, &frame->fp))
+	if (layout.allocates && (!uscan_register(scan, GPR_FP, &fp) || fp < frame->sp))
 		return false;
+	frame->fp = fp;
 	rule.trust = USCAN_LIKELY;
-	return step_by_rule(scan, frame, &rule, caller);
+	if (step_by_rule(scan, frame, &rule, caller))
+		return true;
+	frame->fp = 0;
+	return false;
 }
 
 /* Try the ways that read less, or need less, than a rule. */
@@ -101,7 +106,8 @@ static bool step_as_calling(struct uscan *scan, const struct uscan_frame *frame,
 		.ip = clues->call, .sp = frame->sp, .fp = clues->keeps_fp ? frame->fp : 0,
 	};
 
-	if (!calling.ip || clues->is_root || uscan_is_generated(scan, calling.ip))
+	if (!calling.ip || clues->is_root || !has_reserve(scan) ||
+	    uscan_is_generated(scan, calling.ip))
 		return false;
 	uscan_rule_at_return(scan, calling.ip, &calling.rule);
 	return calling.rule.exit == USCAN_RETURNS && step_otherwise(scan, &calling, caller);

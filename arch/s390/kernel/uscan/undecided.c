@@ -56,7 +56,7 @@ static enum origin origin_of_r14(struct uscan *scan, struct evidence *e)
 	if (uscan_call_before(scan, e->r14, &e->call) == USCAN_NO_CALL)
 		return scan->text->kind == USER_TEXT_UNKNOWN ? FROM_UNKNOWN : FROM_NO_CALL;
 	to = e->call.to;
-	if (e->r14 == e->pc || (to && to != e->pc && !uscan_may_lead_to(scan, to, e->pc)))
+	if (e->r14 == e->clues->last || (to && to != e->pc && !uscan_may_lead_to(scan, to, e->pc)))
 		return FROM_RETURNED;
 	if (to == e->pc || (e->prologue && to > e->prologue && to < e->pc))
 		return FROM_ENTRY;
@@ -77,23 +77,22 @@ static bool uses_saved_registers(const struct evidence *e)
 	return e->clues->uses_saved || (e->lead.computed | e->lead.read) & SAVED_BY_PROLOGUE;
 }
 
-/* Only the prologue can have saved the registers that the code goes on to change. */
-static void read_layout(struct uscan *scan, struct evidence *e)
+/* Fails if the code may be a cold part, and that cannot be told. */
+static bool read_layout(struct uscan *scan, struct evidence *e)
 {
-	unsigned long dispatch = e->clues->dispatch, prologue = 0;
-	struct uscan_layout hot;
+	unsigned long hot;
 
 	uscan_read_layout(scan, e->prologue, e->pc, &e->layout);
-	if (e->layout.entry || e->layout.may_have_ended)
-		prologue = uscan_find_hot_part(scan, e->pc, dispatch, &hot);
 	/* A cold part is laid out like a leaf, but has the frame of the code that it leads to. */
-	if (prologue) {
-		e->pc = dispatch;
-		e->prologue = prologue;
-		e->layout = hot;
+	hot = uscan_find_hot_part(scan, e->pc, e->clues->dispatch, &e->layout);
+	if (hot > USCAN_NO_PROLOGUE) {
+		e->pc = e->clues->dispatch;
+		e->prologue = hot;
 	}
+	/* Only the prologue can have saved the registers that the code goes on to change. */
 	if (e->clues->uses_saved && !e->layout.may_save && !e->layout.entry)
 		e->layout.may_have_ended = false;
+	return hot;
 }
 
 /* @fp is the register that holds the caller's %r11, or 0 if none is known to. */
@@ -208,7 +207,7 @@ static bool is_leaf_after_all(struct uscan *scan, const struct uscan_frame *fram
 	if (e->origin != FROM_ELSEWHERE || uses_saved_registers(e))
 		return false;
 	/* A call that has returned may have been made in this function's cold part. */
-	if (framed && uscan_is_near(e->r14, e->pc)) {
+	if (framed && (uscan_is_near(e->r14, e->pc) || uscan_is_near(e->r14, e->clues->last))) {
 		uscan_rule_at_return(scan, e->r14, &rule);
 		if (rule.trust != USCAN_SURE)
 			return false;
@@ -317,8 +316,8 @@ bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 		uscan_link_of(&rule) == USCAN_V8;
 	if (is_v8 ? clues->gave_up : clues->returns_oddly)
 		return false;
-	if (!is_v8)
-		read_layout(scan, &e);
+	if (!is_v8 && !read_layout(scan, &e))
+		return false;
 	e.origin = origin_of_r14(scan, &e);
 	return is_v8 ? step_v8(scan, frame, &e, caller) : step_compiled(scan, frame, &e, caller);
 }

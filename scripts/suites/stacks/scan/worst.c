@@ -8,6 +8,7 @@
  * back chain leads to the next, so that only the budget ends the walk.
  *
  * Signal frames that each take a fault must use up that budget, not add to it.
+ * The sample can also fall inside such code.
  */
 #include <err.h>
 #include <signal.h>
@@ -30,6 +31,8 @@
 #define FRAMES		200
 #define FRAME_WORDS	20
 #define SIGNALS		90
+
+typedef __typeof__(touch) toucher;
 
 struct pattern {
 	const char *name;
@@ -97,8 +100,28 @@ static void forge_signals(unsigned long *callers)
 	}
 }
 
+/*
+ * A function that touches its argument and returns by a jump that cannot be
+ * foreseen. That jump, and a call that it might make, each end another page.
+ */
+static toucher *write_inside(__u16 *code)
+{
+	const __u16 entry[] = {
+		0xe300, 0x2000, 0x0004,			/* lg %r0,0(%r2) */
+		0xec22, PAGE - 3, 0x6064,		/* cgrjne %r2,%r2,call */
+		0xa7f4, 2 * PAGE - 6,			/* j jump */
+	};
+	const __u16 call[] = { 0x0de1, 0xa7f4, PAGE - 1 };
+	const __u16 jump[] = { 0xa719, 0x0000, 0xb981, 0x001e, 0x07f1 };
+
+	code += PAGE / 2 - 8;
+	memcpy(code + PAGE, call, sizeof(call));
+	memcpy(code + 2 * PAGE, jump, sizeof(jump));
+	return (toucher *)memcpy(code, entry, sizeof(entry));
+}
+
 /* The least of a few, since a timer interrupt may fall into one. */
-static long fault_cost(void *page, unsigned long *sp)
+static long fault_cost(toucher *touch_it, void *page, unsigned long *sp)
 {
 	long least = -1;
 
@@ -106,9 +129,11 @@ static long fault_cost(void *page, unsigned long *sp)
 		struct timespec start, end;
 		long cost;
 
+		/* The CPU earns back what the last walk has spent. */
+		usleep(10000);
 		madvise(page, PAGE, MADV_DONTNEED);
 		clock_gettime(CLOCK_MONOTONIC, &start);
-		touch(page, sp);
+		touch_it(page, sp);
 		clock_gettime(CLOCK_MONOTONIC, &end);
 		cost = (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec;
 		if (least < 0 || cost < least)
@@ -145,29 +170,31 @@ int main(int argc, char **argv)
 	}
 	forge_signals(callers);
 
-	base = fault_cost(page, callers);
+	base = fault_cost(touch, page, callers);
 	if (event_open(&attr, 0, -1, -1) < 0)
 		err(2, "perf_event_open");
-	printf("%8s %8s %8s\n", "ahead", "signals", "prologue");
+	printf("%8s %8s %8s %8s\n", "ahead", "signals", "prologue", "inside");
 	for (const struct pattern *pattern = patterns; pattern->name; pattern++) {
-		long ahead, signals, behind;
+		long ahead, signals, behind, inside;
 
 		for (long at = 0; at < CODE_SIZE / 4; at++)
 			code[at] = pattern->code[at % pattern->halfwords];
 		memcpy(middle, code, CODE_SIZE / 2);
 		middle[-1] = 0x0de1;
-		ahead = fault_cost(page, callers) - base;
-		signals = fault_cost(page, stack.below_signals) - base;
+		ahead = fault_cost(touch, page, callers) - base;
+		signals = fault_cost(touch, page, stack.below_signals) - base;
 
 		/* The same as the body of a prologue, with no way forward. */
 		memcpy(middle - 123, (__u16[]){ 0xebef, 0xf070, 0x0024 }, 6);
 		for (long at = 0; at < 119; at++)
 			middle[at - 120] = pattern->code[at % pattern->halfwords];
 		middle[0] = 0;
-		behind = fault_cost(page, callers) - base;
+		behind = fault_cost(touch, page, callers) - base;
 
-		printf("%8ld %8ld %8ld  %s\n", ahead, signals, behind, pattern->name);
-		worst = MAX(worst, MAX(ahead, behind));
+		inside = fault_cost(write_inside(code + 8 * PAGE), page, NULL) - base;
+
+		printf("%8ld %8ld %8ld %8ld  %s\n", ahead, signals, behind, inside, pattern->name);
+		worst = MAX(MAX(worst, inside), MAX(ahead, behind));
 		worst_signals = MAX(worst_signals, signals);
 	}
 	if (worst_signals > worst)
