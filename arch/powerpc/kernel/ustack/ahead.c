@@ -431,20 +431,19 @@ static bool is_prologue(struct reading *r, u32 insn)
 	       !ustack_call_needs_no_frame(r->walk, lr - INSN_SIZE);
 }
 
-/*
- * HotSpot's interpreter enters a method with a return address that it has made up,
- * and grows the caller's frame before it saves that address there.
- */
-static bool is_method_entry(struct reading *r, u32 insn)
+/* HotSpot's interpreter grows its caller's frame, and then saves its return address there. */
+static bool is_method_entry(struct reading *r, unsigned long addr, u32 insn)
 {
 	struct ustack *walk = r->walk;
 	unsigned long saved;
+	u32 before;
 
 	return is_std(insn) && get_ra(insn) == _R1 && ds_field(insn) == LR_SAVE &&
-	       walk->frame.kind == FRAME_INTERRUPTED && !r->is_guess &&
-	       (r->path.written & (BIT_ULL(_R1) | BIT_ULL(REG_LR))) == BIT_ULL(_R1) &&
+	       ustack_insn(walk, addr - INSN_SIZE, &before) && is_push(before) &&
+	       get_rs(before) != _R1 && walk->frame.kind == FRAME_INTERRUPTED &&
+	       !(r->path.written & BIT_ULL(REG_LR)) &&
 	       ustack_reg(walk, &r->path.now, get_rs(insn), &saved) &&
-	       saved == walk->frame.reg[REG_LR] && ustack_call_site(walk, saved) == SITE_GENERATED;
+	       saved == walk->frame.reg[REG_LR] && ustack_is_generated(walk, addr);
 }
 
 static bool follow(struct reading *r)
@@ -472,7 +471,7 @@ static bool follow(struct reading *r)
 			path_forget(&r->path, BIT_ULL(get_rt(insn)));
 		return now->known & BIT_ULL(_R1);
 	default:
-		if (is_method_entry(r, insn)) {
+		if (is_method_entry(r, addr, insn)) {
 			*now = r->walk->frame;
 			r->path.sp = SP_FOLLOWED;
 			r->walk->stores.nr = 0;

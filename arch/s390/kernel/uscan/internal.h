@@ -330,6 +330,12 @@ bool uscan_follow_chain(struct uscan *scan, const struct uscan_frame *frame,
 bool uscan_keeps_chain(struct uscan *scan, const struct uscan_frame *frame,
 		       const struct uscan_frame *caller);
 
+/* hotspot.c: interrupted code that a Java runtime has generated */
+
+bool uscan_step_hotspot(struct uscan *scan, const struct uscan_frame *frame,
+			const struct uscan_clues *clues, const struct uscan_lead_in *lead,
+			struct uscan_frame *caller);
+
 /* undecided.c: interrupted code that shows no way out */
 
 bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,

@@ -16,7 +16,7 @@ static __always_inline bool has_reserve(struct uscan *scan)
 	if (likely(scan->budget > 0))
 		return true;
 	if (!scan->floor)
-		scan->floor = max(scan->budget - RESERVE, -USCAN_OVERDRAFT);
+		scan->floor = max(scan->budget - RESERVE, scan->lowest);
 	return scan->budget > scan->floor;
 }
 

@@ -9,11 +9,16 @@
 
 #include "internal.h"
 
+#define MAX_WORK	19456
+#define LEAST_OVERDRAFT	3072
+
 void uscan_init(struct uscan *scan, struct uscan_mappings *mappings, int budget)
 {
 	static const struct user_text nothing = { .kind = USER_TEXT_NONE };
 
 	scan->budget = budget;
+	/* A walk with a small budget can afford a larger overdraft. */
+	scan->lowest = max(min(budget - MAX_WORK, -LEAST_OVERDRAFT), -USCAN_OVERDRAFT);
 	scan->floor = 0;
 	scan->missed = false;
 	scan->unfinished = false;

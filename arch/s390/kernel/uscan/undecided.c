@@ -13,8 +13,6 @@
 #include "internal.h"
 
 #define LEAF_PROLOGUE	32
-#define GPR_HOTSPOT_FP	9
-#define HOTSPOT_CALL_GPRS	(GPR(9) | GPR(10))	/* the method, and the stack pointer */
 
 /* Where the value of %r14 comes from */
 enum origin {
@@ -229,49 +227,6 @@ static bool step_v8(struct uscan *scan, struct uscan_frame *frame, const struct 
 	return true;
 }
 
-/*
- * HotSpot's interpreter keeps its caller's stack pointer in %r9, until it calls a
- * method. That holds even while it resizes its frame, and has yet to link it again.
- */
-static bool step_interpreter(struct uscan *scan, struct uscan_frame *frame,
-			     const struct evidence *e, struct uscan_frame *caller)
-{
-	struct call_site call;
-	unsigned long r9, link;
-	const u8 *insn;
-
-	if (!uscan_register(scan, GPR_HOTSPOT_FP, &r9))
-		return false;
-	if (e->lead.stage == USCAN_MOVED) {
-		insn = uscan_fetch(scan, frame->ip);
-		if (!insn || uinsn_kind(uinsn_op(insn)) != UINSN_STG ||
-		    uinsn_disp20(uinsn_bits(insn)) ||
-		    !uscan_register(scan, uinsn_field(uinsn_bits(insn), 8), &link) || link != r9)
-			return false;
-	} else if (e->lead.stage != USCAN_SETTLED || !uscan_read_word(scan, &link, frame->sp) ||
-		   (link != r9 && ~e->lead.computed & HOTSPOT_CALL_GPRS)) {
-		return false;
-	}
-	/* Or this may be a stub that the interpreter has called. */
-	return (e->lead.stage == USCAN_MOVED ||
-		uscan_call_before(scan, e->r14, &call) == USCAN_NO_CALL) &&
-	       uscan_link_hotspot(scan, frame, link, caller);
-}
-
-/* HotSpot stores %r14 before it makes a frame, and uses it for anything only while it has one. */
-static bool step_hotspot(struct uscan *scan, struct uscan_frame *frame, const struct evidence *e,
-			 struct uscan_frame *caller)
-{
-	if (e->lead.stage > USCAN_ENTERING || !uscan_follow_hotspot(scan, frame, caller))
-		return false;
-	if (e->lead.stage != USCAN_ENTERING && !e->clues->saves_r14)
-		return e->clues->uses_r14 || e->lead.computed & GPR(GPR_RA);
-	if (e->lead.computed & GPR(GPR_RA) || !step_frameless(scan, frame, 0, caller))
-		return false;
-	caller->link = USCAN_HOTSPOT;
-	return true;
-}
-
 static bool step_compiled(struct uscan *scan, struct uscan_frame *frame, const struct evidence *e,
 			  struct uscan_frame *caller)
 {
@@ -303,9 +258,7 @@ bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 	    !uscan_enter_text(scan, e.pc) || scan->text->kind == USER_TEXT_UNKNOWN)
 		return false;
 	uscan_read_lead_in(scan, e.pc, &e.lead);
-	if (uscan_is_generated(scan, e.pc) &&
-	    (step_hotspot(scan, frame, &e, caller) ||
-	     (!clues->saves_r14 && step_interpreter(scan, frame, &e, caller))))
+	if (uscan_is_generated(scan, e.pc) && uscan_step_hotspot(scan, frame, clues, &e.lead, caller))
 		return true;
 
 	uscan_enter_text(scan, e.pc);

@@ -105,7 +105,8 @@ struct uscan_mappings {
 /* Working storage for one walk. Only @budget is the caller's business. */
 struct uscan {
 	int budget;
-	int floor;			/* where the walk ends, once @budget has run out */
+	int lowest;			/* how far @budget may be overdrawn by cheap steps */
+	int floor;			/* where those end, once @budget has run out */
 	bool missed;			/* some code was not in memory */
 	bool unfinished;		/* a search will get further next time */
 	const struct user_text *text;	/* the code being read, among @mappings */
