@@ -36,8 +36,8 @@
  * @start:	its first instruction
  * @end:	the branch at its end, or whatever else stopped the look ahead
  * @insn:	that branch, or 0 if no trap is expected
- * @simple:	@insn, or 0 if @has_cas, @stores or @doomed is set
  * @mask:	with ATOMIC_VALUE, selects the X-form instructions to look at
+ * @simple:	@insn, or 0 if @has_cas, @stores or @doomed is set
  * @has_cas:	the branch is in the middle of @cas
  * @stores:	it has a store-conditional
  * @interrupts:	this CPU's count when that was found
@@ -53,8 +53,8 @@ struct block {
 	u32 __user *start;
 	u32 __user *end;
 	u32 insn;
-	u32 simple;
 	u32 mask;
+	u32 simple;
 	bool has_cas;
 	bool stores;
 	u64 interrupts;
@@ -288,8 +288,10 @@ static __always_inline bool try_to_report(const struct block *block, const struc
 	if (likely((insn & PLAIN_BC_MASK) == OP_BC << 26 && offset != 4)) {
 		if (moved == 4)
 			return perf_sw_branch_try_not_taken();
-		return moved == offset && branch_is_conditional(insn) &&
-		       perf_sw_branch_try_taken(block_end(block), regs->nip, PERF_BR_COND);
+		return moved == offset &&
+		       perf_sw_branch_try_taken(block_end(block), regs->nip,
+						branch_is_conditional(insn) ? PERF_BR_COND :
+									      PERF_BR_UNCOND);
 	}
 
 	taken = was_taken(insn, regs);
