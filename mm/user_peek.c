@@ -377,10 +377,8 @@ static void name_text(const struct mapping *map, struct user_text *text)
 		return;
 
 	/* A new file could be rewritten under the same ctime, but is then mapped anew. */
-	if (fresh)
-		key = ~key + map->generation;
 	if (fresh || map->anon_vma)
-		key = private_key(map, key);
+		key = private_key(map, ~key + map->generation);
 	if (map->ops)
 		text->kind = fresh || map->anon_vma ? USER_TEXT_PATCHED : USER_TEXT_FILE;
 	text->key = key + ((u64)map->pgoff << PAGE_SHIFT) - map->start;

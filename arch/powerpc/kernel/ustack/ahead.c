@@ -182,12 +182,31 @@ static void answer(struct reading *r, enum ahead found, int more_steps)
 	r->steps = min(r->steps, more_steps);
 }
 
+/* clone()'s child goes straight from its call to an exit, and what follows that is not its own. */
+static bool is_exiting(struct reading *r, unsigned long lr)
+{
+	unsigned long ip = r->walk->frame.ip;
+	bool made_system_call = false;
+	u32 insn;
+
+	if (r->path.written & BIT_ULL(REG_LR) || ip - lr > MAX_JUMP_INSNS * INSN_SIZE ||
+	    !ustack_insn(r->walk, lr - INSN_SIZE, &insn) || !is_call(insn))
+		return false;
+	for (; lr < ip; lr += INSN_SIZE) {
+		if (!ustack_insn(r->walk, lr, &insn) || is_branch(insn) || is_mtlr(insn) ||
+		    always_traps(insn))
+			return false;
+		made_system_call |= get_op(insn) == OP_SC;
+	}
+	return made_system_call;
+}
+
 static void leave_by_lr(struct reading *r, enum ahead found, int more_steps)
 {
 	struct ustack_frame *now = &r->path.now;
 	unsigned long lr;
 
-	if (ustack_reg(r->walk, now, REG_LR, &lr) &&
+	if (ustack_reg(r->walk, now, REG_LR, &lr) && !is_exiting(r, lr) &&
 	    ustack_return_to(r->walk, now, lr, frame_sp(now), FRAME_RETURNED))
 		answer(r, found, more_steps);
 }
@@ -304,6 +323,20 @@ static bool jumps_to_lr(struct reading *r)
 	       ctr == lr && lr != r->walk->frame.ip;
 }
 
+/* A jump just after r1 has been loaded from a context, as in Go's scheduler, is no tail call. */
+static bool resumes_context(struct ustack *walk, unsigned long addr)
+{
+	u32 insn;
+
+	for (int i = 1; i <= MAX_JUMP_INSNS; i++) {
+		if (!ustack_insn(walk, addr - i * INSN_SIZE, &insn) || is_branch(insn))
+			break;
+		if (is_ld(insn) && get_rt(insn) == _R1)
+			return get_ra(insn) != _R1 && get_ra(insn) != _R31;
+	}
+	return false;
+}
+
 /**
  * struct jump - how an indirect jump gets its target
  * @reg:	the register that CTR is set from, or 0 if it is a sum or is not known
@@ -352,6 +385,8 @@ static bool follow_jump(struct reading *r, unsigned long addr)
 	}
 	/* The ABI passes a function its own address in r12. */
 	if (jump.reg == _R12) {
+		if (resumes_context(r->walk, addr))
+			return false;
 		if (r->path.written & (BIT_ULL(_R1) | BIT_ULL(REG_LR)))
 			leave_by_lr(r, AHEAD_CALLER, GRACE_STEPS);
 		else

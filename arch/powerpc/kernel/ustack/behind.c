@@ -27,7 +27,7 @@
  * @pushed:	the instruction that makes the frame has been passed
  * @sure:	the frame is made on every path to the instruction
  * @lost_lr:	there is an scv, or a call that needs no frame
- * @reads_lr:	the prologue has an mflr r0, with which compilers save LR
+ * @reads_lr:	there is an mflr r0, with which compilers save LR
  * @sets_lr:	there is an mtlr
  * @at_start:	there is no frame where the search ended
  */
@@ -114,7 +114,7 @@ static bool note(struct ustack *walk, struct history *h, unsigned long addr, u32
 			h->sure = false;
 		h->crossed |= !h->pushed && ends_block(insn);
 	} else if (insn == PPC_RAW_MFLR(_R0)) {
-		h->reads_lr |= h->pushed;
+		h->reads_lr = true;
 	} else if (is_mtlr(insn)) {
 		h->sets_lr = true;
 	} else if (is_push(insn)) {

@@ -25,6 +25,9 @@
 
 #define FIXED_FRAME_SIZE	32
 
+#define MAX_CLOCK_INSNS	96
+#define GPR_KEPT_SP	15
+
 /* A goroutine returns to the second instruction of goexit, which is a call. */
 bool ustack_is_goexit(struct ustack *walk, unsigned long ret)
 {
@@ -181,4 +184,27 @@ enum step ustack_leave_go(struct ustack *walk, struct ustack_frame *frame, unsig
 		return STEP_UNKNOWN;
 	frame->known |= has_goroutine;
 	return STEP_DONE;
+}
+
+/* Go reads the time on the system stack, and keeps the address of its own frame in r15. */
+bool ustack_leave_go_clock(struct ustack *walk, struct ustack_frame *frame)
+{
+	unsigned long sp, ret, prologue, addr;
+	u32 insn;
+
+	if (!ustack_reg(walk, frame, GPR_KEPT_SP, &sp) || !ustack_word(walk, sp, &ret) ||
+	    ustack_call_site(walk, ret) != SITE_CALL)
+		return false;
+	prologue = prologue_of_callee(walk, ret);
+	if (frame->ip - prologue > MAX_CLOCK_INSNS * INSN_SIZE)
+		return false;
+	for (addr = prologue; addr < frame->ip; addr += INSN_SIZE) {
+		if (!ustack_insn(walk, addr, &insn) || is_branch(insn))
+			break;
+		if (insn == PPC_RAW_MR(GPR_KEPT_SP, _R1))
+			return ustack_insn(walk, prologue, &insn) &&
+			       ustack_return_to(walk, frame, ret, sp - ds_field(insn),
+						FRAME_CALLING);
+	}
+	return false;
 }

@@ -228,11 +228,13 @@ bool ustack_switched_stacks(struct ustack *walk, unsigned long ip);
 
 /* go.c, throw.c, v8.c */
 enum step ustack_leave_go(struct ustack *walk, struct ustack_frame *frame, unsigned long ret);
+bool ustack_leave_go_clock(struct ustack *walk, struct ustack_frame *frame);
 bool ustack_is_cgo_call(struct ustack *walk, unsigned long ip);
 bool ustack_is_preemption(struct ustack *walk, unsigned long ip);
 bool ustack_is_goexit(struct ustack *walk, unsigned long ret);
 enum step ustack_leave_thrower(struct ustack *walk, struct ustack_frame *frame);
 enum step ustack_leave_v8(struct ustack *walk, struct ustack_frame *frame, unsigned long top);
+bool ustack_leave_regexp(struct ustack *walk, struct ustack_frame *frame);
 bool ustack_in_v8(struct ustack *walk, struct ustack_frame *frame);
 
 /* walk.c */

@@ -25,6 +25,9 @@
 #define ABI_FRAME_SIZE	96
 #define MAX_EXIT_WORDS	24
 
+#define REGEXP_LINK	48
+#define MAX_REGEXP_FRAME 4096
+
 /* V8's default limit on a whole stack is a little below this. */
 #define MAX_FRAME_SIZE	SZ_1M
 
@@ -121,4 +124,21 @@ enum step ustack_leave_v8(struct ustack *walk, struct ustack_frame *frame, unsig
 		return STEP_UNKNOWN;
 	set_reg(frame, _R31, link);
 	return STEP_DONE;
+}
+
+/* A compiled regular expression points r31 at the registers that it has saved, r31 last. */
+bool ustack_leave_regexp(struct ustack *walk, struct ustack_frame *frame)
+{
+	unsigned long saved, fp, ret, link, next;
+
+	if (!ustack_is_generated(walk, frame->ip) || !ustack_reg(walk, frame, _R31, &saved) ||
+	    saved - frame_sp(frame) > MAX_REGEXP_FRAME ||
+	    !ustack_word(walk, saved + REGEXP_LINK, &fp) ||
+	    !ustack_word(walk, saved + REGEXP_LINK + RECORD_RETURN, &ret) ||
+	    ustack_call_site(walk, ret) != SITE_CALL ||
+	    !read_record(walk, fp, saved, &link, &next) ||
+	    !ustack_return_to(walk, frame, ret, saved + REGEXP_LINK + RECORD_END, FRAME_V8))
+		return false;
+	set_reg(frame, _R31, fp);
+	return true;
 }

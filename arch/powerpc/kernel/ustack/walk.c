@@ -88,7 +88,8 @@ static bool leave_by_code(struct ustack *walk, bool to_return)
 		return true;
 	}
 	return ahead != AHEAD_ROOT && !to_return && walk->frame.kind == FRAME_INTERRUPTED &&
-	       weigh(walk, ahead, &caller);
+	       (weigh(walk, ahead, &caller) || ustack_leave_go_clock(walk, &walk->frame) ||
+		ustack_leave_regexp(walk, &walk->frame));
 }
 
 static bool leave(struct ustack *walk)

@@ -14,6 +14,9 @@
 
 /* An adapter grows the caller's frame by no more than this. */
 #define MAX_GROWTH	4096
+#define MAX_STUB_SIZE	256
+
+#define JG		0xc0f4
 
 /* The link at %r15, or the one that is about to be stored there */
 static bool read_link(struct uscan *scan, const struct uscan_frame *frame,
@@ -56,6 +59,20 @@ static bool is_interpreting(struct uscan *scan, const struct uscan_lead_in *lead
 	       uscan_call_before(scan, r14, &call) == USCAN_NO_CALL;
 }
 
+/* Has the call before %r14 led straight here, to a stub that looks a method up? */
+static bool is_dispatching(struct uscan *scan, const struct uscan_frame *frame, unsigned long r14)
+{
+	struct call_site call;
+
+	if (!uscan_is_generated(scan, r14) || uscan_call_before(scan, r14, &call) != USCAN_NO_RULE)
+		return false;
+	/* Until the next safepoint, a call that has been changed goes by "iihf; iilf; jg". */
+	if (frame->ip - call.to >= MAX_STUB_SIZE && uscan_is_generated(scan, call.to) &&
+	    uscan_load_window(scan, call.to + 12, 6) && uinsn_bits(scan->window) >> 48 == JG)
+		call.to += 12 + 2 * uinsn_imm32(uinsn_bits(scan->window));
+	return frame->ip - call.to < MAX_STUB_SIZE && r14 - call.to >= MAX_STUB_SIZE;
+}
+
 /* Is the code on its way into a method? Then return the caller's stack pointer. */
 static unsigned long find_sender(struct uscan *scan, const struct uscan_frame *frame,
 				 unsigned long r14, unsigned long link)
@@ -83,6 +100,8 @@ bool uscan_step_hotspot(struct uscan *scan, const struct uscan_frame *frame,
 			return has_r14 && step_frameless(r14, frame->sp, frame, caller);
 		if (clues->uses_r14 || !has_r14)
 			return true;
+		if (caller->ip != r14 && is_dispatching(scan, frame, r14))
+			return step_frameless(r14, frame->sp, frame, caller);
 	}
 
 	if (!read_link(scan, frame, lead, &link) || !uscan_link_hotspot(scan, frame, link, caller))

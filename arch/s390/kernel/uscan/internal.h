@@ -105,6 +105,7 @@ void uscan_read_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_
 void uscan_read_short_lead_in(struct uscan *scan, unsigned long pc, struct uscan_lead_in *lead);
 unsigned long uscan_first_case(struct uscan *scan, const struct uscan_lead_in *lead,
 			       unsigned int gpr, u64 bits);
+bool uscan_has_before(struct uscan *scan, unsigned long pc, unsigned long most, u64 mask, u64 bits);
 bool uscan_has_computed_r14(struct uscan *scan, unsigned long pc);
 bool uscan_clears_chain(struct uscan *scan, unsigned long pc);
 bool uscan_is_plt_branch(struct uscan *scan, unsigned long pc);
@@ -203,8 +204,11 @@ extern const struct uscan_rule uscan_v8_rule;
 bool uscan_is_v8_prologue(u64 bits);
 bool uscan_is_v8_link(struct uscan *scan, unsigned long pc, u64 bits);
 bool uscan_is_v8_unlink(struct uscan *scan, unsigned long pc, u64 bits);
+bool uscan_has_left_v8(const struct uscan_path *path);
+bool uscan_follow_regexp(struct uscan *scan, struct uscan_frame *frame, struct uscan_frame *caller);
 bool uscan_is_generated(struct uscan *scan, unsigned long addr);
 enum uscan_link uscan_link_of(const struct uscan_rule *rule);
+bool uscan_is_hotspot(struct uscan *scan, const struct uscan_frame *frame);
 bool uscan_link_hotspot(struct uscan *scan, const struct uscan_frame *frame, unsigned long sp,
 			struct uscan_frame *caller);
 bool uscan_follow_hotspot(struct uscan *scan, const struct uscan_frame *frame,
@@ -212,10 +216,18 @@ bool uscan_follow_hotspot(struct uscan *scan, const struct uscan_frame *frame,
 
 /* go.c */
 
+/* Go keeps the return address in its frame, and pops that by an addition. */
+static inline bool uscan_is_like_go(const struct uscan_rule *rule)
+{
+	return rule->ra.how == USCAN_LOAD && rule->sp.how == USCAN_SUM && rule->sp.base == GPR_SP;
+}
+
 bool uscan_is_go_root(struct uscan *scan, unsigned long addr);
 bool uscan_is_go_preemption(struct uscan *scan, unsigned long prologue);
-bool uscan_follow_go_clock(struct uscan *scan, const struct uscan_frame *frame,
-			   struct uscan_frame *caller);
+bool uscan_follows_morestack(struct uscan *scan, unsigned long addr);
+bool uscan_has_switched_goroutine(struct uscan *scan, unsigned long pc);
+bool uscan_follow_go_switch(struct uscan *scan, const struct uscan_frame *frame,
+			    struct uscan_frame *caller);
 
 /* prologue.c: the first witness, which looks back */
 

@@ -156,7 +156,7 @@ unsigned long uscan_first_case(struct uscan *scan, const struct uscan_lead_in *l
 }
 
 /* Does the lead-in of @pc seem to have an instruction of which @mask leaves @bits? */
-static bool has_before(struct uscan *scan, unsigned long pc, unsigned long most, u64 mask, u64 bits)
+bool uscan_has_before(struct uscan *scan, unsigned long pc, unsigned long most, u64 mask, u64 bits)
 {
 	unsigned int size = min(pc - scan->text->start, most);
 	const u8 *at = scan->window, *end = at + size;
@@ -177,7 +177,7 @@ bool uscan_has_computed_r14(struct uscan *scan, unsigned long pc)
 	struct uscan_lead_in lead;
 
 	/* This is asked at most returns, so look quickly for a load or a sum first. */
-	if (!has_before(scan, pc, LONG_LEAD_IN_SIZE, 0xfff0ULL << 48, 0xe3e0ULL << 48))
+	if (!uscan_has_before(scan, pc, LONG_LEAD_IN_SIZE, 0xfff0ULL << 48, 0xe3e0ULL << 48))
 		return false;
 	read_lead_in(scan, pc, LONG_LEAD_IN_SIZE, &lead);
 	return lead.computed & GPR(GPR_RA);
@@ -186,7 +186,7 @@ bool uscan_has_computed_r14(struct uscan *scan, unsigned long pc)
 /* "xc 0(8,%r15),0(%r15)" is how the first function of a thread ends the back chain. */
 bool uscan_clears_chain(struct uscan *scan, unsigned long pc)
 {
-	return has_before(scan, pc, LEAD_IN_SIZE, -1ULL << 16, 0xd707f000f000ULL << 16);
+	return uscan_has_before(scan, pc, LEAD_IN_SIZE, -1ULL << 16, 0xd707f000f000ULL << 16);
 }
 
 /* Is @pc the branch in "larl %r1,...; lg %r1,0(%r1); br %r1; basr %r1,0"? */

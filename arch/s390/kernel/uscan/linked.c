@@ -16,6 +16,7 @@
 
 #define RETURN_SLOT		8	/* in both conventions */
 #define MAX_FRAME_SIZE		0x100000
+#define MAX_REGEXP_FRAME	4096
 #define ENTRY_STUB_TAIL		32
 
 const struct uscan_rule uscan_v8_rule = {
@@ -50,6 +51,34 @@ bool uscan_is_v8_unlink(struct uscan *scan, unsigned long pc, u64 bits)
 	return bits >> 16 == 0xe3b0b0000004ULL && uscan_load_window(scan, pc - 12, 12) &&
 	       uinsn_bits(scan->window) == 0xe3e0b0080004e310ULL &&
 	       (uinsn_bits(scan->window + 4) & 0xf00000ff) == 0xb0000071;
+}
+
+/* Has a path that has moved %r15 also reloaded %r11 and %r14 from V8's link? */
+bool uscan_has_left_v8(const struct uscan_path *path)
+{
+	return uscan_same_value(uscan_path_gpr(path, GPR_FP), uscan_v8_rule.fp) &&
+	       uscan_same_value(uscan_path_gpr(path, GPR_RA), uscan_v8_rule.ra);
+}
+
+/*
+ * V8 compiles a regular expression with its prologue after its body. That saves
+ * the registers as C does, and leaves %r11 pointing at them.
+ */
+bool uscan_follow_regexp(struct uscan *scan, struct uscan_frame *frame, struct uscan_frame *caller)
+{
+	static const struct uscan_rule rule = {
+		.fp = { .how = USCAN_LOAD, .base = GPR_FP, .offset = SAVE_SLOT(GPR_FP) },
+		.ra = { .how = USCAN_LOAD, .base = GPR_FP, .offset = SAVE_SLOT(GPR_RA) },
+		.sp = { .how = USCAN_LOAD, .base = GPR_FP, .offset = SAVE_SLOT(GPR_SP) },
+	};
+	struct call_site call;
+	unsigned long ip;
+
+	return uscan_is_generated(scan, frame->ip) &&
+	       uscan_follow_rule(scan, frame, &rule, caller) && caller->sp == frame->fp &&
+	       caller->sp - frame->sp - 1 < MAX_REGEXP_FRAME &&
+	       uscan_next_save_area(scan, frame->sp + 8, &ip) == caller->sp &&
+	       uscan_call_before(scan, caller->ip, &call) == USCAN_NO_RULE;
 }
 
 bool uscan_is_generated(struct uscan *scan, unsigned long addr)
@@ -112,4 +141,14 @@ bool uscan_follow_hotspot(struct uscan *scan, const struct uscan_frame *frame,
 	unsigned long sp;
 
 	return uscan_read_word(scan, &sp, frame->sp) && uscan_link_hotspot(scan, frame, sp, caller);
+}
+
+/* Two links in a row show the convention, which spares a scan that could not be cached. */
+bool uscan_is_hotspot(struct uscan *scan, const struct uscan_frame *frame)
+{
+	struct uscan_frame caller, next;
+
+	return uscan_is_generated(scan, frame->ip) && !scan->text->has_key &&
+	       uscan_follow_hotspot(scan, frame, &caller) && caller.link == USCAN_HOTSPOT &&
+	       uscan_follow_hotspot(scan, &caller, &next) && uscan_follows_call(scan, frame->ip);
 }

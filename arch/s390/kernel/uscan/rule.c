@@ -46,7 +46,7 @@ static void judge_prologue(struct uscan *scan, unsigned long prologue, unsigned 
 		rule->trust = USCAN_SURE;
 		return;
 	}
-	if (rule->trust != USCAN_LIKELY && !clues->dispatch)
+	if (rule->trust == USCAN_SURE || (rule->trust != USCAN_LIKELY && !clues->dispatch))
 		return;
 
 	/* In a cold part, the stack may confirm the size of an unrelated frame. */
@@ -94,10 +94,13 @@ static void scan_return(struct uscan *scan, unsigned long addr, struct uscan_rul
 	}
 
 	*rule = behind;
-	/* Go calls for more stack before it has a frame, and then starts over. */
-	if (!has_save_area(&behind) && clues.prologue == prologue)
+	/* A Go function ends with a call for more stack, after which it starts over. */
+	if (behind.trust != USCAN_LIKELY || has_save_area(&behind) || clues.prologue != prologue)
+		judge_prologue(scan, prologue, addr, &clues, rule);
+	else if (uscan_follows_morestack(scan, addr))
 		*rule = (struct uscan_rule){ .trust = USCAN_NO_RULE };
-	judge_prologue(scan, prologue, addr, &clues, rule);
+	else
+		rule->trust = USCAN_SURE;
 }
 
 /* Does the function reload %r14 and %r15 from the usual places, and %r11 if it has changed it? */

@@ -328,6 +328,10 @@ static enum outcome execute(struct search *s, struct uscan_path *path, unsigned 
 	}
 
 	uscan_path_execute(path, op, bits);
+	if (unlikely(!is_in_frame(path)) && uscan_has_left_v8(path)) {
+		*s->rule = uscan_v8_rule;
+		return FOUND;
+	}
 	return epilogue || uscan_is_after_mcount(s->scan, pc, bits) ? leave(s, path) : GO_ON;
 }
 
@@ -398,7 +402,7 @@ static void note_dead_end(struct search *s, const struct uscan_path *path)
 	    uscan_path_saved(path, GPR_SP).how == USCAN_LOST && fp.base <= GPR_SP)
 		clues->uses_saved |= path->dirty & ~s->dirty_before & SAVED_BY_PROLOGUE ||
 				     fp.offset;
-	clues->uses_r14 |= path->dirty & GPR(GPR_RA);
+	clues->uses_r14 |= !uscan_is_unchanged(path, GPR_RA);
 	clues->saves_r14 |= uscan_path_saved(path, GPR_RA).how == USCAN_LOAD;
 	clues->switches_stack |= sp.how != USCAN_SUM;
 }

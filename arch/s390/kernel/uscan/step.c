@@ -71,7 +71,7 @@ static bool step_without_fp(struct uscan *scan, struct uscan_frame *frame,
 static bool step_otherwise(struct uscan *scan, struct uscan_frame *frame,
 			   struct uscan_frame *caller)
 {
-	if (step_without_fp(scan, frame, caller) || uscan_follow_go_clock(scan, frame, caller))
+	if (step_without_fp(scan, frame, caller) || uscan_follow_go_switch(scan, frame, caller))
 		return true;
 	if (uscan_is_generated(scan, frame->ip) && uscan_follow_hotspot(scan, frame, caller))
 		return true;
@@ -113,6 +113,14 @@ static bool step_as_calling(struct uscan *scan, const struct uscan_frame *frame,
 	return calling.rule.exit == USCAN_RETURNS && step_otherwise(scan, &calling, caller);
 }
 
+/* The search has found @rule, and the stack has borne it out. Is it wrong all the same? */
+static bool is_misled(struct uscan *scan, const struct uscan_frame *frame,
+		      const struct uscan_rule *rule, const struct uscan_frame *caller)
+{
+	return returns_to_itself(scan, frame, caller) ||
+	       (uscan_is_like_go(rule) && uscan_has_switched_goroutine(scan, frame->ip));
+}
+
 static bool step_interrupted(struct uscan *scan, struct uscan_frame *frame,
 			     struct uscan_frame *caller)
 {
@@ -121,16 +129,18 @@ static bool step_interrupted(struct uscan *scan, struct uscan_frame *frame,
 
 	if (!uscan_enter_text(scan, frame->ip))
 		return false;
-	if (!uscan_search(scan, frame->ip, true, &rule, &clues)) {
-		if (uscan_follow_go_clock(scan, frame, caller) ||
-		    uscan_step_undecided(scan, frame, &clues, caller))
+	if (uscan_search(scan, frame->ip, true, &rule, &clues)) {
+		/* Such a rule may be from the prologue of the code before a regular expression. */
+		if (uscan_link_of(&rule) == USCAN_V8 && uscan_follow_regexp(scan, frame, caller))
 			return true;
-	} else if (step_by_rule(scan, frame, &rule, caller)) {
-		return !returns_to_itself(scan, frame, caller);
-	} else if (rule.trust == USCAN_SURE) {
-		return false;
+		if (step_by_rule(scan, frame, &rule, caller))
+			return !is_misled(scan, frame, &rule, caller);
+	} else if (uscan_follow_go_switch(scan, frame, caller) ||
+		   uscan_follow_regexp(scan, frame, caller) ||
+		   uscan_step_undecided(scan, frame, &clues, caller)) {
+		return true;
 	}
-	return step_as_calling(scan, frame, &clues, caller);
+	return rule.trust != USCAN_SURE && step_as_calling(scan, frame, &clues, caller);
 }
 
 /**
@@ -245,6 +255,8 @@ bool uscan_arrive(struct uscan *scan, struct uscan_frame *frame)
 {
 	if (unlikely(frame->hooked_ra))
 		return arrive_by_convention(scan, frame);
+	if (!frame->link && uscan_is_hotspot(scan, frame))
+		frame->link = USCAN_HOTSPOT;
 	if (unlikely(frame->link) && arrive_by_convention(scan, frame))
 		return true;
 

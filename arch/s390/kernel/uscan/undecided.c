@@ -146,6 +146,7 @@ static bool has_frame(struct uscan *scan, struct uscan_frame *frame, const struc
 	}
 	if (!uscan_enter_text(scan, e->pc) ||
 	    !uscan_read_prologue(scan, e->prologue, e->pc, rule) ||
+	    (uscan_is_like_go(rule) && e->lead.stage == USCAN_POPPED) ||
 	    !uscan_follow_rule(scan, frame, rule, caller))
 		return false;
 	/* A leaf's copy of %r15 in a register has been checked. */

@@ -245,6 +245,10 @@ static void names_patched_code_for_one_process(void)
 	if (!fork())
 		_exit(name(code, USER_TEXT_PATCHED) == patched);
 	assert(wait(&status) > 0 && !status);
+
+	assert(!munmap(code, PAGES * page) && map_file(DATA, MAP_PRIVATE, PAGES, 0) == code);
+	code[0] = 'y';
+	assert(!mprotect(code, PAGES * page, CODE) && name(code, USER_TEXT_PATCHED) != patched);
 }
 
 /* Without per-VMA locks, anonymous code has no key at all. */
