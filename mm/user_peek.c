@@ -510,7 +510,7 @@ static enum slot read_slot(struct mm_struct *mm, unsigned long addr, const struc
 	if (!pte_present(pte) && map->anon_vma) {
 		pte_t before = pte;
 
-		smp_rmb();
+		smp_rmb(); /* the entry, then the lock */
 		changing = !IS_ENABLED(CONFIG_SMP) || spin_is_locked(pte_lockptr(mm, &pmd));
 		smp_rmb(); /* if the lock has been dropped since, see the new entry */
 		pte = ptep_get_lockless(ptep);

@@ -94,11 +94,13 @@ def check(recording: Recording) -> int:
     return 1 if faults else 0
 
 
-def hold(recording: Recording, program: str, floor: float) -> int:
+def hold(recording: Recording, programs: list[str], floor: float) -> int:
     """The empty stack of a task that has none is as right as a whole one."""
     status = 0
     for profiler in PROFILERS:
-        counts = recording.counts(program, profiler)
+        counts: Counter[str] = Counter()
+        for program in programs:
+            counts += recording.counts(program, profiler)
         right, total = counts["whole"] + counts["stackless"], counts.total()
         print(f"{profiler}: {right} of {total} are whole or stackless, {counts['wrong']} wrong")
         if counts["wrong"] or not total or 100 * right < floor * total:
@@ -142,7 +144,7 @@ def main() -> int:
         command = commands.add_parser(name, help=purpose)
         command.add_argument("recording", type=Path)
         if name == "hold":
-            command.add_argument("program")
+            command.add_argument("programs", help="named with commas, to count together")
             command.add_argument("percent", type=float)
     options = parser.parse_args()
     try:
@@ -150,7 +152,7 @@ def main() -> int:
         if options.command == "check":
             return check(recording)
         if options.command == "hold":
-            return hold(recording, options.program, options.percent)
+            return hold(recording, options.programs.split(","), options.percent)
         if options.command == "findings":
             print_findings(recording)
         else:

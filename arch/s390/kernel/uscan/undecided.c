@@ -259,7 +259,8 @@ bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 	    !uscan_enter_text(scan, e.pc) || scan->text->kind == USER_TEXT_UNKNOWN)
 		return false;
 	uscan_read_lead_in(scan, e.pc, &e.lead);
-	if (uscan_is_generated(scan, e.pc) && uscan_step_hotspot(scan, frame, clues, &e.lead, caller))
+	if (uscan_is_generated(scan, e.pc) &&
+	    uscan_step_hotspot(scan, frame, clues, &e.lead, caller))
 		return true;
 
 	uscan_enter_text(scan, e.pc);

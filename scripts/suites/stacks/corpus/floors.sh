@@ -4,8 +4,8 @@
 # floor_of ARCH PROGRAM: the percentage of all its samples that must be whole, or rightly empty
 floor_of() {
 	case $1/$2 in
-	# It misses its target, since reclaim swaps out the outer frames of its idle processes.
-	s390x/postgresql) echo 96 ;;
+	# Reclaim swaps out the outer frames of its idle processes again between two of their samples.
+	s390x/postgresql) echo 98 ;;
 	*/fzf | */java | */node) echo 90 ;;
 	*) echo 99 ;;
 	esac

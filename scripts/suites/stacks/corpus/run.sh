@@ -30,6 +30,8 @@ judge_patched() {
 		check "$arch: $program has no wrong stack, and $floor% whole" \
 			"$tools/table.py" hold "$kept/patched" "$program" "$floor"
 	done <"$kept/patched/programs"
+	check "$arch: the C servers together have 99% whole" \
+		"$tools/table.py" hold "$kept/patched" postgresql,redis,container 99
 }
 
 judge_stock() {

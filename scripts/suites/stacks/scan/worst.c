@@ -32,8 +32,6 @@
 #define FRAME_WORDS	20
 #define SIGNALS		90
 
-typedef __typeof__(touch) toucher;
-
 struct pattern {
 	const char *name;
 	size_t halfwords;
@@ -104,7 +102,7 @@ static void forge_signals(unsigned long *callers)
  * A function that touches its argument and returns by a jump that cannot be
  * foreseen. That jump, and a call that it might make, each end another page.
  */
-static toucher *write_inside(__u16 *code)
+static void *write_inside(__u16 *code)
 {
 	const __u16 entry[] = {
 		0xe300, 0x2000, 0x0004,			/* lg %r0,0(%r2) */
@@ -117,11 +115,11 @@ static toucher *write_inside(__u16 *code)
 	code += PAGE / 2 - 8;
 	memcpy(code + PAGE, call, sizeof(call));
 	memcpy(code + 2 * PAGE, jump, sizeof(jump));
-	return (toucher *)memcpy(code, entry, sizeof(entry));
+	return memcpy(code, entry, sizeof(entry));
 }
 
 /* The least of a few, since a timer interrupt may fall into one. */
-static long fault_cost(toucher *touch_it, void *page, unsigned long *sp)
+static long fault_cost(__typeof__(touch) touch_it, void *page, unsigned long *sp)
 {
 	long least = -1;
 

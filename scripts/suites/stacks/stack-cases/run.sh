@@ -158,7 +158,7 @@ plain chain jit-stub protect
 plain chain,bpf stack-switch
 plain chain,bpf swapcontext
 through chain,bpf throw -n 8000 cases/throw.cc ./throw
-for mode in fork clone thread; do
+for mode in fork clone return thread; do
 	judge "lifecycle $mode" -e "$system_calls,page-faults" cases/lifecycle.c ./lifecycle "$mode"
 done
 through chain,bpf "lifecycle fork, by the clock" -n 8000 cases/lifecycle.c ./lifecycle fork

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * idle-callers fork|pageout|cold|swap: the callers' code is in pages of its own, which the task does not
- * run while it is sampled. A fork leaves them unmapped, and reclaim evicts or ages them. With
- * "swap", it is their frames that reclaim takes.
+ * idle-callers fork|pageout|cold|swap: the callers' code is in pages of its own, which the task
+ * does not run while it is sampled. A fork leaves them unmapped, and reclaim evicts or ages them.
+ * With "swap", it is their frames that reclaim takes.
  *
  *	leaf < hot < middle < outer < main
  */

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * lifecycle fork|clone|thread: starts one task after another, and each ends at once. A task that
- * has a new stack starts in clone(), with no caller.
+ * lifecycle fork|clone|return|thread: starts one task after another, and each ends at once. A
+ * task that has a new stack starts in clone(), with no caller. With "return", it also ends there.
  *
  *	task < spawn < main
  *	_[eE]xit < leave < task
  *	child: task < libc.so.6
  *	child: task < *clone < (root)
  *	child: *clone < (root)
+ *	child: nothing < *clone < (root)
  *	child: routine < libc.so.6
  */
 #include <pthread.h>
@@ -31,6 +32,11 @@ FUNCTION int task(void *unused)
 	return sink++;
 }
 
+FUNCTION int nothing(void *unused)
+{
+	return 0;
+}
+
 FUNCTION void *routine(void *unused)
 {
 	return NULL;
@@ -47,6 +53,8 @@ FUNCTION void spawn(const char *mode)
 	}
 	if (!strcmp(mode, "clone"))
 		clone(task, stack + sizeof(stack), SIGCHLD, NULL);
+	else if (!strcmp(mode, "return"))
+		clone(nothing, stack + sizeof(stack), SIGCHLD, NULL);
 	else if (!fork())
 		task(NULL);
 	if (wait(NULL) < 0)
