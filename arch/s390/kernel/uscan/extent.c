@@ -61,6 +61,13 @@ static bool is_padded(struct uscan *scan, unsigned long addr)
 	return insn && is_padding(insn);
 }
 
+static bool is_system_call(struct uscan *scan, unsigned long addr)
+{
+	const u8 *insn = uscan_fetch(scan, addr);
+
+	return insn && uinsn_kind(uinsn_op(insn)) == UINSN_SVC;
+}
+
 static void note_registers(struct sweep *sweep, unsigned int op, u64 bits)
 {
 	enum uinsn_kind kind = uinsn_kind(op);
@@ -154,10 +161,11 @@ bool uscan_keeps_r14(struct uscan *scan, unsigned long addr, unsigned long pc)
 
 	sweep.wants_registers = true;
 	while (sweep.next < pc) {
-		if (!sweep_on(scan, &sweep) || sweep.ended || sweep.writes & GPR(GPR_RA))
+		if (sweep.ended || !sweep_on(scan, &sweep) || sweep.writes & GPR(GPR_RA))
 			return false;
 	}
-	return true;
+	/* A task that is in exit() stands past the end of its function. */
+	return !sweep.ended || is_system_call(scan, sweep.last);
 }
 
 static void start_function(struct uscan_layout *layout, unsigned long entry)

@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * lifecycle fork|clone|return|thread: starts one task after another, and each ends at once. A
- * task that has a new stack starts in clone(), with no caller. With "return", it also ends there.
+ * task that has a new stack starts in clone(), with no caller. With "return", it also ends there,
+ * and then has the address of the function after it, which on s390x is umount().
  *
  *	task < spawn < main
  *	_[eE]xit < leave < task
  *	child: task < libc.so.6
  *	child: task < *clone < (root)
  *	child: *clone < (root)
+ *	child: nothing < libc.so.6
  *	child: nothing < *clone < (root)
+ *	child: umount < (root)
  *	child: routine < libc.so.6
  */
 #include <pthread.h>
