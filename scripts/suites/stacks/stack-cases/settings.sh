@@ -35,6 +35,7 @@ compile_cases() {
 		program "$name" "$name.c"
 	done
 	program cold-handler cold-handler.c -freorder-blocks-and-partition
+	program cold-handler-late cold-handler.c -freorder-blocks-and-partition -DLATE_SAVE
 	program cold-part cold-part.c -freorder-blocks-and-partition
 	program cold-part-buffer cold-part.c -freorder-blocks-and-partition -DBUFFER=200
 	program deep.so deep-library.c -shared -fPIC

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A threaded interpreter has a handler in its cold part, which is laid out like a leaf function.
- * The link register there is left over from another handler's call.
+ * The link register there is left over from another handler's call. With LATE_SAVE, GCC for ppc64le
+ * makes the frame first, and leaves it to each handler to save that register.
  *
  *	helper < run < main
  *	complain < run* < main
@@ -26,7 +27,7 @@ FUNCTION __attribute__((__cold__)) void complain(long x)
 	sink = seen[x & 3];
 }
 
-static long (*volatile native)(long) = helper;
+long (*volatile native)(long) = helper;
 
 /* With no program, it gives the labels. */
 FUNCTION void **run(void **pc, long x)
@@ -39,7 +40,11 @@ FUNCTION void **run(void **pc, long x)
 	registers[x & 15] = x;
 	goto **pc++;
 call:
+#ifdef LATE_SAVE
+	registers[x & 15] = helper(x);
+#else
 	x = native(x);
+#endif
 	goto **pc++;
 rare:
 	if (x > 0) {
