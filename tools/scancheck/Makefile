@@ -16,6 +16,9 @@ all: $(O)/scancheck
 $(O)/scancheck: scancheck.c score.c model.c truth.c flow.c $(SCANNER) $(HEADERS) | $(O)
 	$(CC) $(FLAGS) $(CFLAGS) -o $@ $(filter %.c,$^) -ldw -lelf
 
+$(O)/stale: stale.c $(SCANNER) $(HEADERS) | $(O)
+	$(CC) $(FLAGS) $(CFLAGS) -o $@ $(filter %.c,$^)
+
 $(O)/fuzz: fuzz.c $(SCANNER) $(HEADERS) | $(O)
 	clang $(FLAGS) -O1 -g $(SANITIZE) -fsanitize=fuzzer -o $@ $(filter %.c,$^)
 

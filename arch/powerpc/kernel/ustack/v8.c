@@ -133,6 +133,8 @@ bool ustack_leave_regexp(struct ustack *walk, struct ustack_frame *frame)
 
 	if (!ustack_is_generated(walk, frame->ip) || !ustack_reg(walk, frame, _R31, &saved) ||
 	    saved - frame_sp(frame) > MAX_REGEXP_FRAME ||
+	    /* An ordinary frame's caller may have its own record at that distance. */
+	    !ustack_word(walk, saved, &link) || link == saved + REGEXP_LINK ||
 	    !ustack_word(walk, saved + REGEXP_LINK, &fp) ||
 	    !ustack_word(walk, saved + REGEXP_LINK + RECORD_RETURN, &ret) ||
 	    ustack_call_site(walk, ret) != SITE_CALL ||

@@ -260,8 +260,10 @@ unsigned long uscan_find_hot_part(struct uscan *scan, unsigned long pc, unsigned
 
 	if (!dispatch || (!is_later && dispatch >= layout->entry))
 		return USCAN_NO_PROLOGUE;
-	if (scan->budget <= scan->lowest / 2)
+	if (scan->budget <= scan->lowest / 2) {
+		scan->unfinished = true;
 		return 0;
+	}
 	prologue = uscan_find_prologue(scan, dispatch, is_later ? pc : 0);
 	if (prologue <= USCAN_NO_PROLOGUE)
 		return prologue;

@@ -208,7 +208,7 @@ bool uscan_has_left_v8(const struct uscan_path *path);
 bool uscan_follow_regexp(struct uscan *scan, struct uscan_frame *frame, struct uscan_frame *caller);
 bool uscan_is_generated(struct uscan *scan, unsigned long addr);
 enum uscan_link uscan_link_of(const struct uscan_rule *rule);
-bool uscan_is_hotspot(struct uscan *scan, const struct uscan_frame *frame);
+bool uscan_is_hotspot(struct uscan *scan, struct uscan_frame *frame);
 bool uscan_link_hotspot(struct uscan *scan, const struct uscan_frame *frame, unsigned long sp,
 			struct uscan_frame *caller);
 bool uscan_follow_hotspot(struct uscan *scan, const struct uscan_frame *frame,

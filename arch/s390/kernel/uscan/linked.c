@@ -143,12 +143,20 @@ bool uscan_follow_hotspot(struct uscan *scan, const struct uscan_frame *frame,
 	return uscan_read_word(scan, &sp, frame->sp) && uscan_link_hotspot(scan, frame, sp, caller);
 }
 
-/* Two links in a row show the convention, which spares a scan that could not be cached. */
-bool uscan_is_hotspot(struct uscan *scan, const struct uscan_frame *frame)
+/*
+ * Two links in a row show the convention, which spares a scan that could not be
+ * cached. But V8's links look the same, and it may leave a stale one at %r15.
+ */
+bool uscan_is_hotspot(struct uscan *scan, struct uscan_frame *frame)
 {
 	struct uscan_frame caller, next;
 
-	return uscan_is_generated(scan, frame->ip) && !scan->text->has_key &&
-	       uscan_follow_hotspot(scan, frame, &caller) && caller.link == USCAN_HOTSPOT &&
-	       uscan_follow_hotspot(scan, &caller, &next) && uscan_follows_call(scan, frame->ip);
+	if (!uscan_is_generated(scan, frame->ip) || scan->text->has_key ||
+	    !uscan_follow_hotspot(scan, frame, &caller) || caller.link != USCAN_HOTSPOT ||
+	    !uscan_follow_hotspot(scan, &caller, &next))
+		return false;
+	if (uscan_follow_rule(scan, frame, &uscan_v8_rule, &next) &&
+	    uscan_follows_call(scan, next.ip))
+		return false;
+	return uscan_follows_call(scan, frame->ip);
 }

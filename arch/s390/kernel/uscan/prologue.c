@@ -101,6 +101,8 @@ static unsigned long find_in_page(struct uscan *scan, unsigned long floor, unsig
 		int found;
 
 		end -= size;
+		/* Faults count too, and the page may be cheaper to read next time. */
+		scan->unfinished |= scan->budget <= limit;
 		if (scan->budget <= limit || !uscan_load_window(scan, end, size + overlap))
 			return 0;
 		scan->budget -= size / 64;

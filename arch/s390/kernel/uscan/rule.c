@@ -54,7 +54,10 @@ static void judge_prologue(struct uscan *scan, unsigned long prologue, unsigned 
 	if (layout.entry)
 		rule->fp.how = USCAN_LOST;
 	prologue = uscan_find_hot_part(scan, addr, clues->dispatch, &layout);
-	if (uscan_read_prologue(scan, prologue, clues->dispatch, &hot) && has_save_area(&hot)) {
+	if (!prologue) {
+		rule->trust = USCAN_NO_RULE;
+	} else if (uscan_read_prologue(scan, prologue, clues->dispatch, &hot) &&
+		   has_save_area(&hot)) {
 		*rule = hot;
 		/* The way there may have led past a call that never returns. */
 		rule->fp.how = USCAN_LOST;

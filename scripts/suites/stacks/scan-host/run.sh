@@ -60,5 +60,7 @@ check "code with no table has a limit" fails 1 '20 of .* are left out' amendment
 check "a foreign file is refused" fails 2 "not an s390x ELF file" /bin/sh
 head -c 100000 debian/usr/bin/bash >short
 check "a truncated file is refused" fails 2 truncated short
+check "a stale link does not make V8's frames HotSpot's" ./stale v8
+check "a scan that is cut short leaves no false rule" ./stale budget
 check "fuzzing" fuzz
 ktap_done
