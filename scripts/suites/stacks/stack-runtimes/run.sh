@@ -11,7 +11,7 @@ node=(node --perf-basic-prof --no-turbo-inlining cases/work.js)
 ktap_print_header
 through chain,bpf go -e cpu-clock:u cases/work.go ./work
 for mode in time grow; do
-	judge "go, $mode" -e cpu-clock:u cases/work.go ./work "$mode"
+	judge "go, $mode" -n 4000 -e cpu-clock:u cases/work.go ./work "$mode"
 done
 through chain,bpf java cases/Work.java "${java[@]}" Work
 judge "java, with frame pointers" cases/Work.java "${java[@]}" -XX:+PreserveFramePointer Work
