@@ -212,14 +212,15 @@ static struct uscan_value rebase(struct uscan_value value, unsigned int base, lo
 
 /*
  * A leaf saves all of its registers in floating-point ones, or none. This is for
- * one that has not saved %r11 since it saved %r15 at @start.
+ * one that has not saved %r11 since it saved %r15 at @start. The compiler may
+ * have put any amount of code between the two.
  */
 static struct uscan_value fp_of_leaf(struct uscan *scan, unsigned long start)
 {
 	struct uscan_lead_in lead;
 
 	uscan_read_lead_in(scan, start, &lead);
-	return uscan_gpr_itself(lead.fp_copy ?: GPR_FP);
+	return lead.fp_copy ? uscan_gpr_itself(lead.fp_copy) : (struct uscan_value){};
 }
 
 /* The frame of a leaf function at @entry, which need not save %r15 to lower it */
