@@ -188,7 +188,9 @@ static void start_function(struct uscan_layout *layout, unsigned long entry)
 void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long pc,
 		       struct uscan_layout *layout)
 {
-	bool from_prologue = prologue > USCAN_NO_PROLOGUE && pc - prologue <= LAYOUT_SIZE;
+	/* To start in the middle of a prologue would be to see a leaf lower %r15. */
+	bool from_prologue = prologue > USCAN_NO_PROLOGUE &&
+			     pc - prologue <= LAYOUT_SIZE + PROLOGUE_SIZE;
 	unsigned long size = min(pc - scan->text->start, LAYOUT_SIZE);
 	struct sweep sweep = start_sweep(scan, from_prologue ? prologue : pc - size);
 	unsigned long gap = 0;

@@ -28,6 +28,8 @@
 /* How far apart two addresses in one function can be */
 #define FUNCTION_SPAN		0x100000
 
+#define PROLOGUE_SIZE	256
+
 #define COST_INSN		4	/* one that needs more than a table look-up */
 #define COST_READ		8
 #define COST_MAPPING		16

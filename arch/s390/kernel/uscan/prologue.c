@@ -11,7 +11,6 @@
 
 #include "internal.h"
 
-#define PROLOGUE_SIZE		256
 #define FIND_LIMIT		2048	/* units, which are enough for about 30 KB */
 #define PAGE_LIMIT		2560	/* and for a page that holds nothing but stores */
 
