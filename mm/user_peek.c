@@ -30,7 +30,7 @@
 /* Stands in a slot of struct leftovers while the slot's user is at work. */
 #define CLAIMED		((void *)1)
 
-#define MAX_RETAKES	3
+#define MAX_RETAKES	15
 
 /* What this CPU has to let go of once it holds no lock, and so may wake or free. */
 struct leftovers {
@@ -149,7 +149,7 @@ void user_peek_irq_enter(void)
  * Take the mmap lock until interrupts are enabled again, unless this CPU has it.
  *
  * The interrupt that drops the lock passes tracepoints, whose stacks may be
- * wanted too. If each took the lock anew, the task would never run again. A few
+ * wanted too. If each took the lock anew, the task would never run again. Some
  * may, since a timer's sample can share that interrupt.
  */
 static bool hold_mmap_lock(struct mm_struct *mm)
