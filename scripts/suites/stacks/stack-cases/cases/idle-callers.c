@@ -6,6 +6,7 @@
  *
  *	leaf < hot < middle < outer < main
  */
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -23,39 +24,64 @@ FUNCTION APART void leaf(void)
 	burn(20);
 }
 
+static int is_resident(void *page)
+{
+	unsigned char resident;
+
+	if (mincore(page, 1, &resident))
+		err(1, "mincore");
+	return resident & 1;
+}
+
 /* A page stays in the swap cache until it is reclaimed for a second time, when it is clean. */
-static void evict(void *addr)
+static void *evict(void *addr)
 {
 	void *page = (void *)((unsigned long)addr & -getpagesize());
-	unsigned char resident;
 
 	for (int tries = 0; tries < 1000; tries++) {
 		sink += *(volatile char *)page & 0;
-		if (madvise(page, 1, MADV_PAGEOUT) || mincore(page, 1, &resident))
+		if (madvise(page, 1, MADV_PAGEOUT))
 			err(1, "cannot page out");
-		if (!(resident & 1))
-			return;
+		if (!is_resident(page))
+			return page;
 		usleep(1000);
 	}
 	errx(1, "the page stays in memory");
 }
 
+/*
+ * A guest's clock runs on while a busy host keeps its disk waiting. A read that passes by the
+ * page cache brings nothing in, and blocks for about as long as any that was started before it.
+ */
+static void wait_for_disk(int fd)
+{
+	static char block[4096] __attribute__((__aligned__(4096)));
+
+	if (pread(fd, block, sizeof(block), 0) < 0)
+		err(1, "cannot read the disk");
+}
+
 FUNCTION APART void hot(void *outer_frame)
 {
+	int disk = open("/proc/self/exe", O_RDONLY | O_DIRECT);
+	void *evicted = NULL;
+
 	if (!strcmp(mode, "fork")) {
 		if (fork())
 			exit(wait(NULL) < 0);
 	} else if (!strcmp(mode, "pageout")) {
-		evict(outer);
+		evicted = evict(outer);
 	} else if (!strcmp(mode, "swap")) {
-		evict(outer_frame);
+		evicted = evict(outer_frame);
 	} else if (madvise((void *)((unsigned long)outer & -PAGE), PAGE, MADV_COLD)) {
 		err(1, "madvise");
 	}
 	ready();
-	while (sink != -1) {
+	for (long round = 1; sink != -1; round++) {
 		leaf();
 		burn(20);
+		if (evicted && round < 6000 && round % 200 == 0 && !is_resident(evicted))
+			wait_for_disk(disk);
 	}
 }
 
