@@ -28,11 +28,13 @@
  * @sure:	the frame is made on every path to the instruction
  * @lost_lr:	there is an scv, or a call that needs no frame
  * @reads_lr:	there is an mflr r0, with which compilers save LR
+ * @saves_first: it comes before the frame is made, and so on every path
  * @sets_lr:	there is an mtlr
  * @at_start:	there is no frame where the search ended
  */
 struct history {
-	bool crossed, frames, after_call, pushed, sure, lost_lr, reads_lr, sets_lr, at_start;
+	bool crossed, frames, after_call, pushed, sure, at_start;
+	bool lost_lr, reads_lr, saves_first, sets_lr;
 };
 
 static bool writes_sp(u32 insn)
@@ -115,6 +117,7 @@ static bool note(struct ustack *walk, struct history *h, unsigned long addr, u32
 		h->crossed |= !h->pushed && ends_block(insn);
 	} else if (insn == PPC_RAW_MFLR(_R0)) {
 		h->reads_lr = true;
+		h->saves_first |= h->pushed;
 	} else if (is_mtlr(insn)) {
 		h->sets_lr = true;
 	} else if (is_push(insn)) {
@@ -208,7 +211,7 @@ enum behind ustack_read_behind(struct ustack *walk, struct ustack_frame *caller)
 		return has_saved && h.frames ? BEHIND_HINT : BEHIND_NOTHING;
 	if (has_saved && caller->kind == FRAME_CALLING && (is_stale || lr == caller->ip))
 		return BEHIND_CALLER;
-	if (has_saved && h.sure && h.after_call && h.reads_lr)
+	if (has_saved && h.sure && h.after_call && h.saves_first)
 		return BEHIND_CALLER;
 	/* A call from the function's cold part leaves LR outside it, and yet stale. */
 	if (h.at_start && h.sure && !h.reads_lr && !is_stale && lr_is_live(walk, lr, ip)) {
