@@ -12,7 +12,7 @@
 #include <unistd.h>
 #include <linux/perf_event.h>
 
-/* There are at most 200 ticks, and each may bring four more interrupts. */
+/* At HZ=250 there are 50 ticks, and on 6.1 each may bring up to 16 more interrupts. */
 #define CPU_TIME	(CLOCKS_PER_SEC / 5)
 #define MOST_HITS	1000
 
