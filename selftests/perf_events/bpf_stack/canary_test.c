@@ -21,7 +21,8 @@
 
 #define MAX_DEPTH	16
 #define BUCKETS		256
-#define SAMPLES		50
+#define CUT_STACKS	50
+#define MAX_SAMPLES	1000
 #define CANARY		0xca
 
 /* Room for the deepest stack, and for all the markers that a chain can have */
@@ -112,10 +113,13 @@ static int attach(FIXTURE_DATA(canary) * self, int report_map, __u32 flags, bool
 }
 
 static int event_fd;
+/* Counts the stacks that were deep enough to be cut, without which a sample proves nothing */
+static const __u64 *cut_stacks;
 
 static bool has_enough(void)
 {
-	return __atomic_load_n(&report->samples, __ATOMIC_RELAXED) >= SAMPLES;
+	return __atomic_load_n(cut_stacks, __ATOMIC_RELAXED) >= CUT_STACKS ||
+	       __atomic_load_n(&report->samples, __ATOMIC_RELAXED) >= MAX_SAMPLES;
 }
 
 /* On powerpc, a chain has a marker where it crosses the signal frame. */
@@ -196,15 +200,14 @@ static void take_samples(struct __test_metadata *_metadata, FIXTURE_DATA(canary)
 	ASSERT_EQ(0, attach(self, map, flags, use_maps));
 
 	event_fd = self->sampler.fd;
+	cut_stacks = &report->at[flags & BPF_F_USER_STACK ? MAX_DEPTH : 3].times_full;
 	if (flags & BPF_F_USER_STACK) {
 		signal(SIGUSR1, spin_in_handler);
 		signal_below(2 * MAX_DEPTH);
 	} else {
 		ASSERT_TRUE(fault_in_kernel());
 	}
-
-	/* Most stacks did not fit, or this proves nothing. */
-	ASSERT_LT(SAMPLES / 2, report->at[flags & BPF_F_USER_STACK ? MAX_DEPTH : 3].times_full);
+	ASSERT_LE(CUT_STACKS, *cut_stacks);
 }
 
 TEST_F(canary, get_stack)
@@ -225,7 +228,7 @@ TEST_F(canary, get_stack)
 	while (sampler_next(&self->sampler, &sample))
 		longer += sample.nr_ips > 4;
 	if (variant->event_has_chain)
-		ASSERT_LT(SAMPLES / 2, longer);
+		ASSERT_LT(CUT_STACKS / 2, longer);
 }
 
 TEST_F(canary, get_stackid)
