@@ -83,12 +83,17 @@ static OUT_OF_LINE void store(char *byte)
 }
 
 /* A steady clock would lock on to a steady loop, and a plain recording would be no reference. */
-static inline void vary_the_pace(void)
+static inline int about(int mean)
 {
 	static uint64_t state;
 
 	state = scramble(state);
-	loop(state % 4);
+	return state % (2 * mean + 1);
+}
+
+static inline void vary_the_pace(void)
+{
+	loop(about(2));
 }
 
 static void batch_cpu(void)
@@ -169,8 +174,8 @@ static void batch_phases(void)
 
 static void *take_turns(void *unused)
 {
-	for (int i = 0; i < 20; i++) {
-		coin_tosses(200);
+	for (int turns = about(20); turns; turns--) {
+		coin_tosses(about(200));
 		add_atomically();
 		sched_yield();
 	}
@@ -201,7 +206,7 @@ static OUT_OF_LINE void rally(int from, int to)
 	for (int i = 0; i < 2000; i++) {
 		if (read(from, &ball, 1) != 1)
 			err(1, "read");
-		coin_tosses(100);
+		coin_tosses(about(100));
 		if (write(to, &ball, 1) != 1)
 			err(1, "write");
 	}

@@ -43,4 +43,5 @@ prepare() {
 	export BHRB=$bhrb
 	counting_qemu "$1" "$1/../out"
 	qemu=$1/qemu
+	quicken_kernel "$1"
 }

@@ -12,4 +12,5 @@ prepare() {
 		compile "$1/$obstacle-$branches" -no-pie -DOBSTACLES="${obstacle^^}" \
 			-DBRANCHES="$branches" "$SUITE/cycle.c"
 	done
+	quicken_kernel "$1"
 }

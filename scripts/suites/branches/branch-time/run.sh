@@ -25,22 +25,10 @@ record() {
 	perf record -q -B -e cpu-clock -o "/lab/out/$1.$2.data" "${@:4}" -- "${work[@]}" >/dev/null
 }
 
-# A switch restarts a task's timer, which lets a steady clock lock on to the switches.
-record_plain() {
-	local i
-	if [[ $1 == @(threads|pingpong) ]]; then
-		for i in {0..11}; do
-			record "$1" "plain.$i" 800 -c $((220000 + i * 5300))
-		done
-	else
-		record "$1" plain.0 10000
-	fi
-}
-
 grep -i ' t ' /proc/kallsyms >/lab/out/kallsyms
 for name in $(<cases); do
 	# Plain samples are cheap to emulate. Of the others' time, traps may take a quarter.
-	record_plain "$name"
+	record "$name" plain 10000
 	record "$name" b 4800 -b
 	record "$name" bg 4800 -b -g
 done

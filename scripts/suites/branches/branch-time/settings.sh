@@ -7,4 +7,5 @@ prepare() {
 	choose_cases "$1" cpu shape float sys atomic fault phases threads pingpong sqlite3
 	compile "$1/modes" -pthread -fno-optimize-sibling-calls "$TOP/scripts/workloads/modes.c"
 	cp "$TOP/scripts/workloads/queries.sql" "$1"
+	quicken_kernel "$1"
 }
