@@ -23,7 +23,7 @@ core := ../../kernel/events/look_ahead.c
 kernel := $(core) $(wildcard $(INTERPRETER)/*.c) $(obstacle)
 headers := $(wildcard *.h $(ARCH)/*.h $(INTERPRETER)/*.h) ../../include/linux/perf_look_ahead.h \
 	   $(karch)/include/asm/look_ahead.h
-tool := main.c bench.c compare.c programs.c random.c tracee.c cpu.c generate.c truth.c
+tool := main.c bench.c compare.c costs.c programs.c random.c tracee.c cpu.c generate.c truth.c
 objects = $(patsubst %.c,$(O)/%.o,$(notdir $(1)))
 
 vpath %.c $(ARCH) $(sort $(dir $(kernel)))

@@ -25,6 +25,12 @@ bool foresee(unsigned int most_insns, void (*adjust)(void));
 enum event follow(void);
 void __attribute__((noreturn, format(printf, 1, 2))) wrong(const char *format, ...);
 
+/* costs.c. A @pid of 0 means this process. */
+double cpu_seconds(pid_t pid);
+double wall_seconds(void);
+double seconds_for_a_tick(void);
+double seconds_for_a_stop(void);
+
 /* programs.c */
 void next_tick(char **argv);
 bool survived(enum event event);

@@ -5,7 +5,6 @@
  */
 #include <err.h>
 #include <stdio.h>
-#include <time.h>
 
 #include "aheadcheck.h"
 
@@ -16,6 +15,7 @@
 
 #define TARGET_STOPS	0.15
 #define TARGET_COST	0.05
+#define TARGET_PERCENT	2
 
 struct method {
 	unsigned long records, branches, advances, traps;
@@ -25,17 +25,6 @@ struct method {
 static struct method ahead, stepping;
 static unsigned long in_one_trap, dropped, interpreted, pages;
 static double looking;
-
-/* A @pid of 0 means this process. */
-static double cpu_seconds(pid_t pid)
-{
-	clockid_t clock = CLOCK_THREAD_CPUTIME_ID;
-	struct timespec now;
-
-	if ((pid && clock_getcpuclockid(pid, &clock)) || clock_gettime(clock, &now))
-		errx(EXIT_TROUBLE, "cannot read a process's CPU time");
-	return now.tv_sec + now.tv_nsec / 1e9;
-}
 
 static bool step_and_count(struct look_ahead *la)
 {
@@ -79,9 +68,9 @@ static int by_leg(unsigned int wanted)
 
 	cpu_get_regs(regs);
 	pages -= tracee.pages_read;
-	looking -= cpu_seconds(0);
+	looking -= wall_seconds() - tracee.copying;
 	found = look_ahead_run(&leg.la, cpu_ip(), regs, wanted);
-	looking += cpu_seconds(0);
+	looking += wall_seconds() - tracee.copying;
 	pages += tracee.pages_read;
 	if (!found)
 		return by_step(wanted);
@@ -159,6 +148,18 @@ void count_stops(unsigned long samples, char **argv)
 	report_stops();
 }
 
+/* What a kernel would take, which neither wakes a tracer nor copies pages */
+static void estimate_overhead(void)
+{
+	double tick = seconds_for_a_tick(), interpreting = looking / ahead.records;
+	double stops = seconds_for_a_stop() * ahead.traps / ahead.records;
+
+	printf("microseconds for a sample: %.1f for its tick, %.1f to look ahead, %.1f to stop\n",
+	       1e6 * tick, 1e6 * interpreting, 1e6 * stops);
+	report("estimated percent of the time at 1 kHz",
+	       100 * 1000 * (tick + interpreting + stops), TARGET_PERCENT);
+}
+
 void bench(unsigned long samples, char **argv)
 {
 	double cost, stepping_cost;
@@ -175,7 +176,7 @@ void bench(unsigned long samples, char **argv)
 	printf("stepping for a branch: %.1f instructions, %.1f traps with those of repeats\n",
 	       1.0 * stepping.advances / stepping.branches,
 	       1.0 * stepping.traps / stepping.branches);
-	printf("microseconds for a branch: %.1f, of which %.1f to look ahead; %.0f by stepping\n",
-	       cost, 1e6 * looking / ahead.branches, stepping_cost);
+	printf("microseconds for a branch: %.1f, and %.0f by stepping\n", cost, stepping_cost);
 	report("share of stepping's cost", cost / stepping_cost, TARGET_COST);
+	estimate_overhead();
 }

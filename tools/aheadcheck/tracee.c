@@ -11,9 +11,7 @@
 #include <sys/uio.h>
 #include <sys/wait.h>
 
-#include "cpu.h"
-#include "tracee.h"
-#include "truth.h"
+#include "aheadcheck.h"
 
 #define CACHED_PAGES	64
 
@@ -207,7 +205,9 @@ static const u8 *page_at(u64 addr)
 	if (addr >= vvar_start && addr < vvar_end)
 		return NULL;
 	if (page->addr != addr || page->epoch != epoch) {
+		tracee.copying -= wall_seconds();
 		page->valid = copy_page(page->bytes, addr);
+		tracee.copying += wall_seconds();
 		page->addr = addr;
 		tracee.pages_read++;
 		page->epoch = epoch;
