@@ -9,6 +9,7 @@
 
 #include <linux/hw_breakpoint.h>
 #include <linux/init.h>
+#include <linux/irqflags.h>
 #include <linux/perf_event.h>
 #include <linux/perf_sw_branch.h>
 #include <linux/sched.h>
@@ -29,7 +30,9 @@ static bool __init watchpoint_strikes(int cpu)
 	if (IS_ERR(event))
 		return false;
 
-	WRITE_ONCE(watched, 1);
+	/* On arm64, an interrupt in the step over the store would make it strike again. */
+	scoped_guard(irqsave)
+		WRITE_ONCE(watched, 1);
 	hits = perf_event_read_value(event, &enabled, &running);
 	perf_event_release_kernel(event);
 	return hits == 1;
