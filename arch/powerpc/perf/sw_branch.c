@@ -92,8 +92,8 @@ static __always_inline u32 skip_plain_code(u32 __user **text, unsigned long coun
 			     "	srwi	%[tmp],%[insn],28\n"
 			     "	cmplwi	%[tmp],4\n"
 			     "	beq	3f\n"
-			     "	and	%[tmp],%[insn],%[mask]\n"
-			     "	cmplw	%[tmp],%[value]\n"
+			     "	xor	%[tmp],%[insn],%[value]\n"
+			     "	and.	%[tmp],%[tmp],%[mask]\n"
 			     "	bdnzf	eq,1b\n"
 			     "	b	3f\n"
 			     "2:	li	%[insn],0\n"
@@ -101,8 +101,7 @@ static __always_inline u32 skip_plain_code(u32 __user **text, unsigned long coun
 			     "3:\n"
 			     EX_TABLE(1b, 2b)
 			     : [insn] "=&r" (insn), [tmp] "=&r" (tmp), [at] "+&b" (at)
-			     : [count] "r" (count), [mask] "r" (mask),
-			       [value] "r" (ATOMIC_VALUE & mask)
+			     : [count] "r" (count), [mask] "r" (mask), [value] "r" (ATOMIC_VALUE)
 			     : "ctr", "cr0", "memory");
 		user_read_access_end();
 		*text = at;
