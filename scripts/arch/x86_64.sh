@@ -11,7 +11,8 @@ IMAGE=arch/x86/boot/bzImage
 QEMU=qemu-system-x86_64
 MACHINE=q35
 TCG_OPTIONS=
-CPU=max
+# With these two, the kernel copies by "rep movsb", of which --icount counts every byte.
+CPU=max,fsrm=off,fsrs=off
 VIRTIO=pci
 CONSOLE=ttyS0
 CONSOLE_DEVICE=isa-serial
