@@ -71,6 +71,7 @@ DECLARE_PER_CPU(struct perf_sw_branch_cursor, perf_sw_branch_cursor);
 /* For the clock events */
 int perf_sw_branch_event_init(struct perf_event *event);
 void perf_sw_branch_event_destroy(struct perf_event *event);
+void perf_sw_branch_event_add(struct perf_event *event);
 void perf_sw_branch_event_del(struct perf_event *event);
 enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_regs *regs);
 
@@ -78,6 +79,8 @@ void __perf_sw_branch_pause(unsigned long ip);
 void __perf_sw_branch_exit_work(void);
 bool __perf_sw_branch_resume(void);
 void __perf_sw_branch_end(void);
+void __perf_sw_branch_switch_out(void);
+void __perf_sw_branch_switch_in(void);
 void __perf_sw_branch_new_code(void);
 bool __perf_sw_branch_collect(void);
 
@@ -86,7 +89,7 @@ static __always_inline bool perf_sw_branch_enabled(void)
 	return static_branch_unlikely(&perf_sw_branch_key);
 }
 
-/* A task that can migrate here has no burst, since a context switch ends it. */
+/* A task that migrates here has no burst, since runs go on only on the same CPU. */
 static __always_inline enum perf_sw_branch_mode perf_sw_branch_mode(void)
 {
 	return raw_cpu_read(perf_sw_branch_cursor.mode);
@@ -107,10 +110,13 @@ static __always_inline bool perf_sw_branch_armed(void)
  */
 static __always_inline void perf_sw_branch_pause(unsigned long ip)
 {
+	struct perf_sw_branch_cursor *cursor;
+
 	if (!perf_sw_branch_enabled())
 		return;
-	raw_cpu_write(perf_sw_branch_cursor.entry_ip, ip);
-	if (perf_sw_branch_mode() != PERF_SW_BRANCH_IDLE)
+	cursor = raw_cpu_ptr(&perf_sw_branch_cursor);
+	cursor->entry_ip = ip;
+	if (cursor->mode != PERF_SW_BRANCH_IDLE)
 		__perf_sw_branch_pause(ip);
 }
 
@@ -144,6 +150,19 @@ static __always_inline void perf_sw_branch_end(void)
 {
 	if (perf_sw_branch_enabled() && perf_sw_branch_mode() != PERF_SW_BRANCH_IDLE)
 		__perf_sw_branch_end();
+}
+
+/* Interrupts are off for these two, and the task's events are on the CPU. */
+static __always_inline void perf_sw_branch_switch_out(void)
+{
+	if (perf_sw_branch_enabled() && perf_sw_branch_mode() != PERF_SW_BRANCH_IDLE)
+		__perf_sw_branch_switch_out();
+}
+
+static __always_inline void perf_sw_branch_switch_in(void)
+{
+	if (perf_sw_branch_enabled())
+		__perf_sw_branch_switch_in();
 }
 
 /* The current process is about to announce an executable mapping. */
@@ -314,12 +333,15 @@ bool arch_sw_branch_is_sigreturn(unsigned long ip);
 
 static inline int perf_sw_branch_event_init(struct perf_event *event) { return -EOPNOTSUPP; }
 static inline void perf_sw_branch_event_destroy(struct perf_event *event) { }
+static inline void perf_sw_branch_event_add(struct perf_event *event) { }
 static inline void perf_sw_branch_event_del(struct perf_event *event) { }
 static __always_inline bool perf_sw_branch_enabled(void) { return false; }
 static __always_inline void perf_sw_branch_pause(unsigned long ip) { }
 static __always_inline void perf_sw_branch_exit_work(void) { }
 static __always_inline bool perf_sw_branch_resume(void) { return false; }
 static __always_inline void perf_sw_branch_end(void) { }
+static __always_inline void perf_sw_branch_switch_out(void) { }
+static __always_inline void perf_sw_branch_switch_in(void) { }
 static __always_inline void perf_sw_branch_new_code(void) { }
 
 static inline enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event,

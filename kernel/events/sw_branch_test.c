@@ -201,6 +201,55 @@ static void a_stock_is_bounded(struct kunit *test)
 	}
 }
 
+static void an_unfinished_run_goes_on_where_it_was(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_after_misses(test, 3);
+	struct sw_branch_run *run = start(test, BR(ANY), 5);
+
+	put(test, stock, 2, 100);
+	add(run, 1, 0, PERF_BR_COND);
+	add(run, 2, 0, PERF_BR_COND);
+	run->traps = 7;
+	KUNIT_ASSERT_TRUE(test, sw_branch_stock_set_aside(stock, run));
+
+	run = start(test, BR(ANY), 1);
+	sw_branch_stock_take_up(stock, run);
+	KUNIT_EXPECT_EQ(test, stock->aside.depth, 0);
+	KUNIT_EXPECT_EQ(test, run->traps, 7);
+	for (int i = 3; !sw_branch_run_is_over(run); i++)
+		add(run, i, 0, PERF_BR_COND);
+	KUNIT_ASSERT_EQ(test, sw_branch_run_close(run)->nr, 5);
+	for (int i = 0; i < 5; i++)
+		KUNIT_EXPECT_EQ(test, run->stack.entries[i].from, 5 - i);
+
+	KUNIT_ASSERT_EQ(test, stock->count, 1);
+	KUNIT_EXPECT_EQ(test, sw_branch_stock_take(stock)->entries[1].from, 100);
+}
+
+static void an_unfinished_run_needs_room(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_after_misses(test, 1000);
+
+	put(test, stock, SW_BRANCH_MAX_DEPTH, 1);
+	put(test, stock, SW_BRANCH_MAX_DEPTH, 1);
+	KUNIT_EXPECT_FALSE(test, sw_branch_stock_set_aside(stock, start(test, BR(ANY), 16)));
+	KUNIT_EXPECT_EQ(test, stock->aside.depth, 0);
+}
+
+static void a_starved_stock_always_keeps_a_run(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_after_misses(test, 1);
+
+	KUNIT_EXPECT_FALSE(test, sw_branch_stock_runs_low(stock));
+	sw_branch_stock_starve(stock);
+	for (int i = 0; i < 3; i++) {
+		KUNIT_EXPECT_TRUE(test, sw_branch_stock_runs_low(stock));
+		put(test, stock, 1, 1);
+		KUNIT_EXPECT_FALSE(test, sw_branch_stock_runs_low(stock));
+		KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_take(stock));
+	}
+}
+
 struct outcome {
 	u64 percent;
 	unsigned int refused;
@@ -246,6 +295,16 @@ static void runs_shrink_before_any_is_refused(struct kunit *test)
 	KUNIT_EXPECT_GT(test, spend(25, 10000, 16, 10000).refused, 0);
 }
 
+static void one_costly_run_gets_no_other_refused(struct kunit *test)
+{
+	struct sw_branch_allowance allowance = { .credit = -(s64)NSEC_PER_MSEC };
+	unsigned int share = sw_branch_earn(&allowance, 0, 25);
+
+	KUNIT_EXPECT_NE(test, share, 0);
+	KUNIT_EXPECT_EQ(test, sw_branch_shrink(16, share), 2);
+	KUNIT_EXPECT_FALSE(test, sw_branch_can_spare(share, share));
+}
+
 static void stolen_time_is_not_charged(struct kunit *test)
 {
 	struct sw_branch_allowance allowance = {};
@@ -288,8 +347,12 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(a_stock_gives_each_run_once),
 	KUNIT_CASE(a_stock_drops_old_runs),
 	KUNIT_CASE(a_stock_is_bounded),
+	KUNIT_CASE(an_unfinished_run_goes_on_where_it_was),
+	KUNIT_CASE(an_unfinished_run_needs_room),
+	KUNIT_CASE(a_starved_stock_always_keeps_a_run),
 	KUNIT_CASE(share_of_time),
 	KUNIT_CASE(runs_shrink_before_any_is_refused),
+	KUNIT_CASE(one_costly_run_gets_no_other_refused),
 	KUNIT_CASE(stolen_time_is_not_charged),
 	KUNIT_CASE(a_single_trap_shows_the_cost),
 	KUNIT_CASE(shared_traps_are_paid_for_once),

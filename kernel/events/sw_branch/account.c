@@ -132,14 +132,14 @@ unsigned long sw_branch_refusals(void)
 static struct sw_branch_stock *open_shelf(struct sw_branch_shelf *shelf,
 					  const struct perf_event *event, u64 now)
 {
-	u64 off_time = event->tstamp - event->total_time_enabled;
+	int restarts = atomic_read(&sw_branch_clock(event->parent ?: event)->restarts);
 	u64 birth = current->start_time + current->self_exec_id;
 	unsigned long code = sw_branch_code_now();
 
-	if (shelf->birth != birth || shelf->off_time != off_time ||
+	if (shelf->birth != birth || shelf->restarts != restarts ||
 	    sw_branch_code_changed(shelf->code)) {
 		shelf->birth = birth;
-		shelf->off_time = off_time;
+		shelf->restarts = restarts;
 		sw_branch_stock_clear(&shelf->stock);
 	}
 	shelf->code = code;

@@ -57,14 +57,14 @@ static void set_mode(enum perf_sw_branch_mode mode)
 	__this_cpu_write(perf_sw_branch_cursor.mode, mode);
 }
 
-/* The burst must be idle or paused. */
-void sw_branch_burst_join(struct sw_branch_request *req)
+/* The burst must be idle or paused. The request's run goes on only if the task does so at @ip. */
+void sw_branch_burst_join(struct sw_branch_request *req, unsigned long ip)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 
 	if (!burst->count++) {
 		INIT_LIST_HEAD(&burst->requests);
-		burst->paused_ip = instruction_pointer(task_pt_regs(current));
+		burst->paused_ip = ip;
 		burst->among_traps = false;
 		set_mode(PERF_SW_BRANCH_PAUSED);
 	}
@@ -246,6 +246,20 @@ static void end(struct sw_branch_burst *burst, u64 now)
 		else
 			sw_branch_request_deliver(req, false, now);
 	}
+}
+
+/* End the burst at a context switch, and keep the runs that can go on afterwards. */
+void sw_branch_burst_set_aside(u64 now)
+{
+	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
+	struct sw_branch_request *req, *next;
+
+	sw_branch_burst_suspend(now);
+	for_each_request(req, next, burst) {
+		if (req->purpose != SW_BRANCH_FOR_HISTORY)
+			sw_branch_request_set_aside(req, burst->paused_ip, now);
+	}
+	end(burst, now);
 }
 
 /* Arm a paused burst. Returns false if it dealt with samples instead. */

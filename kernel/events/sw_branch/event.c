@@ -23,6 +23,7 @@ static int init_clock(struct perf_event *event)
 	if (!clock)
 		return -ENOMEM;
 
+	clock->event = event;
 	/* An inherited event keeps its parent alive, and with it what the parent holds. */
 	if (event->parent) {
 		clock->user = sw_branch_clock(event->parent)->user;

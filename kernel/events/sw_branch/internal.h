@@ -5,6 +5,7 @@
  * tick.c	decides what becomes of a tick, and sets the timer
  * request.c	follows one event's wish for branches, from the tick to the sample
  * burst.c	arms the CPU, and hands its traps to every request
+ * switch.c	carries runs across a context switch
  * sample.c	keeps a tick's state until its branches are there
  * calls.c	is call-stack mode, which needs none of those
  * code.c	knows when branches were gathered in code that may be gone
@@ -12,7 +13,7 @@
  * event.c	opens and closes events
  *
  * All but the last three run with interrupts off, and touch only their own CPU's
- * state. A context switch ends the burst, so its task is always current.
+ * state. A context switch empties the burst, so its task is always current.
  * pmu::del() drops an event's request, so that event is always active on this
  * CPU and needs no reference.
  */
@@ -98,6 +99,7 @@ enum sw_branch_purpose {
  * @far:	it has shown that the tick was unfair, and nothing has been done about it
  * @unfair:	the burst began at an unfair tick, and no run has been skipped since
  * @code:	sw_branch_code_now() at the tick
+ * @share:	of a full run that the allowance has granted for this one
  * @run_ns:	what the traps of this run have taken
  * @run:	the branches
  * @held:	the sample, for %SW_BRANCH_FOR_HELD
@@ -112,6 +114,7 @@ struct sw_branch_request {
 	bool far;
 	bool unfair;
 	unsigned long code;
+	unsigned int share;
 	u64 run_ns;
 	struct sw_branch_run run;
 	struct sw_branch_sample held;
@@ -123,6 +126,9 @@ struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
 void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now);
 void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now);
 void sw_branch_request_drop(struct sw_branch_request *req);
+void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip, u64 now);
+bool sw_branch_request_take_up(struct perf_event *event, struct sw_branch_account *account,
+			       u64 now);
 
 /* code.c */
 
@@ -155,7 +161,7 @@ static inline bool sw_branch_code_changed(unsigned long since)
  * @pid:	the thread
  * @birth:	tells that thread from others that have had its number or its image
  * @code:	sw_branch_code_now() when the runs were last known to be good
- * @off_time:	how long the event had been disabled when they were gathered
+ * @restarts:	the event's count of them when the runs were gathered
  * @last_use:	for choosing the shelf to clear
  * @stock:	the runs
  */
@@ -164,7 +170,7 @@ struct sw_branch_shelf {
 	pid_t pid;
 	u64 birth;
 	unsigned long code;
-	u64 off_time;
+	int restarts;
 	u64 last_use;
 	struct sw_branch_stock stock;
 };
@@ -195,14 +201,23 @@ struct sw_branch_user;
 
 /**
  * struct sw_branch_clock - the pmu_private of an event that starts bursts
+ * @event:	that event
+ * @node:	on its CPU's list, while it is active
  * @user:	who opened it, or its parent
+ * @off_time:	how long it had been disabled when it last came onto a CPU
+ * @restarts:	in a parent, changes once any of the family has been disabled and enabled;
+ *		a context switch may hand a thread any of them
  * @owed:	time that traps have taken and the timer has not yet been put back by
- * @following:	@seen is valid: the event has ticked since it came onto this CPU
+ * @following:	@seen is valid: the event has had a request or a tick since it came onto this CPU
  * @seen:	the account's traps_ns when @owed was last brought up to date
  * @random:	for the timer's jitter
  */
 struct sw_branch_clock {
+	struct perf_event *event;
+	struct hlist_node node;
 	struct sw_branch_user *user;
+	u64 off_time;
+	atomic_t restarts;
 	s64 owed;
 	bool following;
 	u64 seen;
@@ -212,6 +227,15 @@ struct sw_branch_clock {
 static inline struct sw_branch_clock *sw_branch_clock(const struct perf_event *event)
 {
 	return event->pmu_private;
+}
+
+static inline void sw_branch_follow_traps(struct sw_branch_clock *clock,
+					  const struct sw_branch_account *account)
+{
+	if (clock->following)
+		clock->owed += account->traps_ns - clock->seen;
+	clock->following = true;
+	clock->seen = account->traps_ns;
 }
 
 struct sw_branch_user *sw_branch_user_get(int cpu);
@@ -232,7 +256,8 @@ static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *s
 void sw_branch_burst_suspend(u64 now);
 bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool in_trap);
 void sw_branch_burst_continue(bool at_once, u64 now);
-void sw_branch_burst_join(struct sw_branch_request *req);
+void sw_branch_burst_set_aside(u64 now);
+void sw_branch_burst_join(struct sw_branch_request *req, unsigned long ip);
 void sw_branch_burst_leave(struct sw_branch_request *req);
 struct sw_branch_request *sw_branch_burst_find(const struct perf_event *event);
 

@@ -14,12 +14,18 @@ static unsigned int full_depth(const struct perf_event *event)
 	return min_t(unsigned int, READ_ONCE(sw_branch_depth), event->attr.sample_max_stack);
 }
 
+static unsigned int ask_for_share(struct sw_branch_request *req, u64 now)
+{
+	req->share = sw_branch_earn(&req->account->allowance, now,
+				    READ_ONCE(sw_branch_max_percent));
+	return req->share;
+}
+
 /* Start a run of up to @depth entries, if the allowance has anything left. */
 static bool start_run(struct sw_branch_request *req, unsigned int depth, u64 now)
 {
-	unsigned int traps = READ_ONCE(sw_branch_max_traps), share;
+	unsigned int traps = READ_ONCE(sw_branch_max_traps), share = ask_for_share(req, now);
 
-	share = sw_branch_earn(&req->account->allowance, now, READ_ONCE(sw_branch_max_percent));
 	if (unlikely(share != SW_BRANCH_FULL_SHARE)) {
 		if (!share)
 			return false;
@@ -31,38 +37,50 @@ static bool start_run(struct sw_branch_request *req, unsigned int depth, u64 now
 	return true;
 }
 
-/* The burst is suspended. Returns NULL if the event can have no branches now. */
-struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
-						  struct sw_branch_account *account,
-						  enum sw_branch_purpose purpose, u64 now)
+static struct sw_branch_request *find_free(const struct perf_event *event,
+					   struct sw_branch_account *account)
 {
 	struct sw_branch_request *req = account->requests;
-	unsigned int depth = full_depth(event);
-
-	if (!depth)
-		return NULL;
 
 	while (req->event) {
 		if (++req == account->requests + SW_BRANCH_REQUESTS)
-			goto refuse;
+			return NULL;
 	}
 	req->account = account;
 	sw_branch_run_set_filter(&req->run, event->attr.branch_sample_type);
-	if (!start_run(req, depth, now))
-		goto refuse;
+	return req;
+}
 
+static void begin(struct sw_branch_request *req, struct perf_event *event,
+		  enum sw_branch_purpose purpose, unsigned long ip)
+{
 	req->event = event;
 	req->purpose = purpose;
 	req->start = 0;
 	req->far = false;
 	req->unfair = false;
 	req->code = sw_branch_code_now();
-	sw_branch_burst_join(req);
-	return req;
+	sw_branch_burst_join(req, ip);
+}
 
-refuse:
-	sw_branch_count_refusal(event);
-	return NULL;
+/* The burst is suspended. Returns NULL if the event can have no branches now. */
+struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
+						  struct sw_branch_account *account,
+						  enum sw_branch_purpose purpose, u64 now)
+{
+	unsigned int depth = full_depth(event);
+	struct sw_branch_request *req;
+
+	if (!depth)
+		return NULL;
+
+	req = find_free(event, account);
+	if (!req || !start_run(req, depth, now)) {
+		sw_branch_count_refusal(event);
+		return NULL;
+	}
+	begin(req, event, purpose, instruction_pointer(task_pt_regs(current)));
+	return req;
 }
 
 static void finish(struct sw_branch_request *req)
@@ -98,7 +116,7 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 /* Go on to a run for the stock, if that wants one. */
 static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stock *stock, u64 now)
 {
-	unsigned int depth = full_depth(req->event);
+	unsigned int depth = full_depth(req->event), last_share = req->share;
 
 	if (!stock || !depth || !sw_branch_stock_wants(stock, depth))
 		return false;
@@ -116,7 +134,8 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 		depth = 1 + hash_64(now, 16) % depth;
 	}
 	req->unfair = false;
-	return start_run(req, depth, now);
+	return start_run(req, depth, now) &&
+	       (!stock->count || sw_branch_can_spare(last_share, req->share));
 }
 
 /* Hand over the run as it is. The request ends, unless it may @go_on and has more to do. */
@@ -178,4 +197,68 @@ void sw_branch_request_drop(struct sw_branch_request *req)
 			      HRTIMER_MODE_REL_PINNED_HARD);
 	}
 	finish(req);
+}
+
+static unsigned long count_switches(void)
+{
+	return current->nvcsw + current->nivcsw;
+}
+
+/* Emit the held sample, with a spare run if there is one. Returns true if a run is left. */
+static bool release_early(struct sw_branch_request *req, struct sw_branch_stock *stock, u64 now)
+{
+	struct perf_branch_stack *spare = sw_branch_draw(stock);
+
+	if (!spare && sw_branch_run_is_empty(&req->run))
+		sw_branch_stock_starve(stock);
+	sw_branch_release(&req->held, req->event, spare ?: sw_branch_run_close(&req->run), true);
+	req->purpose = SW_BRANCH_FOR_STOCK;
+	return spare || start_spare_run(req, stock, now);
+}
+
+/* End the request at a context switch. Its run can go on if the thread does so at @ip. */
+void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip, u64 now)
+{
+	struct sw_branch_stock *stock;
+
+	if (sw_branch_code_changed(req->code)) {
+		sw_branch_request_deliver(req, false, now);
+		return;
+	}
+
+	stock = sw_branch_find_stock(req->account, req->event, now, true);
+	if ((req->purpose != SW_BRANCH_FOR_HELD || release_early(req, stock, now)) &&
+	    sw_branch_stock_set_aside(stock, &req->run)) {
+		stock->aside.ip = ip;
+		stock->aside.run_ns = req->run_ns;
+		stock->aside.switches = count_switches();
+		stock->aside.skipped = req->purpose == SW_BRANCH_FOR_NOTHING;
+		stock->aside.unfair = req->unfair || req->start || req->far;
+	}
+	finish(req);
+}
+
+/* The thread is back from a context switch. Returns true if @event has a run that goes on. */
+bool sw_branch_request_take_up(struct perf_event *event, struct sw_branch_account *account, u64 now)
+{
+	/* Read first, since the stock is checked against this version or a newer one. */
+	unsigned long code = sw_branch_code_now();
+	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, false);
+	struct sw_branch_request *req;
+
+	if (!stock || !stock->aside.depth || stock->aside.switches != count_switches())
+		return false;
+	if ((event->hw.state & PERF_HES_STOPPED) || stock->aside.depth > full_depth(event))
+		return false;
+	req = find_free(event, account);
+	if (!req || !ask_for_share(req, now))
+		return false;
+
+	sw_branch_stock_take_up(stock, &req->run);
+	begin(req, event, stock->aside.skipped ? SW_BRANCH_FOR_NOTHING : SW_BRANCH_FOR_STOCK,
+	      stock->aside.ip);
+	req->unfair = stock->aside.unfair;
+	req->run_ns = stock->aside.run_ns;
+	req->code = code;
+	return true;
 }

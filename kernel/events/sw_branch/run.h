@@ -167,4 +167,12 @@ static inline struct perf_branch_stack *sw_branch_run_close(struct sw_branch_run
 	return &run->stack;
 }
 
+/* Go on from what sw_branch_run_close() returned for a run of this depth. */
+static inline void sw_branch_run_reopen(struct sw_branch_run *run,
+					const struct perf_branch_stack *stack)
+{
+	run->newest = run->stack.entries + run->depth - stack->nr;
+	memcpy(run->newest, stack->entries, stack->nr * sizeof(*stack->entries));
+}
+
 #endif /* _SW_BRANCH_RUN_H */

@@ -25,18 +25,41 @@
 #define SW_BRANCH_STOCK_SIZE	(SW_BRANCH_STOCK_RUNS * SW_BRANCH_STACK_SIZE(16))
 
 /**
+ * struct sw_branch_aside - a run that a context switch has interrupted
+ * @depth:	its full size, or 0 if there is no such run
+ * @traps:	how many more it may take
+ * @ip:		where the thread must go on for the run to do so
+ * @run_ns:	as in its request
+ * @switches:	the thread's count of them, which stays until it has run again
+ * @skipped:	it is gathered only to be thrown away
+ * @unfair:	as in its request
+ */
+struct sw_branch_aside {
+	unsigned int depth;
+	unsigned int traps;
+	unsigned long ip;
+	u64 run_ns;
+	unsigned long switches;
+	bool skipped;
+	bool unfair;
+};
+
+/**
  * struct sw_branch_stock - one thread's spare runs for one event, newest on top
  * @ticks:	counts the thread's, so that runs do not age while it sleeps
  * @missed:	a tick has found it empty; one alone is not worth a spare run
+ * @starved:	a sample has waited for its branches in vain, so no other should have to
  * @demand:	how many runs to keep
  * @count:	the number of runs
  * @used:	the bytes of @storage that they take
  * @runs:	for each, where it starts in @storage and when it was gathered
+ * @aside:	one more, which is not finished; it lasts until the next put or take
  * @storage:	a struct perf_branch_stack for each
  */
 struct sw_branch_stock {
 	unsigned int ticks;
 	bool missed;
+	bool starved;
 	unsigned int demand;
 	unsigned int count;
 	unsigned int used;
@@ -44,15 +67,18 @@ struct sw_branch_stock {
 		unsigned int offset;
 		unsigned int tick;
 	} runs[SW_BRANCH_STOCK_RUNS];
+	struct sw_branch_aside aside;
 	u8 storage[SW_BRANCH_STOCK_SIZE] __aligned(sizeof(u64));
 };
 
 static inline void sw_branch_stock_clear(struct sw_branch_stock *stock)
 {
 	stock->missed = false;
+	stock->starved = false;
 	stock->demand = 0;
 	stock->count = 0;
 	stock->used = 0;
+	stock->aside.depth = 0;
 }
 
 static inline void sw_branch_stock_raise_demand(struct sw_branch_stock *stock)
@@ -66,9 +92,17 @@ static inline bool sw_branch_stock_wants(const struct sw_branch_stock *stock, un
 	       stock->used + SW_BRANCH_STACK_SIZE(depth) <= SW_BRANCH_STOCK_SIZE;
 }
 
-/* A thread with few fair ticks may sleep before a burst can begin, so it needs several tries. */
+static inline void sw_branch_stock_starve(struct sw_branch_stock *stock)
+{
+	stock->starved = true;
+	stock->demand = max(stock->demand, 1U);
+}
+
+/* Is it worth a burst from an unfair tick? The thread may move to another CPU before one begins. */
 static inline bool sw_branch_stock_runs_low(const struct sw_branch_stock *stock)
 {
+	if (stock->starved && !stock->count)
+		return true;
 	return stock->demand == SW_BRANCH_STOCK_RUNS && stock->count < SW_BRANCH_STOCK_RUNS / 4 &&
 	       stock->used < SW_BRANCH_STOCK_SIZE / 4;
 }
@@ -105,7 +139,32 @@ static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_st
 		return NULL;
 	}
 	stock->used = stock->runs[--stock->count].offset;
+	if (stock->starved && !stock->count)
+		sw_branch_stock_raise_demand(stock);
 	return (struct perf_branch_stack *)(stock->storage + stock->used);
+}
+
+/* Keep an unfinished run where it would be put. Returns false if it is not wanted. */
+static inline bool sw_branch_stock_set_aside(struct sw_branch_stock *stock,
+					     struct sw_branch_run *run)
+{
+	const struct perf_branch_stack *stack;
+
+	if (!sw_branch_stock_wants(stock, run->depth))
+		return false;
+
+	stack = sw_branch_run_close(run);
+	memcpy(stock->storage + stock->used, stack, SW_BRANCH_STACK_SIZE(stack->nr));
+	stock->aside.depth = run->depth;
+	stock->aside.traps = run->traps;
+	return true;
+}
+
+static inline void sw_branch_stock_take_up(struct sw_branch_stock *stock, struct sw_branch_run *run)
+{
+	sw_branch_run_start(run, stock->aside.depth, stock->aside.traps);
+	sw_branch_run_reopen(run, (struct perf_branch_stack *)(stock->storage + stock->used));
+	stock->aside.depth = 0;
 }
 
 #endif /* _SW_BRANCH_STOCK_H */

@@ -143,23 +143,16 @@ static void release_last_sample(struct perf_event *event, u64 now)
 		sw_branch_request_deliver(req, true, now);
 }
 
-static void follow_traps(struct sw_branch_clock *clock, const struct sw_branch_account *account)
-{
-	if (clock->following)
-		clock->owed += account->traps_ns - clock->seen;
-	clock->following = true;
-	clock->seen = account->traps_ns;
-}
-
 /*
- * Up to a sixteenth of @period, either way. What a tick costs depends on where it
- * strikes, so a steady clock could lock on to a loop. All clocks draw the same
- * numbers, which keeps those of a group in step and lets them share their traps.
+ * Up to half of @period, either way. What a tick costs depends on where it strikes,
+ * so the next would favour some parts of any loop that outlasts the jitter. All
+ * clocks draw the same numbers, which keeps those of a group in step and lets them
+ * share their traps.
  */
 static s64 jitter(struct sw_branch_clock *clock, u64 period)
 {
 	clock->random = clock->random * 1664525 + 1013904223;
-	return mul_u64_u32_shr(period / 8, clock->random, 32) - period / 16;
+	return mul_u64_u32_shr(period, clock->random, 32) - period / 2;
 }
 
 /*
@@ -195,7 +188,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	bool in_overhead;
 
 	sw_branch_burst_suspend(now);
-	follow_traps(clock, account);
+	sw_branch_follow_traps(clock, account);
 	in_overhead = strikes_in_overhead(account, in_user, was_armed, now);
 	if (in_overhead) {
 		delay = max(clock->owed, soon);
@@ -212,7 +205,8 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		/* Allow for one run now, within reason. The next period makes up the difference. */
 		delay = max(period + clock->owed + min_t(s64, account->run_ns, period), soon);
 		clock->owed -= delay - period;
-		delay = max_t(s64, delay + jitter(clock, period), SW_BRANCH_MIN_PERIOD);
+		delay = max_t(s64, delay, SW_BRANCH_MIN_PERIOD);
+		delay += jitter(clock, min3(delay, period, 2 * (delay - SW_BRANCH_MIN_PERIOD)));
 	}
 
 	/*
@@ -270,24 +264,4 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 	if (PERF_SW_BRANCH_LOOKS_AHEAD && missed > 1)
 		make_up_for(event, (missed - 1) * delay);
 	return HRTIMER_RESTART;
-}
-
-void perf_sw_branch_event_del(struct perf_event *event)
-{
-	struct sw_branch_clock *clock = sw_branch_clock(event);
-	struct sw_branch_request *req;
-
-	if (!clock || !clock->following)
-		return;
-
-	req = sw_branch_burst_find(event);
-	if (req) {
-		u64 now = local_clock();
-
-		sw_branch_burst_suspend(now);
-		sw_branch_request_drop(req);
-		sw_branch_burst_continue(false, now);
-	}
-	follow_traps(clock, sw_branch_account(event));
-	clock->following = false;
 }

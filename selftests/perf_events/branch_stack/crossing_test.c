@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a run goes on across, and what ends it */
 
+#include <pthread.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -12,11 +14,12 @@
 RESTORE_SYSCTLS_AT_EXIT
 
 #define RUNS	300
-#define PAGES	512
+#define PAGES	2048
 
 FIXTURE(crossing) {
 	struct sampler sampler;
 	double end;
+	unsigned long wanted;
 	unsigned long rounds;
 	/* Runs that lie wholly in the loop, and those of them that are as long as may be */
 	unsigned long runs, full, full_from_the_kernel;
@@ -34,7 +37,8 @@ FIXTURE_SETUP(crossing)
 	attr.exclude_kernel = 0;
 	attr.sample_period = PERIOD(2000003);
 	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, -1, -1));
-	self->end = seconds() + 20;
+	self->wanted = RUNS;
+	self->end = seconds() + 25;
 }
 
 FIXTURE_TEARDOWN(crossing)
@@ -93,7 +97,7 @@ static bool sample_loop(struct __test_metadata *_metadata, FIXTURE_DATA(crossing
 		if (is_in_loop(&sample, loop))
 			count_run(_metadata, self, &sample, loop);
 	}
-	return self->runs < RUNS && seconds() < self->end;
+	return self->runs < self->wanted && seconds() < self->end;
 }
 
 #define SAMPLE(loop, rounds, memory)	sample_loop(_metadata, self, &(loop), rounds, memory)
@@ -103,7 +107,7 @@ static bool sample_loop(struct __test_metadata *_metadata, FIXTURE_DATA(crossing
 do {											\
 	TH_LOG("%lu runs cross %lu times, %lu are full; %lu of %lu stacks are empty",	\
 	       self->runs, self->crossed, self->full, self->empty, self->samples);	\
-	EXPECT_LE(RUNS, self->runs);							\
+	EXPECT_LE(self->wanted, self->runs);						\
 	EXPECT_LE(6 * self->runs, self->crossed);					\
 	EXPECT_EQ(0, self->retries);							\
 	EXPECT_GE(self->samples / 100, self->empty);					\
@@ -122,6 +126,50 @@ TEST_F(crossing, system_call)
 	EXPECT_LT(0, self->full_from_the_kernel);
 }
 
+static const struct timespec nap = { .tv_nsec = 30000 };
+
+TEST_F(crossing, sleep)
+{
+	unsigned long call[3] = { __NR_nanosleep, (unsigned long)&nap };
+	struct rusage usage;
+
+	ASSERT_EQ(0, pin(sched_getcpu()));
+	while (SAMPLE(across_a_system_call, 1000, call))
+		;
+	EXPECT_CROSSINGS();
+	ASSERT_EQ(0, getrusage(RUSAGE_SELF, &usage));
+	EXPECT_LE(self->rounds / 2, usage.ru_nvcsw);
+}
+
+static void *doze(void *unused)
+{
+	while (!usleep(70))
+		;
+	return NULL;
+}
+
+/* A switch from one thread to another swaps their events, and one by way of idle does not. */
+TEST_F(crossing, sleep_with_inherited_events)
+{
+	unsigned long call[3] = { __NR_nanosleep, (unsigned long)&nap };
+	struct perf_event_attr attr = self->sampler.attr;
+	int cpu = sched_getcpu();
+	pthread_t thread;
+
+	ASSERT_EQ(0, pin(cpu));
+	sampler_close(&self->sampler);
+	attr.inherit = 1;
+	attr.disabled = 1;
+	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, cpu, -1));
+	ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_ENABLE, 0));
+	ASSERT_EQ(0, pthread_create(&thread, NULL, doze, NULL));
+	while (SAMPLE(across_a_system_call, 1000, call))
+		;
+	/* The other thread's samples are among the rest. */
+	EXPECT_LE(RUNS, self->runs);
+	EXPECT_LE(6 * self->runs, self->crossed);
+}
+
 /* Each round faults twice: for the page of zeroes, and then for a copy of it. */
 TEST_F(crossing, page_fault)
 {
@@ -133,6 +181,8 @@ TEST_F(crossing, page_fault)
 	ASSERT_NE(MAP_FAILED, pages);
 	/* This fails only where there are no huge pages. */
 	madvise(pages, size, MADV_NOHUGEPAGE);
+	/* Each pause empties the stock, which makes for an empty stack now and then. */
+	self->wanted = 3 * RUNS;
 	while (SAMPLE(across_memory, PAGES, pages)) {
 		/* This can take many periods, in which there is no branch to record. */
 		ASSERT_EQ(0, ioctl(self->sampler.fd, PERF_EVENT_IOC_DISABLE, 0));

@@ -25,7 +25,7 @@ run_on_its_cpus() {
 	local status=0
 	case ${1#*:} in
 	judge_test | open_test) run_kselftest "$1" ;;
-	breakpoint_test | race_test | transparent_test) run_alone "$1" ;;
+	breakpoint_test | migration_test | race_test | transparent_test) run_alone "$1" ;;
 	*)
 		echo 0 >$SECOND_CPU && run_alone "$1" || status=$?
 		echo 1 >$SECOND_CPU && return $status

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Runs that go on across a context switch
+ *
+ * If a sleep ended every run, the code that leads up to it would be counted far
+ * more often than the code that follows it. So a switch leaves each event's run
+ * in the thread's stock, and the clocks that are active when the thread is next
+ * on this CPU take them up. No sample waits meanwhile.
+ */
+
+#include <linux/sched/clock.h>
+
+#include "internal.h"
+
+#define SLEEPERS	512
+
+/**
+ * struct sw_branch_cpu - what a switch needs to find a thread's runs
+ * @clocks:	those that are active
+ * @sleepers:	the threads that may have left a run, which spares the others the search
+ */
+struct sw_branch_cpu {
+	struct hlist_head clocks;
+	pid_t sleepers[SLEEPERS];
+};
+
+static DEFINE_PER_CPU(struct sw_branch_cpu, sw_branch_cpu);
+
+/* If two sleepers share a place, the earlier one's run is not taken up. */
+static pid_t *sleeper(void)
+{
+	return &this_cpu_ptr(&sw_branch_cpu)->sleepers[(unsigned int)current->pid % SLEEPERS];
+}
+
+void perf_sw_branch_event_add(struct perf_event *event)
+{
+	u64 off_time = event->tstamp - event->total_time_enabled;
+	struct sw_branch_clock *clock = sw_branch_clock(event);
+
+	if (!clock)
+		return;
+	hlist_add_head(&clock->node, this_cpu_ptr(&sw_branch_cpu.clocks));
+	if (clock->off_time != off_time) {
+		clock->off_time = off_time;
+		atomic_inc(&sw_branch_clock(event->parent ?: event)->restarts);
+	}
+}
+
+void perf_sw_branch_event_del(struct perf_event *event)
+{
+	struct sw_branch_clock *clock = sw_branch_clock(event);
+	struct sw_branch_request *req;
+
+	if (!clock)
+		return;
+	hlist_del(&clock->node);
+	if (!clock->following)
+		return;
+
+	req = sw_branch_burst_find(event);
+	if (req) {
+		u64 now = local_clock();
+
+		sw_branch_burst_suspend(now);
+		sw_branch_request_drop(req);
+		sw_branch_burst_continue(false, now);
+	}
+	sw_branch_follow_traps(clock, sw_branch_account(event));
+	clock->following = false;
+}
+
+void __perf_sw_branch_switch_out(void)
+{
+	*sleeper() = current->pid;
+	sw_branch_burst_set_aside(local_clock());
+}
+
+void __perf_sw_branch_switch_in(void)
+{
+	struct sw_branch_account *account;
+	struct sw_branch_clock *clock;
+	u64 now;
+
+	if (*sleeper() != current->pid || is_idle_task(current))
+		return;
+	*sleeper() = 0;
+
+	now = local_clock();
+	hlist_for_each_entry(clock, this_cpu_ptr(&sw_branch_cpu.clocks), node) {
+		account = sw_branch_account(clock->event);
+		if (account && sw_branch_request_take_up(clock->event, account, now))
+			sw_branch_follow_traps(clock, account);
+	}
+	sw_branch_burst_continue(false, now);
+}
