@@ -20,17 +20,17 @@ beside_neighbour() {
 }
 
 case_system() {
-	beside_neighbour system 1000 perf record -a -e cpu-clock -F 1000
+	beside_neighbour system 6000 perf record -a -e cpu-clock -F 1000
 }
 
 case_user() {
-	beside_neighbour user 400 "${somebody[@]}" perf record -e cpu-clock:u
+	beside_neighbour user 1200 "${somebody[@]}" perf record -e cpu-clock:u
 }
 
 case_group() {
 	local filter
 	for filter in none any; do
-		"${nobody[@]}" ./events 16 4000000 $filter $((10000 / haste)) >/lab/out/group.$filter
+		"${nobody[@]}" ./events 16 4000000 $filter $((60000 / haste)) >/lab/out/group.$filter
 	done
 }
 
