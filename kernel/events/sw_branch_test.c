@@ -174,16 +174,18 @@ static void a_stock_gives_each_run_once(struct kunit *test)
 
 static void a_stock_drops_old_runs(struct kunit *test)
 {
-	struct sw_branch_stock *stock = stock_after_misses(test, 3);
+	struct sw_branch_stock *stock = stock_after_misses(test, 4);
 
-	put(test, stock, 1, 100);
+	for (int i = 0; i < 3; i++)
+		put(test, stock, 1, 100);
 	stock->ticks++;
 	put(test, stock, 1, 101);
 	stock->ticks += SW_BRANCH_MAX_AGE;
 	KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_take(stock));
 	KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock));
-	/* Fewer will do, since they went unused. */
-	KUNIT_EXPECT_EQ(test, stock->demand, 1);
+	KUNIT_EXPECT_EQ(test, stock->count, 0);
+	/* Two of the four went unused. */
+	KUNIT_EXPECT_EQ(test, stock->demand, 2);
 }
 
 static void a_stock_is_bounded(struct kunit *test)

@@ -134,8 +134,10 @@ static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_st
 		return NULL;
 	}
 	if (stock->ticks - stock->runs[stock->count - 1].tick > SW_BRANCH_MAX_AGE) {
-		sw_branch_stock_clear(stock);
-		sw_branch_stock_raise_demand(stock);
+		/* From now on, keep only as many as have just been asked for. */
+		stock->demand -= stock->count - 1;
+		stock->count = 0;
+		stock->used = 0;
 		return NULL;
 	}
 	stock->used = stock->runs[--stock->count].offset;

@@ -151,8 +151,10 @@ static void release_last_sample(struct perf_event *event, u64 now)
  */
 static s64 jitter(struct sw_branch_clock *clock, u64 period)
 {
+	u64 range = min(period, 2 * (period - SW_BRANCH_MIN_PERIOD));
+
 	clock->random = clock->random * 1664525 + 1013904223;
-	return mul_u64_u32_shr(period, clock->random, 32) - period / 2;
+	return mul_u64_u32_shr(range, clock->random, 32) - range / 2;
 }
 
 /*
@@ -180,7 +182,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 			struct pt_regs *regs)
 {
 	struct sw_branch_clock *clock = sw_branch_clock(event);
-	s64 period = sw_branch_period(event), delay;
+	s64 period = sw_branch_period(event), due, delay;
 	s64 soon = min_t(s64, max_t(s64, period / 4, MIN_RETRY), period);
 	bool in_user = get_irq_regs() && user_mode(get_irq_regs());
 	bool was_armed = perf_sw_branch_armed();
@@ -203,10 +205,10 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 			tick(event, account, regs, now);
 
 		/* Allow for one run now, within reason. The next period makes up the difference. */
-		delay = max(period + clock->owed + min_t(s64, account->run_ns, period), soon);
-		clock->owed -= delay - period;
-		delay = max_t(s64, delay, SW_BRANCH_MIN_PERIOD);
-		delay += jitter(clock, min3(delay, period, 2 * (delay - SW_BRANCH_MIN_PERIOD)));
+		due = period + jitter(clock, period);
+		delay = due + clock->owed + min_t(s64, account->run_ns, period);
+		delay = max(delay, min(soon, due));
+		clock->owed -= delay - due;
 	}
 
 	/*
