@@ -159,6 +159,7 @@ static void batch_fault(void)
 		before();
 		store(area + at);
 		after();
+		vary_the_pace();
 	}
 }
 

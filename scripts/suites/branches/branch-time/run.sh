@@ -11,8 +11,6 @@ queries_milliseconds() {
 # record CASE NAME MILLISECONDS OPTION...
 record() {
 	local milliseconds=$(($3 / $(<haste))) work step i
-	# One function has nearly all of the time, so there is little noise.
-	[[ $1 != cpu ]] || ((milliseconds /= 4))
 	# A new thread takes a whole period to its first sample, so there are fewer.
 	[[ $1 != threads ]] || ((milliseconds += milliseconds / 4))
 	work=(./modes "$1" "$milliseconds")
