@@ -210,7 +210,8 @@ struct sw_branch_user;
  * @owed:	time that traps have taken and the timer has not yet been put back by
  * @following:	@seen is valid: the event has had a request or a tick since it came onto this CPU
  * @seen:	the account's traps_ns when @owed was last brought up to date
- * @random:	for the timer's jitter
+ * @drift:	the sum of the timer's jitter
+ * @random:	for that jitter
  */
 struct sw_branch_clock {
 	struct perf_event *event;
@@ -221,6 +222,7 @@ struct sw_branch_clock {
 	s64 owed;
 	bool following;
 	u64 seen;
+	s64 drift;
 	u32 random;
 };
 

@@ -145,16 +145,22 @@ static void release_last_sample(struct perf_event *event, u64 now)
 
 /*
  * Up to half of @period, either way. What a tick costs depends on where it strikes,
- * so the next would favour some parts of any loop that outlasts the jitter. All
- * clocks draw the same numbers, which keeps those of a group in step and lets them
- * share their traps.
+ * so the next would favour some parts of any loop that outlasts the jitter. The sum
+ * stays within the same bounds, so the number of ticks is that of a steady clock.
+ *
+ * All clocks draw the same numbers, which keeps those of a group in step and lets
+ * them share their traps.
  */
 static s64 jitter(struct sw_branch_clock *clock, u64 period)
 {
-	u64 range = min(period, 2 * (period - SW_BRANCH_MIN_PERIOD));
+	s64 most = min(period / 2, period - SW_BRANCH_MIN_PERIOD);
+	s64 from = clamp(clock->drift, -most, most), to;
 
 	clock->random = clock->random * 1664525 + 1013904223;
-	return mul_u64_u32_shr(range, clock->random, 32) - range / 2;
+	to = from - most + mul_u64_u32_shr(2 * most, clock->random, 32);
+	/* Reflect it at the bounds. */
+	clock->drift = 2 * clamp(to, -most, most) - to;
+	return clock->drift - from;
 }
 
 /*
