@@ -234,6 +234,24 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	return delay;
 }
 
+/*
+ * A group's timers start one after another. One that fired a moment after the rest
+ * would strike among their traps, and would need a burst of its own later.
+ */
+static u64 follow_leader(struct perf_event *event, u64 delay)
+{
+	struct perf_event *leader = event->group_leader;
+	s64 theirs;
+
+	if (leader == event || leader->pmu != event->pmu || !sw_branch_clock(leader) ||
+	    sw_branch_period(leader) != sw_branch_period(event))
+		return delay;
+	theirs = hrtimer_get_expires(&leader->hw.hrtimer) - hrtimer_get_expires(&event->hw.hrtimer);
+	if (theirs < SW_BRANCH_MIN_PERIOD || abs(theirs - (s64)delay) > sw_branch_period(event) / 4)
+		return delay;
+	return theirs;
+}
+
 /* A look-ahead has outlasted the delay, so the timer has gone back by @excess too much. */
 static void make_up_for(struct perf_event *event, s64 excess)
 {
@@ -261,7 +279,7 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 		struct sw_branch_account *account = sw_branch_account(event);
 
 		if (account)
-			delay = branch_timer(event, account, regs);
+			delay = follow_leader(event, branch_timer(event, account, regs));
 		else if (regs)
 			sw_branch_emit(event, regs, NULL);
 	}
