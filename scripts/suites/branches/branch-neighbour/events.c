@@ -11,11 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 
 #include "pace.h"
 #include "sampler.h"
 
-#define MOST_EVENTS 16
+#define MOST_EVENTS	16
+#define BATCHES_AT_ONCE	2000
 
 static struct sampler samplers[MOST_EVENTS];
 static unsigned long samples, empty;
@@ -81,14 +83,14 @@ int main(int argc, char **argv)
 		errx(2, "COUNT is from 0 to %d", MOST_EVENTS);
 
 	open_group(count, atol(argv[2]), filter_named(argv[3]));
-	switch_group(count, PERF_EVENT_IOC_ENABLE);
-	for (long batches = atol(argv[4]); batches > 0; batches--) {
-		for (int i = 0; i < 100; i++)
+	for (long batches = atol(argv[4]); batches > 0; batches -= BATCHES_AT_ONCE) {
+		switch_group(count, PERF_EVENT_IOC_ENABLE);
+		for (long i = 100 * MIN(batches, BATCHES_AT_ONCE); i; i--)
 			dither();
+		/* Larger samples take longer to read, which is no part of the fixed work. */
+		switch_group(count, PERF_EVENT_IOC_DISABLE);
 		drain(count);
 	}
-	switch_group(count, PERF_EVENT_IOC_DISABLE);
-	drain(count);
 
 	printf("%lu %lu ", samples, empty);
 	if (refused < 0)
