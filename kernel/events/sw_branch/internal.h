@@ -199,6 +199,11 @@ struct sw_branch_account {
 
 struct sw_branch_user;
 
+struct sw_branch_jitter {
+	u32 random;
+	s64 drift;	/* the sum so far */
+};
+
 /**
  * struct sw_branch_clock - the pmu_private of an event that starts bursts
  * @event:	that event
@@ -210,8 +215,9 @@ struct sw_branch_user;
  * @owed:	time that traps have taken and the timer has not yet been put back by
  * @following:	@seen is valid: the event has had a request or a tick since it came onto this CPU
  * @seen:	the account's traps_ns when @owed was last brought up to date
- * @drift:	the sum of the timer's jitter
- * @random:	for that jitter
+ * @jitter:	of the timer
+ * @next_tick:	in a leader, when its group's timers are to fire
+ * @next_jitter: and the state that they are to share
  */
 struct sw_branch_clock {
 	struct perf_event *event;
@@ -222,8 +228,9 @@ struct sw_branch_clock {
 	s64 owed;
 	bool following;
 	u64 seen;
-	s64 drift;
-	u32 random;
+	struct sw_branch_jitter jitter;
+	ktime_t next_tick;
+	struct sw_branch_jitter next_jitter;
 };
 
 static inline struct sw_branch_clock *sw_branch_clock(const struct perf_event *event)

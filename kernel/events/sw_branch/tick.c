@@ -151,16 +151,16 @@ static void release_last_sample(struct perf_event *event, u64 now)
  * All clocks draw the same numbers, which keeps those of a group in step and lets
  * them share their traps.
  */
-static s64 jitter(struct sw_branch_clock *clock, u64 period)
+static s64 jitter(struct sw_branch_jitter *state, u64 period)
 {
 	s64 most = min(period / 2, period - SW_BRANCH_MIN_PERIOD);
-	s64 from = clamp(clock->drift, -most, most), to;
+	s64 from = clamp(state->drift, -most, most), to;
 
-	clock->random = clock->random * 1664525 + 1013904223;
-	to = from - most + mul_u64_u32_shr(2 * most, clock->random, 32);
+	state->random = state->random * 1664525 + 1013904223;
+	to = from - most + mul_u64_u32_shr(2 * most, state->random, 32);
 	/* Reflect it at the bounds. */
-	clock->drift = 2 * clamp(to, -most, most) - to;
-	return clock->drift - from;
+	state->drift = 2 * clamp(to, -most, most) - to;
+	return state->drift - from;
 }
 
 /*
@@ -196,11 +196,12 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	bool in_overhead;
 
 	sw_branch_burst_suspend(now);
+	clock->owed = max(clock->owed, -MAX_ADVANCE * period);
 	sw_branch_follow_traps(clock, account);
 	in_overhead = strikes_in_overhead(account, in_user, was_armed, now);
 	if (in_overhead) {
 		delay = max(clock->owed, soon);
-		clock->owed = max(clock->owed - delay, -MAX_ADVANCE * period);
+		clock->owed -= delay;
 	} else if (clock->owed > soon / 2) {
 		/* It is early. Taking it here would favour the kernel's part of a long burst. */
 		delay = max_t(s64, clock->owed, SW_BRANCH_MIN_PERIOD);
@@ -211,7 +212,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 			tick(event, account, regs, now);
 
 		/* Allow for one run now, within reason. The next period makes up the difference. */
-		due = period + jitter(clock, period);
+		due = period + jitter(&clock->jitter, period);
 		delay = due + clock->owed + min_t(s64, account->run_ns, period);
 		delay = max(delay, min(soon, due));
 		clock->owed -= delay - due;
@@ -236,28 +237,29 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 
 /*
  * A group's timers start one after another. One that fired a moment after the rest
- * would strike among their traps, and would need a burst of its own later.
+ * would strike among their traps, and would need a burst of its own later. So the
+ * first to be set decides for those that come close.
  */
-static u64 follow_leader(struct perf_event *event, u64 delay)
+static u64 keep_in_step(struct perf_event *event, s64 delay)
 {
+	struct sw_branch_clock *clock = sw_branch_clock(event), *group;
+	ktime_t expired = hrtimer_get_expires(&event->hw.hrtimer);
 	struct perf_event *leader = event->group_leader;
-	s64 theirs;
+	s64 period = sw_branch_period(event), theirs;
 
-	if (leader == event || leader->pmu != event->pmu || !sw_branch_clock(leader) ||
-	    sw_branch_period(leader) != sw_branch_period(event))
+	if (!leader->nr_siblings || leader->pmu != event->pmu || !sw_branch_clock(leader) ||
+	    sw_branch_period(leader) != period)
 		return delay;
-	theirs = hrtimer_get_expires(&leader->hw.hrtimer) - hrtimer_get_expires(&event->hw.hrtimer);
-	if (theirs < SW_BRANCH_MIN_PERIOD || abs(theirs - (s64)delay) > sw_branch_period(event) / 4)
-		return delay;
-	return theirs;
-}
 
-/* A look-ahead has outlasted the delay, so the timer has gone back by @excess too much. */
-static void make_up_for(struct perf_event *event, s64 excess)
-{
-	struct sw_branch_clock *clock = sw_branch_clock(event);
-
-	clock->owed = max_t(s64, clock->owed - excess, -MAX_ADVANCE * sw_branch_period(event));
+	group = sw_branch_clock(leader);
+	theirs = group->next_tick - expired;
+	if (theirs >= SW_BRANCH_MIN_PERIOD && abs(theirs - delay) <= period / 4) {
+		clock->jitter = group->next_jitter;
+		return theirs;
+	}
+	group->next_tick = expired + delay;
+	group->next_jitter = clock->jitter;
+	return delay;
 }
 
 /* Stands in for the rest of a clock's timer callback. @regs is NULL if the tick is excluded. */
@@ -279,7 +281,7 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 		struct sw_branch_account *account = sw_branch_account(event);
 
 		if (account)
-			delay = follow_leader(event, branch_timer(event, account, regs));
+			delay = keep_in_step(event, branch_timer(event, account, regs));
 		else if (regs)
 			sw_branch_emit(event, regs, NULL);
 	}
@@ -287,7 +289,8 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 	if (event->hw.state & PERF_HES_STOPPED)
 		return HRTIMER_NORESTART;
 	missed = hrtimer_forward_now(&event->hw.hrtimer, ns_to_ktime(delay));
+	/* A look-ahead may have outlasted the delay, and then the timer has gone back too far. */
 	if (PERF_SW_BRANCH_LOOKS_AHEAD && missed > 1)
-		make_up_for(event, (missed - 1) * delay);
+		sw_branch_clock(event)->owed -= (missed - 1) * delay;
 	return HRTIMER_RESTART;
 }
