@@ -202,6 +202,42 @@ TEST_F(record, no_tick_is_lost_in_a_group)
 	}
 }
 
+/* A sibling that exec has left without its leader must still leave the CPU with its task. */
+TEST_F(record, leader_removed_on_exec)
+{
+	struct perf_event_attr attr = self->attr;
+	double end = seconds() + 0.5;
+	unsigned long own = 0, its = 0;
+	struct sample sample;
+	int status;
+	pid_t pid;
+
+	pid = fork();
+	ASSERT_LE(0, pid);
+	if (!pid) {
+		raise(SIGSTOP);
+		execl("/bin/sh", "sh", "-c", "while :; do :; done", NULL);
+		_exit(1);
+	}
+	ASSERT_EQ(pid, waitpid(pid, &status, WUNTRACED));
+	attr.remove_on_exec = 1;
+	ASSERT_EQ(0, sampler_open(&self->second, &attr, pid, -1, -1));
+	ASSERT_EQ(0, sampler_open(&self->sampler, &self->attr, pid, -1, self->second.fd));
+	ASSERT_EQ(0, kill(pid, SIGCONT));
+	while (seconds() < end) {
+		known_loop(20000);
+		while (sampler_next(&self->sampler, &sample)) {
+			its += sample.pid == pid;
+			own += sample.pid != pid;
+		}
+	}
+	sampler_close(&self->sampler);
+	ASSERT_EQ(0, kill(pid, SIGKILL));
+	ASSERT_EQ(pid, waitpid(pid, &status, 0));
+	EXPECT_LT(10, its);
+	EXPECT_EQ(0, own);
+}
+
 TEST_F(record, unprivileged)
 {
 	int status;
