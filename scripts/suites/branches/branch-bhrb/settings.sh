@@ -19,10 +19,11 @@ counting_qemu() {
 }
 
 # record_bhrb DIR OUT: s390x has no such hardware, so both architectures are held to POWER10's.
+# The newest kernel records it, because 6.1 finds no user-space samples in QEMU's PMU.
 record_bhrb() {
-	local kernel=(-k "$version" ${variant:+--variant "$variant"})
+	local kernel=(-k "${VERSIONS[0]}" ${variant:+--variant "$variant"})
 	[[ ! $image && $build == yes ]] || kernel+=(--no-build)
-	[[ ! $image || $arch != ppc64le ]] || kernel+=(--kernel "$image")
+	[[ ! $image || $arch != ppc64le || $version != "${VERSIONS[0]}" ]] || kernel+=(--kernel "$image")
 	(arch=ppc64le && load_arch && counting_qemu "$1" "$2")
 	# QEMU's count of instructions leaves out blocks that end in an indirect or a far branch.
 	"$TOP/scripts/lab" run -a ppc64le "${kernel[@]}" "${options[@]}" --qemu "$1/qemu" --out "$2" \
@@ -38,7 +39,7 @@ prepare() {
 	gcc -O2 -Wall -Werror -shared -fPIC -o "$1/count-plugin.so" "$plugin"
 
 	bhrb=$CACHE/bhrb/$(cat "$plugin" "$1"/{settings.sh,run.sh,queries.sql,work.lua} |
-		digest "$version" "$qemu")
+		digest "$qemu")
 	cached "$bhrb" "recording with POWER10's branch history buffer" record_bhrb "$1"
 	export BHRB=$bhrb
 	counting_qemu "$1" "$1/../out"
