@@ -40,7 +40,7 @@ case_refused() {
 	"${somebody[@]}" "${count[@]}" >/lab/out/refused.before || :
 	# With the default allowance, stacks get shorter but none is refused. This case comes last.
 	echo 1 >/proc/sys/kernel/perf_sw_branch_max_percent
-	"${nobody[@]}" ./events 1 100000 any 1000 >/lab/out/refused.starved
+	"${nobody[@]}" ./events 1 100000 any 4000 >/lab/out/refused.starved
 	"${somebody[@]}" "${count[@]}" >/lab/out/refused.after || :
 }
 
