@@ -297,16 +297,6 @@ static void runs_shrink_before_any_is_refused(struct kunit *test)
 	KUNIT_EXPECT_GT(test, spend(25, 10000, 16, 10000).refused, 0);
 }
 
-static void one_costly_run_gets_no_other_refused(struct kunit *test)
-{
-	struct sw_branch_allowance allowance = { .credit = -(s64)NSEC_PER_MSEC };
-	unsigned int share = sw_branch_earn(&allowance, 0, 25);
-
-	KUNIT_EXPECT_NE(test, share, 0);
-	KUNIT_EXPECT_EQ(test, sw_branch_shrink(16, share), 2);
-	KUNIT_EXPECT_FALSE(test, sw_branch_can_spare(share, share));
-}
-
 static void stolen_time_is_not_charged(struct kunit *test)
 {
 	struct sw_branch_allowance allowance = {};
@@ -354,7 +344,6 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(a_starved_stock_always_keeps_a_run),
 	KUNIT_CASE(share_of_time),
 	KUNIT_CASE(runs_shrink_before_any_is_refused),
-	KUNIT_CASE(one_costly_run_gets_no_other_refused),
 	KUNIT_CASE(stolen_time_is_not_charged),
 	KUNIT_CASE(a_single_trap_shows_the_cost),
 	KUNIT_CASE(shared_traps_are_paid_for_once),

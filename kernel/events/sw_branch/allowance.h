@@ -26,14 +26,12 @@ struct sw_branch_allowance {
 #define SW_BRANCH_CREDIT_SPAN	(40 * NSEC_PER_MSEC)
 
 #define SW_BRANCH_FULL_SHARE	256
-#define SW_BRANCH_LEAST_SHARE	1
 
 /*
  * Earn @percent of the time up to @now. Returns how much of a run may be
  * gathered, out of SW_BRANCH_FULL_SHARE. Runs shrink as the last quarter of the
  * credit goes, since a short stack in every sample is a truer profile than a
- * full one in some. The shortest go on into as much debt, so that one costly run
- * does not get the next refused.
+ * full one in some.
  */
 static inline unsigned int sw_branch_earn(struct sw_branch_allowance *allowance, u64 now,
 					  unsigned int percent)
@@ -46,18 +44,8 @@ static inline unsigned int sw_branch_earn(struct sw_branch_allowance *allowance,
 	if (likely(allowance->credit >= low))
 		return SW_BRANCH_FULL_SHARE;
 	if (allowance->credit <= 0)
-		return allowance->credit > -low ? SW_BRANCH_LEAST_SHARE : 0;
+		return 0;
 	return div_u64(allowance->credit * SW_BRANCH_FULL_SHARE + low - 1, low);
-}
-
-/*
- * Should a burst go on to a run that no sample needs yet? Not into debt, and not if
- * that is what makes the runs shrink, for then a later burst can have full ones.
- */
-static inline bool sw_branch_can_spare(unsigned int last_share, unsigned int share)
-{
-	return share == SW_BRANCH_FULL_SHARE ||
-	       (last_share != SW_BRANCH_FULL_SHARE && share > SW_BRANCH_LEAST_SHARE);
 }
 
 /* Two entries are the least that show which code ran between branches. */

@@ -134,8 +134,11 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 		depth = 1 + hash_64(now, 16) % depth;
 	}
 	req->unfair = false;
-	return start_run(req, depth, now) &&
-	       (!stock->count || sw_branch_can_spare(last_share, req->share));
+	if (!start_run(req, depth, now))
+		return false;
+	/* If it is this burst that makes the runs shrink, a later one can have full ones. */
+	return req->share == SW_BRANCH_FULL_SHARE || last_share != SW_BRANCH_FULL_SHARE ||
+	       !stock->count;
 }
 
 /* Hand over the run as it is. The request ends, unless it may @go_on and has more to do. */
