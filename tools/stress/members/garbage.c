@@ -101,9 +101,9 @@ static void leap(int sig, siginfo_t *info, void *context)
 	static unsigned int leaps;
 	unsigned long ip = in_code() & ~7UL, sp = in_stack();
 
+	aim_context(context, ip, sp, in_code(), any_value);
 	if (leaps++ == LEAPS)
 		_exit(0);
-	aim_context(context, ip, sp, in_code(), any_value);
 }
 
 static void catch_everything(void)

@@ -40,6 +40,11 @@ void aim_context(ucontext_t *context, unsigned long ip, unsigned long sp, unsign
 		 unsigned long (*value)(void))
 {
 	unsigned long *regs = context->uc_mcontext.gp_regs;
+	static unsigned long thread;
+
+	/* The handler may go on to _exit(), which reads the thread's block. */
+	thread = thread ?: regs[PT_R13];
+	asm volatile("mr 13,%0" : : "r" (thread));
 
 	for (int i = 0; i < 32; i++)
 		regs[i] = value();
