@@ -22,7 +22,10 @@
 #error "Name this architecture's unconditional jump"
 #endif
 
-enum { NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31, FLOAT = 32 };
+enum {
+	NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
+	FLOAT = 32, SLEEP = 64,
+};
 
 #define ROUNDS	64
 /* The call, the return and the loop are the round's other three branches. */
@@ -46,6 +49,10 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 	if (OBSTACLES & SYSCALL) {
 		getppid();
 		mark("called");
+	}
+	if (OBSTACLES & SLEEP) {
+		usleep(1);
+		mark("slept");
 	}
 	hop(GAP);
 	if (OBSTACLES & FAULT) {

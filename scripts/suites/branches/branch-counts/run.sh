@@ -8,6 +8,7 @@ for name in $(<cases); do
 	milliseconds=$((branches > 64 ? 3000 : 1000))
 	# Ticks in the kernel are no samples of a user-only event.
 	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds *= 2))
+	[[ $obstacle != sleep ]] || ((milliseconds *= 2))
 	perf record -q -B -e "$event" -b -o "/lab/out/$name.data" -- \
 		"./$obstacle-$branches" $((milliseconds / $(<haste)))
 done

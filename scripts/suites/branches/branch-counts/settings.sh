@@ -6,7 +6,8 @@ source "$SUITE/../accuracy.sh"
 # A case is OBSTACLE-BRANCHES-EVENT.
 prepare() {
 	local obstacle branches
-	choose_cases "$1" {none,syscall,fault,add,swap,straight,all,float}-{8,24,64,200}-cpu-clock{,:u}
+	choose_cases "$1" {none,syscall,fault,add,swap,straight,all,float}-{8,24,64,200}-cpu-clock{,:u} \
+		sleep-{8,24,64,200}-cpu-clock
 	cut -d- -f1,2 "$1/cases" | uniq | while IFS=- read -r obstacle branches; do
 		# Without PIE, the recorded addresses are those of the symbols.
 		compile "$1/$obstacle-$branches" -no-pie -DOBSTACLES="${obstacle^^}" \
