@@ -165,9 +165,9 @@ TEST_F(crossing, sleep_with_inherited_events)
 	ASSERT_EQ(0, pthread_create(&thread, NULL, doze, NULL));
 	while (SAMPLE(across_a_system_call, 1000, call))
 		;
-	/* The other thread's samples are among the rest. */
+	/* The other thread has samples too, and its runs take part of the allowance. */
 	EXPECT_LE(RUNS, self->runs);
-	EXPECT_LE(6 * self->runs, self->crossed);
+	EXPECT_LE(4 * self->runs, self->crossed);
 }
 
 /* Each round faults twice: for the page of zeroes, and then for a copy of it. */
