@@ -288,7 +288,9 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 
 	if (event->hw.state & PERF_HES_STOPPED)
 		return HRTIMER_NORESTART;
-	missed = hrtimer_forward_now(&event->hw.hrtimer, ns_to_ktime(delay));
+	/* A slow call chain can outlast the delay. The program must then still reach a branch. */
+	missed = hrtimer_forward(&event->hw.hrtimer, ktime_get() + min_t(u64, delay / 4, MIN_RETRY),
+				 delay);
 	/* A look-ahead may have outlasted the delay, and then the timer has gone back too far. */
 	if (PERF_SW_BRANCH_LOOKS_AHEAD && missed > 1)
 		sw_branch_clock(event)->owed -= (missed - 1) * delay;
