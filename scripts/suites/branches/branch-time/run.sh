@@ -15,6 +15,8 @@ record() {
 	[[ $1 != threads ]] || ((milliseconds += milliseconds / 4))
 	work=(./modes "$1" "$milliseconds")
 	if [[ $1 == sqlite3 ]]; then
+		# The first run waits for the disk.
+		queries_milliseconds >/dev/null
 		work=(sqlite3 :memory:) step=$(queries_milliseconds)
 		for ((i = 0; i < milliseconds; i += step)); do
 			work+=(".read queries.sql" "drop table t")
@@ -27,6 +29,6 @@ grep -i ' t ' /proc/kallsyms >/lab/out/kallsyms
 for name in $(<cases); do
 	# Plain samples are cheap to emulate. Of the others' time, traps may take a quarter.
 	record "$name" plain 10000
-	record "$name" b 4800 -b
-	record "$name" bg 4800 -b -g
+	record "$name" b 5400 -b
+	record "$name" bg 5400 -b -g
 done
