@@ -228,7 +228,7 @@ TEST_F(canary, get_stack)
 	while (sampler_next(&self->sampler, &sample))
 		longer += sample.nr_ips > 4;
 	if (variant->event_has_chain)
-		ASSERT_LT(CUT_STACKS / 2, longer);
+		ASSERT_LT(report->samples / 2, longer);
 }
 
 TEST_F(canary, get_stackid)

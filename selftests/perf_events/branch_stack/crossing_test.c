@@ -38,7 +38,7 @@ FIXTURE_SETUP(crossing)
 	attr.sample_period = PERIOD(2000003);
 	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, -1, -1));
 	self->wanted = RUNS;
-	self->end = seconds() + 25;
+	self->end = seconds() + 20;
 }
 
 FIXTURE_TEARDOWN(crossing)
