@@ -102,12 +102,16 @@ struct look_ahead;
  * @step:	interprets the instruction at the leg's ip, and moves that on. It
  *		returns false, with nothing changed, if it cannot tell what runs next.
  *		It need compute nothing, so long as it forgets every output.
+ * @pass:	only moves the ip on, and is much quicker. It returns false, with nothing
+ *		changed, unless the instruction is sure to lead to the next, and a stop
+ *		may be put there.
  */
 struct look_ahead_arch {
 	unsigned int nr_regs;
 	bool passes_start;
 	void (*begin)(struct look_ahead *la);
 	bool (*step)(struct look_ahead *la);
+	bool (*pass)(struct look_ahead *la);
 };
 
 struct look_ahead_branch {
@@ -154,6 +158,8 @@ struct look_ahead_shunned {
  *		a naturally aligned word, or block of code, from any address at all. It
  *		must refuse whatever is not plain user memory that is present, or may be
  *		changed by anything but the leg. To refuse more costs only more stops.
+ *		A leap's stores are not seen, so the caller must check that writable
+ *		code is still the same afterwards.
  * @start:	the leg's first instruction
  * @idles:	it may come back there with the same registers
  * @stop:	the result of look_ahead_run()

@@ -12,6 +12,7 @@
  */
 
 #include <linux/errno.h>
+#include <linux/limits.h>
 #include <linux/minmax.h>
 #include <linux/perf_look_ahead.h>
 #include <linux/string.h>
@@ -27,6 +28,15 @@
 
 /* A loop that outlasts that, or enters the kernel, is given up at once for this many records. */
 #define SHUN_TIMES	31
+
+/*
+ * Straight code of this many instructions is not worth interpreting. The leg stops
+ * before it, and the next one leaps to its end, where no register is known.
+ */
+#define SHORTEST_LEAP	128
+/* A leg looks for such code after this many instructions without a taken branch. */
+#define RUN_UP		16
+#define PASSES_PER_WORK	4
 
 #define WORD		8U
 
@@ -264,6 +274,37 @@ static bool step(struct look_ahead *la)
 	return true;
 }
 
+/* Count up to @most instructions that follow with no branch, and say where they @end. */
+static unsigned int measure_straight(struct look_ahead *la, unsigned int most, u64 *end)
+{
+	unsigned int count = 0;
+	u64 ip = la->ip;
+
+	while (count < most && la->work < LOOK_AHEAD_BUDGET && la->arch->pass(la))
+		la->work += ++count % PASSES_PER_WORK == 0;
+	*end = la->ip;
+	la->ip = ip;
+	return count;
+}
+
+/* The leg has its stop at its ip. Returns how much straight code follows, and may leap over it. */
+static unsigned int consider_leap(struct look_ahead *la)
+{
+	unsigned int count;
+	u64 end;
+
+	if (la->last)
+		return 0;
+	/* Branches have to be confirmed while the registers are known. */
+	count = measure_straight(la, la->taken ? SHORTEST_LEAP : UINT_MAX, &end);
+	if (count >= SHORTEST_LEAP && !la->taken) {
+		la->stop.ip = end;
+		la->stop.insns += count;
+		memset(la->stop.reg, 0, sizeof(la->stop.reg));
+	}
+	return count;
+}
+
 /**
  * look_ahead_new_record() - prepare for the legs of one sample
  * @la:		the leg
@@ -304,7 +345,7 @@ bool look_ahead_is_straight(struct look_ahead *la, u64 ip, const u64 *regs, unsi
  */
 bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int wanted)
 {
-	unsigned int insns = 0;
+	unsigned int insns = 0, next_look = RUN_UP, straight;
 
 	begin(la, ip, regs);
 	memset(la->visited, 0, sizeof(la->visited));
@@ -318,10 +359,18 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 			if (!may_go_round(la))
 				break;
 		} else if (!la->atomic) {
+			if (la->taken && la->ip == la->branch[la->taken - 1].to)
+				next_look = insns + RUN_UP;
 			/* The rest of the path may have no address that is new. */
 			set_stop(la, insns);
 			if (la->taken >= wanted)
 				break;
+			if (insns < next_look)
+				continue;
+			straight = consider_leap(la);
+			if (straight >= SHORTEST_LEAP)
+				break;
+			next_look = insns + straight + RUN_UP;
 		}
 	}
 	if (la->taken == LOOK_AHEAD_BRANCHES || (la->loop && la->work >= LOOK_AHEAD_BUDGET))

@@ -12,6 +12,7 @@
 struct state {
 	u8 code[TRUTH_BYTES];	/* of the instruction that led here */
 	u64 ip;
+	u64 passed_to;		/* the same by a leap, or 0 if one would end here */
 	struct look_ahead_value reg[NR_REGS];
 	struct look_ahead_value word[NR_WORDS];
 };
@@ -60,7 +61,11 @@ static bool step_and_note(struct look_ahead *la)
 	struct state *state = &foreseen[nr_foreseen];
 	u64 ip = la->ip;
 
-	if (nr_foreseen == most_foreseen || !INTERPRETER.step(la))
+	if (nr_foreseen == most_foreseen)
+		return false;
+	state->passed_to = INTERPRETER.pass(la) ? la->ip : 0;
+	la->ip = ip;
+	if (!INTERPRETER.step(la))
 		return false;
 	if (!tracee_read(state->code, ip, sizeof(state->code)))
 		wrong("the leg ran at %#llx, where there is no code", ip);
@@ -102,6 +107,8 @@ static void compare_state(const struct state *state)
 	u64 regs[NR_REGS];
 
 	compare_value("the ip after", last_ip, look_ahead_known(state->ip), cpu_ip());
+	if (state->passed_to && state->passed_to != cpu_ip())
+		wrong("a leap would go on at %#llx, not %#llx", state->passed_to, cpu_ip());
 	cpu_get_regs(regs);
 	for (int i = 0; i < NR_REGS; i++) {
 		compare_value("register", i, state->reg[i], regs[i]);
@@ -170,6 +177,22 @@ static void compare_stores(void)
 	}
 }
 
+static enum event follow_leap(void)
+{
+	for (unsigned int i = nr_foreseen; i < leg.la.stop.insns; i++) {
+		enum event event;
+
+		last_ip = cpu_ip();
+		if (!tracee_read(last_code, last_ip, sizeof(last_code)))
+			wrong("a leap passes memory that cannot be read");
+		event = tracee_step(last_code);
+		if (event != TRAPPED)
+			return event;
+		compare_stop(i + 1, compare_branch(0));
+	}
+	return TRAPPED;
+}
+
 /* Step along what was foreseen. Returns TRAPPED if nothing else happened. */
 enum event follow(void)
 {
@@ -192,5 +215,5 @@ enum event follow(void)
 		tally.insns++;
 	}
 	compare_stores();
-	return TRAPPED;
+	return follow_leap();
 }

@@ -14,7 +14,7 @@
 enum { HALT, NOP, SET, DEC, BNZ, LOAD, STORE, PUSH, FORGET, RESERVE, RELEASE };
 
 static struct look_ahead la;
-static u8 text[LOOK_AHEAD_BLOCK];
+static u8 text[16 * LOOK_AHEAD_BLOCK];
 static u64 data;
 static bool data_is_shared;
 static unsigned int steps;
@@ -24,9 +24,9 @@ static bool toy_read(struct look_ahead *la, void *to, u64 addr, unsigned int siz
 {
 	bool code = access == LOOK_AHEAD_CODE;
 
-	if (addr != (code ? 0 : DATA) || (!code && data_is_shared))
+	if (code ? addr >= sizeof(text) : addr != DATA || data_is_shared)
 		return false;
-	memcpy(to, code ? (void *)text : &data, size);
+	memcpy(to, code ? (void *)(text + addr) : &data, size);
 	return true;
 }
 
@@ -72,7 +72,18 @@ static bool toy_step(struct look_ahead *la)
 	return true;
 }
 
-static struct look_ahead_arch toy = { .nr_regs = 1, .step = toy_step };
+static bool toy_pass(struct look_ahead *la)
+{
+	unsigned int size = 2;
+	const u8 *code = look_ahead_fetch(la, &size);
+
+	if (size < 2 || *code == HALT || *code == BNZ || *code == RESERVE)
+		return false;
+	la->ip += 2;
+	return true;
+}
+
+static struct look_ahead_arch toy = { .nr_regs = 1, .step = toy_step, .pass = toy_pass };
 
 #define PROGRAM(...)	({ const u8 bytes[sizeof(text)] = { __VA_ARGS__ }; load(bytes); })
 
@@ -238,6 +249,37 @@ static void a_long_loop_is_shunned_for_a_while(void)
 	assert(explored == 2);
 }
 
+/* A branch at 0 leads to @count instructions, and then to another branch. Returns its address. */
+static u64 load_block(unsigned int count)
+{
+	PROGRAM(BNZ, 2);
+	memset(text + 2, DEC, 2 * count);
+	text[2 + 2 * count] = BNZ;
+	return 2 + 2 * count;
+}
+
+static void a_long_block_is_leapt_over(void)
+{
+	u64 end = load_block(500);
+
+	assert(run(2, 1000) == end && confirm(end, 12345) == 0);
+	assert(la.stop.insns == 500 && steps < 50);
+}
+
+static void branches_are_confirmed_before_a_leap(void)
+{
+	u64 end = load_block(500), stop = run(0, 1000), passed = stop / 2 - 1;
+
+	assert(stop < end && confirm(stop, 1000 - passed) == 1 && confirm(stop, 12345) < 0);
+}
+
+static void a_short_block_is_interpreted(void)
+{
+	u64 end = load_block(100);
+
+	assert(run(2, 100) == end + 2 && confirm(end + 2, 0) == 0 && confirm(end + 2, 1) < 0);
+}
+
 #define RUN(test)	(test(), puts(#test))
 
 int main(void)
@@ -260,5 +302,8 @@ int main(void)
 	RUN(a_store_to_refused_memory_may_not_last);
 	RUN(a_task_is_found_only_where_it_passes_once);
 	RUN(straight_code_is_measured_to_its_taken_branch);
+	RUN(a_long_block_is_leapt_over);
+	RUN(branches_are_confirmed_before_a_leap);
+	RUN(a_short_block_is_interpreted);
 	return 0;
 }

@@ -49,6 +49,15 @@ static bool step_and_check(struct look_ahead *la)
 	return false;
 }
 
+static bool pass_and_check(struct look_ahead *la)
+{
+	u64 ip = la->ip;
+	bool passed = INTERPRETER.pass(la);
+
+	assert(passed ? la->ip - ip - 1 < LONGEST_STEP : la->ip == ip);
+	return passed;
+}
+
 /* The registers come from the input's end, and are often addresses or small. */
 static u64 register_of(int nr)
 {
@@ -76,6 +85,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	for (int i = 0; i < NR_REGS; i++)
 		regs[i] = register_of(i);
 	checking.step = step_and_check;
+	checking.pass = pass_and_check;
 	la->arch = &checking;
 	la->read = read_input;
 	look_ahead_new_record(la, false);
@@ -84,8 +94,9 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		return 0;
 	}
 
-	assert(la->stop.insns <= steps);
-	for (unsigned int i = 0; i < la->stop.insns; i++)
+	/* A leap goes beyond what was interpreted. */
+	assert(la->stop.insns <= steps || !la->taken);
+	for (unsigned int i = 0; i < MIN(la->stop.insns, steps); i++)
 		assert((path[i] == la->stop.ip) == (i == la->stop.insns - 1));
 	for (int i = 0; i < NR_REGS; i++)
 		regs[i] = la->stop.reg[i].bits;

@@ -4,6 +4,7 @@
 #define AHEADCHECK_KERNEL_H
 
 #include <endian.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -16,6 +17,7 @@ typedef __u32 u32;
 typedef __u64 u64;
 typedef __s64 s64;
 #define u128 unsigned __int128
+#define __flatten __attribute__((flatten))
 
 #define BIT(nr)				(1UL << (nr))
 #define BIT_ULL(nr)			(1ULL << (nr))

@@ -10,7 +10,7 @@
  * threads. One that changes another's must first synchronise with it, and that
  * takes a branch on an unknown value.
  *
- * Code has to be read even if others can write it, so it is compared afterwards.
+ * Code has to be read even if it is writable, so it is compared afterwards.
  */
 
 #include <linux/mm.h>
@@ -112,7 +112,7 @@ static bool read_code(struct look_ahead *la, struct leg_memory *memory, void *to
 {
 	enum user_area_kind kind = find_area(la, memory, addr)->kind;
 
-	if (is_stable(memory, kind, LOOK_AHEAD_CODE))
+	if (kind == USER_AREA_CONSTANT)
 		return read_memory(la, memory, to, addr, LOOK_AHEAD_BLOCK);
 	return kind != USER_AREA_UNREADABLE && read_unstable_code(la, memory, to, addr);
 }

@@ -17,7 +17,7 @@
  * @area:	the one among @areas that data was last read from
  * @areas:	those mappings
  * @nr_blocks:	the used part of @blocks
- * @blocks:	copies of the code that others could change
+ * @blocks:	copies of the code that could change
  */
 struct leg_memory {
 	bool alone;

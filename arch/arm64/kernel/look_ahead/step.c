@@ -88,6 +88,30 @@ static bool step(struct look_ahead *la)
 	return true;
 }
 
+/* An instruction that is not defined leads to a signal, which drops the leg. */
+static bool is_plain(u32 insn)
+{
+	const struct row *table = table_of(insn);
+
+	/* Leave out the exclusives and MOPS, with the few others that are among them. */
+	if (table == arm64_la_memory_rows)
+		return field(insn, 29, 25) != 0x04 && (insn & 0x3b200c00) != 0x19000400;
+	if (table == arm64_la_system_rows)
+		return (insn & 0xfffff01f) == 0xd503201f;	/* hints */
+	return table == arm64_la_immediate_rows || table == arm64_la_register_rows ||
+	       table == arm64_la_vector_rows;
+}
+
+static bool pass(struct look_ahead *la)
+{
+	u32 insn;
+
+	if (!arm64_la_fetch(la, 0, &insn) || !is_plain(insn))
+		return false;
+	la->ip += INSN_SIZE;
+	return true;
+}
+
 static void begin(struct look_ahead *la)
 {
 	memset(leg_of(la)->vector, 0, sizeof(leg_of(la)->vector));
@@ -98,4 +122,5 @@ const struct look_ahead_arch arm64_look_ahead_arch = {
 	.nr_regs	= ARM64_LA_NR_REGS,
 	.begin		= begin,
 	.step		= step,
+	.pass		= pass,
 };

@@ -25,6 +25,8 @@
 #define VEX2		0xc5
 #define NOP		0x90
 
+#define NO_INDEX	(X86_LA_SP << 3)
+
 enum legacy_prefix {
 	HAS_66		= BIT(0),
 	HAS_F3		= BIT(1),
@@ -45,22 +47,20 @@ static const u8 legacy_prefixes[256] = {
 /**
  * struct decoder - what is needed only while decoding
  * @code:	the bytes
- * @size:	how many there are
- * @length:	how many were taken, which is more than @size if they ran out
+ * @length:	how many were taken, which may be more than could be read
  * @legacy:	the HAS_* prefixes
  * @rex:	the REX prefix, or the same bits of a VEX prefix
  * @vvvv:	the register in a VEX prefix
  * @evex:	there is an EVEX prefix
  * @high_reg:	what that adds to the number of a vector register in ModRM.reg
  * @high_rm:	and in ModRM.rm
- * @disp8:	a short displacement, which with EVEX counts in the operand's size
- * @group_b:	the second source, if a whole group has the same one
+ * @b:		the second source, which a whole group may share
  * @memory:	ModRM names memory
- * @relative:	whose address counts from the next instruction
+ * @sib:	its scale, index and base, also if there is no such byte
+ * @disp:	its displacement
  */
 struct decoder {
 	const u8 *code;
-	unsigned int size;
 	unsigned int length;
 	u8 legacy;
 	u8 rex;
@@ -68,10 +68,10 @@ struct decoder {
 	bool evex;
 	u8 high_reg;
 	u8 high_rm;
-	s64 disp8;
-	u8 group_b;
+	u8 b;
 	bool memory;
-	bool relative;
+	u8 sib;
+	s64 disp;
 };
 
 static u8 peek(const struct decoder *d)
@@ -213,7 +213,7 @@ static const struct opcode *take_opcode(struct decoder *d, struct instruction *i
 	if (d->evex || (insn->vex && (row->op == OP_CMOV || row->op == OP_SETCC)))
 		return find_avx512(d, insn, map);
 	if (row->op == OP_BY_REG) {
-		d->group_b = row->b;
+		d->b = row->b;
 		return &x86_la_groups[row->arg][peek(d) >> 3 & 7];
 	}
 	if (row->op == OP_BY_PREFIX)
@@ -235,49 +235,83 @@ static unsigned int operand_size(const struct decoder *d, const struct instructi
 	return flags & STACK ? 8 : 4;
 }
 
-static unsigned int extend(const struct decoder *d, unsigned int field, unsigned int rex_bit)
+static bool has_sib(const struct instruction *insn)
 {
-	return (field & 7) | (d->rex & rex_bit ? 8 : 0);
+	return (insn->modrm & 7) == X86_LA_SP;
 }
 
-static void add_scaled(struct look_ahead_value *addr, struct look_ahead_value reg,
-		       unsigned int scale)
+static bool has_base(const struct decoder *d, const struct instruction *insn)
 {
-	*addr = look_ahead_is_known(reg) ? offset_by(*addr, reg.bits << scale) : LOOK_AHEAD_UNKNOWN;
+	return insn->modrm >> 6 || (d->sib & 7) != X86_LA_BP;
 }
 
-static void take_modrm(struct look_ahead *la, struct decoder *d, struct instruction *insn)
+static void take_modrm(struct decoder *d, struct instruction *insn)
 {
-	unsigned int mod, base;
-	bool has_sib;
-
 	insn->modrm = take(d);
-	mod = insn->modrm >> 6;
-	base = insn->modrm & 7;
-	d->memory = mod != 3;
+	d->memory = insn->modrm >> 6 != 3;
 	if (!d->memory)
 		return;
 
-	insn->addr = look_ahead_known(0);
-	has_sib = base == X86_LA_SP;
-	if (has_sib) {
-		u8 sib = take(d);
-		unsigned int index = extend(d, sib >> 3, REX_X);
+	d->sib = has_sib(insn) ? take(d) : NO_INDEX | (insn->modrm & 7);
+	if (insn->modrm >> 6 == 1)
+		d->disp = take_signed(d, 1);
+	else if (insn->modrm >> 6 || !has_base(d, insn))
+		d->disp = take_signed(d, 4);
+}
 
-		if (index != X86_LA_SP)
-			add_scaled(&insn->addr, la->reg[index], sib >> 6);
-		base = sib & 7;
+static bool is_constant(enum encoding encoding)
+{
+	return encoding >= FIRST_CONSTANT && encoding < FIRST_MODRM;
+}
+
+static u64 take_constant(struct decoder *d, enum encoding encoding, unsigned int size)
+{
+	switch (encoding) {
+	case IB:
+		return take_signed(d, 1);
+	case IW:
+		return (u16)take_signed(d, 2);
+	case IZ:
+		return take_signed(d, min(size, 4U));
+	case IV:
+		return take_signed(d, size);
+	default:
+		return encoding == ONES ? ~0ULL : encoding == ONE;
 	}
-	if (!mod && base == X86_LA_BP) {
-		d->relative = !has_sib;
-		mod = 2;
-	} else {
-		add_scaled(&insn->addr, la->reg[extend(d, base, REX_B)], 0);
-	}
-	if (mod == 1)
-		d->disp8 = take_signed(d, 1);
-	else if (mod)
-		insn->addr = offset_by(insn->addr, take_signed(d, 4));
+}
+
+/* Take all of the instruction's bytes. Returns false if it is not understood. */
+static bool parse(struct look_ahead *la, struct decoder *d, struct instruction *insn)
+{
+	unsigned int size = MAX_LENGTH;
+	const struct opcode *row;
+
+	*d = (struct decoder){ .code = look_ahead_fetch(la, &size) };
+	*insn = (struct instruction){ .width = 16, .plain = true };
+	if (!take_prefixes(d, insn))
+		return false;
+	row = take_opcode(d, insn);
+	if (!row || row->op == OP_NONE || !accepts_prefixes(d, row, insn))
+		return false;
+	insn->row = row;
+	insn->size = operand_size(d, insn);
+	d->b = d->b ?: row->b;
+
+	if (row->dst >= FIRST_MODRM || row->a >= FIRST_MODRM || row->b >= FIRST_MODRM)
+		take_modrm(d, insn);
+	if (!insn->size || (d->memory && (row->flags & REG_ONLY)))
+		return false;
+	if (is_constant(row->a) || is_constant(d->b))
+		insn->constant = take_constant(d, is_constant(d->b) ? d->b : row->a, insn->size);
+	else if (row->flags & THEN_IB)
+		insn->constant = take(d);
+	insn->next = la->ip + d->length;
+	return d->length <= size;
+}
+
+static unsigned int extend(const struct decoder *d, unsigned int field, unsigned int rex_bit)
+{
+	return (field & 7) | (d->rex & rex_bit ? 8 : 0);
 }
 
 static unsigned int memory_size(const struct instruction *insn)
@@ -287,19 +321,35 @@ static unsigned int memory_size(const struct instruction *insn)
 	return insn->a.place == IN_MEMORY ? insn->a.size : insn->b.size;
 }
 
-static void finish_address(struct look_ahead *la, const struct decoder *d, struct instruction *insn)
+static void add_scaled(struct look_ahead_value *addr, struct look_ahead_value reg,
+		       unsigned int scale)
 {
-	insn->addr = offset_by(insn->addr, d->disp8 * (d->evex ? memory_size(insn) : 1));
-	if (d->relative)
-		insn->addr.bits += insn->next;
+	addr->bits += reg.bits << scale;
+	addr->known &= reg.known;
+}
+
+static struct look_ahead_value address(struct look_ahead *la, const struct decoder *d,
+				       const struct instruction *insn)
+{
+	struct look_ahead_value addr = look_ahead_known(d->disp);
+	unsigned int index = extend(d, d->sib >> 3, REX_X);
+
+	if (d->evex && insn->modrm >> 6 == 1)
+		addr.bits *= memory_size(insn);
+	if (has_sib(insn) && index != X86_LA_SP)
+		add_scaled(&addr, la->reg[index], d->sib >> 6);
+	if (has_base(d, insn))
+		add_scaled(&addr, la->reg[extend(d, d->sib, REX_B)], 0);
+	else if (!has_sib(insn))
+		addr.bits += insn->next;
+
 	if (d->legacy & HAS_ADDR32)
-		insn->addr.bits = (u32)insn->addr.bits;
-	if (insn->a.place == IS_ADDRESS)
-		return;
-	if (d->legacy & (HAS_FS | HAS_GS))
-		add_scaled(&insn->addr,
-			   la->reg[d->legacy & HAS_FS ? X86_LA_FS_BASE : X86_LA_GS_BASE], 0);
-	insn->addr = unless_tagged(insn->addr);
+		addr.bits = (u32)addr.bits;
+	if ((d->legacy & (HAS_FS | HAS_GS)) && insn->a.place != IS_ADDRESS)
+		add_scaled(&addr, la->reg[d->legacy & HAS_FS ? X86_LA_FS_BASE : X86_LA_GS_BASE], 0);
+	if (!look_ahead_is_known(addr))
+		return LOOK_AHEAD_UNKNOWN;
+	return insn->a.place == IS_ADDRESS ? addr : unless_tagged(addr);
 }
 
 static struct operand general(const struct decoder *d, unsigned int nr, unsigned int size)
@@ -314,14 +364,8 @@ static struct operand vector(unsigned int nr, unsigned int size)
 	return (struct operand){ IN_VECTOR, nr, size };
 }
 
-static struct operand constant(struct instruction *insn, u64 value)
-{
-	insn->constant = value;
-	return (struct operand){ IS_CONSTANT, 0, insn->size };
-}
-
-static struct operand take_any_operand(struct decoder *d, struct instruction *insn,
-				       enum encoding encoding)
+static struct operand rare_operand(const struct decoder *d, const struct instruction *insn,
+				   enum encoding encoding)
 {
 	static const u8 fixed_size[HW + 1] = {
 		[EB] = 1, [EW] = 2, [ED] = 4, [VQ] = 8, [WB] = 1, [WD] = 4, [WQ] = 8, [WO] = 16,
@@ -339,24 +383,10 @@ static struct operand take_any_operand(struct decoder *d, struct instruction *in
 		return general(d, X86_LA_DX, size);
 	case HALF_AX:
 		return general(d, X86_LA_AX, size / 2);
-	case ZERO:
-		return constant(insn, 0);
-	case ONE:
-		return constant(insn, 1);
-	case ONES:
-		return constant(insn, ~0ULL);
 	case Z:
 		return general(d, extend(d, insn->opcode, REX_B), size);
 	case B:
 		return general(d, d->vvvv, size);
-	case IB:
-		return constant(insn, take_signed(d, 1));
-	case IW:
-		return constant(insn, (u16)take_signed(d, 2));
-	case IZ:
-		return constant(insn, take_signed(d, min(size, 4U)));
-	case IV:
-		return constant(insn, take_signed(d, size));
 	case EB: case EW: case ED:
 		return d->memory ? memory : general(d, rm, size);
 	case M:
@@ -378,48 +408,46 @@ static struct operand take_any_operand(struct decoder *d, struct instruction *in
 	}
 }
 
-/* Most are one of these three. */
-static __always_inline struct operand take_operand(struct decoder *d, struct instruction *insn,
-						   enum encoding encoding)
+static __always_inline struct operand operand(const struct decoder *d,
+					      const struct instruction *insn,
+					      enum encoding encoding)
 {
 	if (encoding == NO)
 		return (struct operand){ NOWHERE };
 	if (encoding == G)
 		return general(d, extend(d, insn->modrm >> 3, REX_R), insn->size);
+	if (is_constant(encoding))
+		return (struct operand){ IS_CONSTANT, 0, insn->size };
 	if (encoding != E)
-		return take_any_operand(d, insn, encoding);
+		return rare_operand(d, insn, encoding);
 	if (d->memory)
 		return (struct operand){ IN_MEMORY, 0, insn->size };
 	return general(d, extend(d, insn->modrm, REX_B), insn->size);
 }
 
 /* Decode the instruction at the leg's ip. Returns false if it is not understood. */
-bool x86_la_decode(struct look_ahead *la, struct instruction *insn)
+__flatten bool x86_la_decode(struct look_ahead *la, struct instruction *insn)
 {
-	struct decoder d = { .size = MAX_LENGTH };
-	const struct opcode *row;
+	struct decoder d;
 
-	*insn = (struct instruction){ .width = 16, .plain = true };
-	d.code = look_ahead_fetch(la, &d.size);
-	if (!take_prefixes(&d, insn))
+	if (!parse(la, &d, insn))
 		return false;
-	row = take_opcode(&d, insn);
-	if (!row || row->op == OP_NONE || !accepts_prefixes(&d, row, insn))
-		return false;
-	insn->row = row;
-	insn->size = operand_size(&d, insn);
-	if (!insn->size)
-		return false;
-
-	if (row->dst >= FIRST_MODRM || row->a >= FIRST_MODRM || row->b >= FIRST_MODRM)
-		take_modrm(la, &d, insn);
-	insn->dst = take_operand(&d, insn, row->dst);
-	insn->a = take_operand(&d, insn, row->a);
-	insn->b = take_operand(&d, insn, d.group_b ?: row->b);
-	if (row->flags & THEN_IB)
-		insn->constant = take(&d);
-	insn->next = la->ip + d.length;
+	insn->dst = operand(&d, insn, insn->row->dst);
+	insn->a = operand(&d, insn, insn->row->a);
+	insn->b = operand(&d, insn, d.b);
 	if (d.memory)
-		finish_address(la, &d, insn);
-	return d.length <= d.size && !(d.memory && (row->flags & REG_ONLY));
+		insn->addr = address(la, &d, insn);
+	return true;
+}
+
+/* Once parse() is inlined, little is left of it but the length. */
+__flatten bool x86_la_pass(struct look_ahead *la)
+{
+	struct instruction insn;
+	struct decoder d;
+
+	if (!parse(la, &d, &insn) || (insn.row->op >= OP_JCC && insn.row->op <= OP_RET))
+		return false;
+	la->ip = insn.next;
+	return true;
 }

@@ -30,7 +30,9 @@ enum operation {
 	OP_BY_REG, OP_BY_PREFIX,
 
 	OP_NOP, OP_FORGET, OP_X87, OP_MOV, OP_MOVSX, OP_XCHG, OP_CMOV, OP_SETCC,
-	OP_PUSH, OP_POP, OP_LEAVE, OP_STRING, OP_JCC, OP_JMP, OP_CALL, OP_RET,
+	OP_PUSH, OP_POP, OP_LEAVE, OP_STRING,
+	/* Every branch is in this range. */
+	OP_JCC, OP_JMP, OP_CALL, OP_RET,
 
 	OP_FIRST_INTEGER,
 	OP_ADD = OP_FIRST_INTEGER, OP_ADC, OP_SUB, OP_SBB, OP_AND, OP_ANDN, OP_OR, OP_XOR,
@@ -51,9 +53,11 @@ enum encoding {
 	NO,
 	AX, CL, DX,
 	HALF_AX,		/* half as wide as the operation */
-	ZERO, ONE, ONES,
 	Z,			/* a register in the opcode's low bits */
 	B,			/* a general register in VEX.vvvv */
+
+	FIRST_CONSTANT,
+	ZERO = FIRST_CONSTANT, ONE, ONES,
 	IB, IW, IZ, IV,		/* an immediate of 1, 2, at most 4, or at most 8 bytes */
 
 	FIRST_MODRM,
@@ -199,6 +203,7 @@ static inline bool has_equal_sources(const struct instruction *insn)
 }
 
 bool x86_la_decode(struct look_ahead *la, struct instruction *insn);
+bool x86_la_pass(struct look_ahead *la);
 struct look_ahead_value x86_la_get(struct look_ahead *la, const struct instruction *insn,
 				   struct operand from);
 void x86_la_put(struct look_ahead *la, const struct instruction *insn, struct operand to,

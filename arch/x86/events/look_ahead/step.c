@@ -302,4 +302,5 @@ const struct look_ahead_arch x86_look_ahead_arch = {
 	.passes_start	= true,
 	.begin		= begin,
 	.step		= step,
+	.pass		= x86_la_pass,
 };
