@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""shares KALLSYMS PLAIN OTHER: each function has the same share of time in OTHER."""
+"""shares KALLSYMS PLAIN... OTHER: each function has the same share of time in OTHER."""
 
 import sys
 from collections import Counter
@@ -37,9 +37,9 @@ def shares(samples: list[Sample], kernel: Names) -> dict[str, float]:
     return {name: 100 * period / total for name, period in time.items()}
 
 
-def main(kallsyms: Path, plain_path: Path, other_path: Path) -> None:
-    plain_samples = list(Recording(plain_path))
-    other_samples = list(Recording(other_path))
+def main(kallsyms: Path, *paths: Path) -> None:
+    plain_samples = [sample for path in paths[:-1] for sample in Recording(path)]
+    other_samples = list(Recording(paths[-1]))
     if not plain_samples or not any(sample.branches for sample in other_samples):
         sys.exit("there are no samples, or none with a branch")
     print(f"{len(plain_samples)} plain samples; {describe_stacks(other_samples)}")

@@ -3,7 +3,7 @@
 source "$KTAP_HELPERS"
 
 for name in $(<cases); do
-	shares=(python3 -m branchcheck.shares "$OUT/kallsyms" "$OUT/$name.plain.data")
+	shares=(python3 -m branchcheck.shares "$OUT/kallsyms" "$OUT/$name".plain.*.data)
 	program=modes
 	[[ $name != sqlite3 ]] || program=
 	check "$name: the same shares with -b" "${shares[@]}" "$OUT/$name.b.data"

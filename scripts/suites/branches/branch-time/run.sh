@@ -27,8 +27,11 @@ record() {
 
 grep -i ' t ' /proc/kallsyms >/lab/out/kallsyms
 for name in $(<cases); do
-	# Plain samples are cheap to emulate. Of the others' time, traps may take a quarter.
-	record "$name" plain 10000
+	# A plain clock has no jitter. At any one rate it can favour parts of a loop by two points.
+	for rate in 3500 3750 4000 4250 4500; do
+		record "$name" "plain.$rate" 2000 -F $rate
+	done
+	# Traps may take a quarter of this time.
 	record "$name" b 5400 -b
 	record "$name" bg 5400 -b -g
 done
