@@ -29,7 +29,7 @@
  * @first:	where the cursor's newest entry was when it was last aimed
  * @traps:	and its count of traps
  * @since:	and the time
- * @among_traps: traps have taken most of the time just past
+ * @busy_until:	the CPU is among traps until then, even if the burst is paused meanwhile
  * @paused_ip:	where the task must resume for the runs to go on, or 0 if they cannot
  * @log:	branches that have yet to be filtered and handed to each request
  */
@@ -40,7 +40,7 @@ struct sw_branch_burst {
 	struct perf_branch_entry *first;
 	unsigned long traps;
 	u64 since;
-	bool among_traps;
+	u64 busy_until;
 	unsigned long paused_ip;
 	struct perf_branch_entry log[LOG_SIZE];
 };
@@ -65,7 +65,7 @@ void sw_branch_burst_join(struct sw_branch_request *req, unsigned long ip)
 	if (!burst->count++) {
 		INIT_LIST_HEAD(&burst->requests);
 		burst->paused_ip = ip;
-		burst->among_traps = false;
+		burst->busy_until = 0;
 		set_mode(PERF_SW_BRANCH_PAUSED);
 	}
 	list_add_tail(&req->node, &burst->requests);
@@ -167,9 +167,8 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 			account->traps_ns += cost;
 		}
 		if (traps)
-			burst->among_traps = 2 * cost >= elapsed;
-		else if (elapsed > sw_branch_quiet_ns(&account->allowance))
-			burst->among_traps = false;
+			burst->busy_until = 2 * cost < elapsed ? 0 :
+					    now + sw_branch_quiet_ns(&account->allowance);
 	}
 	cursor->work = 0;
 	if (PERF_SW_BRANCH_LOOKS_AHEAD)
@@ -192,16 +191,13 @@ void sw_branch_burst_suspend(u64 now)
 		pause_at(burst, instruction_pointer(task_pt_regs(current)), now);
 }
 
-/*
- * The burst has just been suspended, perhaps @in_trap. Was the CPU busy with traps
- * that @account pays for?
- */
-bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool in_trap)
+/* Is the CPU busy with traps that @account pays for? The burst is not armed. */
+bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool in_trap, u64 now)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 	struct sw_branch_request *req;
 
-	if (!in_trap && !burst->among_traps)
+	if (!burst->count || (!in_trap && now >= burst->busy_until))
 		return false;
 	list_for_each_entry(req, &burst->requests, node) {
 		if (req->account == account)
@@ -379,7 +375,6 @@ void __perf_sw_branch_pause(unsigned long ip)
 		pause_at(burst, ip, local_clock());
 	else
 		burst->paused_ip = 0;
-	burst->among_traps = false;
 	set_thread_flag(TIF_NOTIFY_RESUME);
 }
 

@@ -165,7 +165,8 @@ static s64 jitter(struct sw_branch_jitter *state, u64 period)
 
 /*
  * A tick that strikes among its user's traps would give their time to the branches
- * that cause them. One in a long instruction is the program's.
+ * that cause them. One in a long instruction is the program's. A short system call
+ * among the traps is skipped too, or it would catch the ticks that they turn away.
  *
  * Where interrupts are masked lazily, a timer that falls due in a trap, or in the
  * interrupt of another, strikes on the way out and with the kernel's registers.
@@ -175,10 +176,10 @@ static bool strikes_in_overhead(const struct sw_branch_account *account, bool in
 {
 	bool on_way_out = !in_user && !in_serving_softirq();
 
-	if (was_armed)
-		return sw_branch_burst_is_busy_for(account, on_way_out);
-	return on_way_out && now - account->left_at < sw_branch_quiet_ns(&account->allowance) &&
-	       is_user_task(current) &&
+	if (sw_branch_burst_is_busy_for(account, was_armed && on_way_out, now))
+		return true;
+	return !was_armed && on_way_out && is_user_task(current) &&
+	       now - account->left_at < sw_branch_quiet_ns(&account->allowance) &&
 	       instruction_pointer(task_pt_regs(current)) == account->left_for &&
 	       !is_at_kernel_entry(task_pt_regs(current));
 }
@@ -200,13 +201,17 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	sw_branch_follow_traps(clock, account);
 	in_overhead = strikes_in_overhead(account, in_user, was_armed, now);
 	if (in_overhead) {
-		delay = max(clock->owed, soon);
+		/* Trying again sooner would heap the ticks on a long system call in the burst. */
+		delay = max(clock->owed, period);
 		clock->owed -= delay;
 	} else if (clock->owed > soon / 2) {
 		/* It is early. Taking it here would favour the kernel's part of a long burst. */
 		delay = max_t(s64, clock->owed, SW_BRANCH_MIN_PERIOD);
 		clock->owed -= delay;
 	} else {
+		/* So would making up for them there. */
+		if (sw_branch_burst_find(event))
+			soon = period;
 		release_last_sample(event, now);
 		if (regs && !(event->hw.state & PERF_HES_STOPPED))
 			tick(event, account, regs, now);
