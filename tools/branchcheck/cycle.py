@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""cycle ranges|entries|retries|empty PROGRAM RECORDING: judges a profile of branch-counts' cycle.
+"""cycle ranges|entries|retries PROGRAM RECORDING: judges a profile of branch-counts' cycle.
 
 Everything in PROGRAM's one_round() runs equally often. Its labels hop_N are the targets of
 jumps, and its labels mark_N are other places to count.
@@ -11,10 +11,9 @@ from collections import Counter
 from pathlib import Path
 
 from .binaries import Binary
-from .recording import Recording, Sample, describe_stacks, percent_empty
+from .recording import Recording, Sample
 
 MOST_FACTOR = 1.4
-MOST_PERCENT_EMPTY = 1
 # Two counts of this size differ by 7% at one standard error, and 1.4 is nearly five away.
 LEAST_MEAN_COUNT = 400
 
@@ -63,16 +62,11 @@ def retries(program: Binary, samples: list[Sample]) -> bool:
     return back == 0 and passes >= LEAST_MEAN_COUNT
 
 
-def empty(_: Binary, samples: list[Sample]) -> bool:
-    print(describe_stacks(samples))
-    return percent_empty(samples) < MOST_PERCENT_EMPTY
-
-
 def main(name: str, program: str, path: str) -> None:
     samples = list(Recording(Path(path)))
     if not samples:
         sys.exit(f"{path} has no samples")
-    judge = {"ranges": ranges, "entries": entries, "retries": retries, "empty": empty}[name]
+    judge = {"ranges": ranges, "entries": entries, "retries": retries}[name]
     sys.exit(not judge(Binary(Path(program)), samples))
 
 

@@ -6,6 +6,8 @@
  * request.c	follows one event's wish for branches, from the tick to the sample
  * burst.c	arms the CPU, and hands its traps to every request
  * switch.c	carries runs across a context switch
+ * shelf.c	finds a thread's stock of spare runs
+ * reserve.c	keeps one more for a thread that may have no stock
  * sample.c	keeps a tick's state until its branches are there
  * calls.c	is call-stack mode, which needs none of those
  * code.c	knows when branches were gathered in code that may be gone
@@ -25,6 +27,7 @@
 #include <linux/perf_sw_branch.h>
 
 #include "allowance.h"
+#include "owner.h"
 #include "run.h"
 #include "stock.h"
 
@@ -50,6 +53,24 @@ static inline bool sw_branch_is_history(const struct perf_event *event)
 static inline bool sw_branch_sends_signal(const struct perf_event *event)
 {
 	return event->attr.sigtrap || (event->parent ?: event)->fasync;
+}
+
+/* Will the current task be back in user space, with its registers still its own? */
+static inline bool sw_branch_will_return(void)
+{
+	return !(current->flags & (PF_EXITING | PF_VCPU)) && !current->ptrace;
+}
+
+/* May the current task gather runs for @event that no sample is waiting for? */
+static inline bool sw_branch_may_gather(const struct perf_event *event)
+{
+	return sw_branch_will_return() && !(event->hw.state & PERF_HES_STOPPED) &&
+	       !sw_branch_sends_signal(event);
+}
+
+static inline unsigned long sw_branch_count_switches(void)
+{
+	return current->nvcsw + current->nivcsw;
 }
 
 /* sample.c */
@@ -85,6 +106,7 @@ enum sw_branch_purpose {
 	SW_BRANCH_FOR_HELD,	/* the sample that is held */
 	SW_BRANCH_FOR_HISTORY,	/* a sample that is taken where the run ends */
 	SW_BRANCH_FOR_STOCK,
+	SW_BRANCH_FOR_RESERVE,
 	SW_BRANCH_FOR_NOTHING,	/* to start the next run at a random place */
 };
 
@@ -148,32 +170,72 @@ static inline bool sw_branch_code_changed(unsigned long since)
 	return unlikely(sw_branch_code_now() != since) && __sw_branch_code_changed(since);
 }
 
-/* account.c */
+/* shelf.c */
 
-#define SW_BRANCH_REQUESTS	32
-#define SW_BRANCH_SHELVES	64
-/* A stock may be on any of this many shelves. */
+/* A stock may be on any shelf of one set. */
+#define SW_BRANCH_SETS		8
 #define SW_BRANCH_WAYS		8
 
 /**
- * struct sw_branch_shelf - a stock, and whose it is
- * @event:	the id of the event, or of its parent
- * @pid:	the thread
- * @birth:	tells that thread from others that have had its number or its image
- * @code:	sw_branch_code_now() when the runs were last known to be good
- * @restarts:	the event's count of them when the runs were gathered
+ * struct sw_branch_shelf - a place for a stock
+ * @owner:	whose it is
  * @last_use:	for choosing the shelf to clear
  * @stock:	the runs
  */
 struct sw_branch_shelf {
-	u64 event;
-	pid_t pid;
-	u64 birth;
-	unsigned long code;
-	int restarts;
+	struct sw_branch_owner owner;
 	u64 last_use;
 	struct sw_branch_stock stock;
 };
+
+struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
+					     const struct perf_event *event, u64 now, bool create);
+
+static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *stock)
+{
+	return stock && READ_ONCE(sw_branch_depth) ? sw_branch_stock_take(stock) : NULL;
+}
+
+/* reserve.c */
+
+#define SW_BRANCH_RESERVES	512
+#define SW_BRANCH_RESERVE_DEPTH	4U
+/* So that they take no more branches than a tick's own run */
+#define SW_BRANCH_RESERVES_PER_TICK	4
+
+/**
+ * struct sw_branch_reserve - a thread's run of last resort
+ * @owner:	whose it is
+ * @expires:	by the thread's own running time
+ * @stack:	the run
+ * @storage:	room for @stack and its entries
+ */
+struct sw_branch_reserve {
+	struct sw_branch_owner owner;
+	u64 expires;
+	union {
+		struct perf_branch_stack stack;
+		u8 storage[SW_BRANCH_STACK_SIZE(SW_BRANCH_RESERVE_DEPTH)];
+	};
+};
+
+bool sw_branch_reserve_wants(struct sw_branch_account *account, const struct perf_event *event);
+void sw_branch_reserve_put(struct sw_branch_account *account, const struct perf_event *event,
+			   const struct perf_branch_stack *stack, unsigned long code);
+struct perf_branch_stack *sw_branch_reserve_take(struct sw_branch_account *account,
+						 const struct perf_event *event);
+
+/* For a sample that cannot wait, or has waited in vain */
+static inline struct perf_branch_stack *sw_branch_draw_any(struct sw_branch_account *account,
+							   const struct perf_event *event,
+							   struct sw_branch_stock *stock)
+{
+	return sw_branch_draw(stock) ?: sw_branch_reserve_take(account, event);
+}
+
+/* account.c */
+
+#define SW_BRANCH_REQUESTS	32
 
 /**
  * struct sw_branch_account - what one user has on one CPU
@@ -183,7 +245,9 @@ struct sw_branch_shelf {
  * @left_at:	when a trap or a tick last set out for user space
  * @left_for:	and for which address
  * @run_ns:	what the traps of the last run took
+ * @reserve_credit: how many runs may be gathered for @reserves
  * @shelves:	the stocks
+ * @reserves:	by thread and event
  * @requests:	for as many events as can wait for branches at once
  */
 struct sw_branch_account {
@@ -193,7 +257,9 @@ struct sw_branch_account {
 	u64 left_at;
 	unsigned long left_for;
 	u64 run_ns;
-	struct sw_branch_shelf shelves[SW_BRANCH_SHELVES];
+	unsigned int reserve_credit;
+	struct sw_branch_shelf shelves[SW_BRANCH_SETS][SW_BRANCH_WAYS];
+	struct sw_branch_reserve reserves[SW_BRANCH_RESERVES];
 	struct sw_branch_request requests[SW_BRANCH_REQUESTS];
 };
 
@@ -252,13 +318,6 @@ void sw_branch_user_put(struct sw_branch_user *user);
 struct sw_branch_account *sw_branch_account(const struct perf_event *event);
 void sw_branch_count_refusal(const struct perf_event *event);
 unsigned long sw_branch_refusals(void);
-struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
-					     const struct perf_event *event, u64 now, bool create);
-
-static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *stock)
-{
-	return stock && READ_ONCE(sw_branch_depth) ? sw_branch_stock_take(stock) : NULL;
-}
 
 /* burst.c */
 

@@ -73,10 +73,13 @@ struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
 
 	if (!depth)
 		return NULL;
+	if (purpose == SW_BRANCH_FOR_RESERVE)
+		depth = min(depth, SW_BRANCH_RESERVE_DEPTH);
 
 	req = find_free(event, account);
 	if (!req || !start_run(req, depth, now)) {
-		sw_branch_count_refusal(event);
+		if (purpose != SW_BRANCH_FOR_RESERVE)
+			sw_branch_count_refusal(event);
 		return NULL;
 	}
 	begin(req, event, purpose, instruction_pointer(task_pt_regs(current)));
@@ -166,7 +169,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 	switch (req->purpose) {
 	case SW_BRANCH_FOR_HELD:
 		if (!stack->nr)
-			stack = sw_branch_draw(stock) ?: stack;
+			stack = sw_branch_draw_any(req->account, event, stock) ?: stack;
 		sw_branch_release(&req->held, event, stack, true);
 		break;
 	case SW_BRANCH_FOR_HISTORY:
@@ -175,6 +178,9 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 	case SW_BRANCH_FOR_STOCK:
 		if (stock)
 			sw_branch_stock_put(stock, stack);
+		break;
+	case SW_BRANCH_FOR_RESERVE:
+		sw_branch_reserve_put(req->account, event, stack, req->code);
 		break;
 	case SW_BRANCH_FOR_NOTHING:
 		break;
@@ -202,19 +208,16 @@ void sw_branch_request_drop(struct sw_branch_request *req)
 	finish(req);
 }
 
-static unsigned long count_switches(void)
-{
-	return current->nvcsw + current->nivcsw;
-}
-
 /* Emit the held sample, with a spare run if there is one. Returns true if a run is left. */
 static bool release_early(struct sw_branch_request *req, struct sw_branch_stock *stock, u64 now)
 {
-	struct perf_branch_stack *spare = sw_branch_draw(stock);
+	struct perf_branch_stack *spare = sw_branch_draw(stock), *stack = spare;
 
-	if (!spare && sw_branch_run_is_empty(&req->run))
+	if (!spare && sw_branch_run_is_empty(&req->run)) {
 		sw_branch_stock_starve(stock);
-	sw_branch_release(&req->held, req->event, spare ?: sw_branch_run_close(&req->run), true);
+		stack = sw_branch_reserve_take(req->account, req->event);
+	}
+	sw_branch_release(&req->held, req->event, stack ?: sw_branch_run_close(&req->run), true);
 	req->purpose = SW_BRANCH_FOR_STOCK;
 	return spare || start_spare_run(req, stock, now);
 }
@@ -224,7 +227,7 @@ void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip
 {
 	struct sw_branch_stock *stock;
 
-	if (sw_branch_code_changed(req->code)) {
+	if (req->purpose == SW_BRANCH_FOR_RESERVE || sw_branch_code_changed(req->code)) {
 		sw_branch_request_deliver(req, false, now);
 		return;
 	}
@@ -234,7 +237,7 @@ void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip
 	    sw_branch_stock_set_aside(stock, &req->run)) {
 		stock->aside.ip = ip;
 		stock->aside.run_ns = req->run_ns;
-		stock->aside.switches = count_switches();
+		stock->aside.switches = sw_branch_count_switches();
 		stock->aside.skipped = req->purpose == SW_BRANCH_FOR_NOTHING;
 		stock->aside.unfair = req->unfair || req->start || req->far;
 	}
@@ -249,7 +252,7 @@ bool sw_branch_request_take_up(struct perf_event *event, struct sw_branch_accoun
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, false);
 	struct sw_branch_request *req;
 
-	if (!stock || !stock->aside.depth || stock->aside.switches != count_switches())
+	if (!stock || !stock->aside.depth || stock->aside.switches != sw_branch_count_switches())
 		return false;
 	if ((event->hw.state & PERF_HES_STOPPED) || stock->aside.depth > full_depth(event))
 		return false;

@@ -75,21 +75,30 @@ void __perf_sw_branch_switch_out(void)
 	sw_branch_burst_set_aside(local_clock());
 }
 
+static bool gather_reserve(struct perf_event *event, struct sw_branch_account *account)
+{
+	return sw_branch_may_gather(event) && sw_branch_reserve_wants(account, event) &&
+	       sw_branch_request_start(event, account, SW_BRANCH_FOR_RESERVE, local_clock());
+}
+
 void __perf_sw_branch_switch_in(void)
 {
+	bool left_runs = *sleeper() == current->pid;
 	struct sw_branch_account *account;
 	struct sw_branch_clock *clock;
-	u64 now;
 
-	if (*sleeper() != current->pid || is_idle_task(current))
+	if (!is_user_task(current))
 		return;
-	*sleeper() = 0;
+	if (left_runs)
+		*sleeper() = 0;
 
-	now = local_clock();
 	hlist_for_each_entry(clock, this_cpu_ptr(&sw_branch_cpu.clocks), node) {
 		account = sw_branch_account(clock->event);
-		if (account && sw_branch_request_take_up(clock->event, account, now))
+		if (!account)
+			continue;
+		if ((left_runs && sw_branch_request_take_up(clock->event, account, local_clock())) ||
+		    gather_reserve(clock->event, account))
 			sw_branch_follow_traps(clock, account);
 	}
-	sw_branch_burst_continue(false, now);
+	sw_branch_burst_continue(false, 0);
 }

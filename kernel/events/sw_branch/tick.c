@@ -18,12 +18,6 @@
 /* It does so no faster than this, in nanoseconds, or the program might not run at all. */
 #define MIN_RETRY	50000
 
-/* Will the current task be back in user space, with its registers still its own? */
-static bool will_return(void)
-{
-	return !(current->flags & (PF_EXITING | PF_VCPU)) && !current->ptrace;
-}
-
 /* Is this where the last system call or exception returns to? */
 static bool is_at_kernel_entry(struct pt_regs *regs)
 {
@@ -40,7 +34,7 @@ static bool may_be_fair(struct pt_regs *regs)
 static void history_tick(struct perf_event *event, struct sw_branch_account *account,
 			 struct pt_regs *regs, u64 now)
 {
-	if (!user_mode(regs) || !will_return() || sw_branch_burst_find(event) ||
+	if (!user_mode(regs) || !sw_branch_will_return() || sw_branch_burst_find(event) ||
 	    !sw_branch_request_start(event, account, SW_BRANCH_FOR_HISTORY, now))
 		sw_branch_emit(event, regs, NULL);
 }
@@ -58,7 +52,7 @@ static void restock(struct perf_event *event, struct sw_branch_account *account,
 {
 	struct sw_branch_request *req;
 
-	if (!will_return() || (event->hw.state & PERF_HES_STOPPED) || sw_branch_sends_signal(event))
+	if (!sw_branch_may_gather(event))
 		return;
 	req = sw_branch_request_start(event, account, SW_BRANCH_FOR_STOCK, now);
 	if (req)
@@ -73,7 +67,7 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 	bool fair = may_be_fair(regs);
 
 	stock->ticks++;
-	sw_branch_emit(event, regs, sw_branch_draw(stock));
+	sw_branch_emit(event, regs, sw_branch_draw_any(account, event, stock));
 	if (sw_branch_burst_find(event))
 		return;
 	if (!stock->count && (!fair || !stock->demand))
@@ -104,7 +98,7 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 		}
 	}
 
-	if (!will_return()) {
+	if (!sw_branch_will_return()) {
 		req = NULL;
 	} else if (!req) {
 		req = sw_branch_request_start(event, account, SW_BRANCH_FOR_HELD, now);
@@ -112,7 +106,7 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 			note_start(req, regs, fair, stock);
 	}
 	if (!req) {
-		sw_branch_emit(event, regs, sw_branch_draw(stock));
+		sw_branch_emit(event, regs, sw_branch_draw_any(account, event, stock));
 		return;
 	}
 
@@ -124,6 +118,9 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 static void tick(struct perf_event *event, struct sw_branch_account *account, struct pt_regs *regs,
 		 u64 now)
 {
+	if (account->reserve_credit < SW_BRANCH_RESERVES)
+		account->reserve_credit += SW_BRANCH_RESERVES_PER_TICK;
+
 	if (!is_user_task(current))
 		sw_branch_emit(event, regs, NULL);
 	else if (sw_branch_is_history(event))

@@ -9,7 +9,7 @@ judge() {
 for one in $(<cases); do
 	check "$one: even counts from the ranges between entries" judge ranges
 	check "$one: even counts of entries" judge entries
-	check "$one: few empty stacks" judge empty
+	check "$one: few empty stacks" python3 -m branchcheck.empty "$OUT/$one.data"
 	[[ $one != @(add|swap|all)-* ]] || check "$one: no retry" judge retries
 done
 ktap_done
