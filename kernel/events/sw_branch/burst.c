@@ -18,6 +18,8 @@
 
 /* What a call from a trap to the core costs for each request, counted in traps */
 #define CORE_WORK	4
+/* Likewise for arming after the exit-to-user work, where interrupts are off for that long */
+#define RESUME_WORK	2
 /* The most that a sample's output costs, likewise; more is the hypervisor's time. */
 #define OUTPUT_WORK	32
 
@@ -166,7 +168,7 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 			account->updated = now;
 			account->traps_ns += cost;
 		}
-		if (traps)
+		if (extra)
 			burst->busy_until = 2 * cost < elapsed ? 0 :
 					    now + sw_branch_quiet_ns(&account->allowance);
 	}
@@ -385,6 +387,7 @@ void __perf_sw_branch_exit_work(void)
 
 bool __perf_sw_branch_resume(void)
 {
+	perf_sw_branch_worked(RESUME_WORK);
 	return !try_to_arm(this_cpu_ptr(&sw_branch_burst), local_clock());
 }
 
