@@ -12,7 +12,7 @@ queries_milliseconds() {
 record() {
 	local milliseconds=$(($3 / $(<haste))) work step i
 	# A new thread takes a whole period to its first sample, so there are fewer.
-	[[ $1 != threads ]] || ((milliseconds += milliseconds / 4))
+	[[ $1 != threads ]] || ((milliseconds += milliseconds / 2))
 	work=(./modes "$1" "$milliseconds")
 	if [[ $1 == sqlite3 ]]; then
 		# The first run waits for the disk.
@@ -25,11 +25,13 @@ record() {
 	perf record -q -B -e cpu-clock -o "/lab/out/$1.$2.data" "${@:4}" -- "${work[@]}" >/dev/null
 }
 
+# Where instructions take less time, a faster plain clock saves emulating more of them.
+speed=$(<speed)
 grep -i ' t ' /proc/kallsyms >/lab/out/kallsyms
 for name in $(<cases); do
 	# A plain clock has no jitter. At any one rate it can favour parts of a loop by two points.
 	for rate in 3500 3750 4000 4250 4500; do
-		record "$name" "plain.$rate" 2000 -F $rate
+		record "$name" "plain.$rate" $((2000 / speed)) -F $((rate * speed))
 	done
 	# Traps may take a quarter of this time.
 	record "$name" b 5400 -b
