@@ -4,8 +4,8 @@
  *
  * A stack walker runs in interrupts, NMIs and tracepoints, so it may have
  * interrupted the holder of any lock, and the writer of anything that it reads.
- * Unless the caller allows page faults, nothing here waits, retries, wakes a
- * task or frees memory. What cannot be had at once is not had.
+ * Unless the caller allows page faults, nothing here waits, wakes a task or
+ * frees memory. What cannot be had at once is not had.
  */
 #include <linux/fs.h>
 #include <linux/hash.h>
@@ -31,6 +31,7 @@
 #define CLAIMED		((void *)1)
 
 #define MAX_RETAKES	15
+#define MAX_LOOK_UPS	3
 
 /* What this CPU has to let go of once it holds no lock, and so may wake or free. */
 struct leftovers {
@@ -628,6 +629,16 @@ static struct page *get_special_page(const struct vm_special_mapping *special, p
 	return *pages;
 }
 
+/* A change to any mapping spoils a look-up as it starts, and again as it ends. */
+static bool find_mapping_to_read(struct mapping *map, struct mm_struct *mm, unsigned long addr)
+{
+	int err = -EAGAIN;
+
+	for (int tries = 0; err == -EAGAIN && tries < MAX_LOOK_UPS; tries++)
+		err = find_mapping(map, mm, addr, true);
+	return !err && map->may_read && map->flags & VM_READ;
+}
+
 /* Get the page that a read of @addr would see, or else return PAGED_OUT or NULL. */
 static struct page *get_page_in_memory(struct mm_struct *mm, unsigned long addr)
 {
@@ -636,8 +647,8 @@ static struct page *get_page_in_memory(struct mm_struct *mm, unsigned long addr)
 	enum slot slot;
 	pgoff_t index;
 
-	if (find_mapping(&map, mm, addr, true) || !map.may_read || !(map.flags & VM_READ) ||
-	    map.flags & VM_HUGETLB || !is_plain_memory(&map))
+	if (!find_mapping_to_read(&map, mm, addr) || map.flags & VM_HUGETLB ||
+	    !is_plain_memory(&map))
 		return NULL;
 
 	/* An entry that is not present may stand for a private copy, in swap or on the move. */

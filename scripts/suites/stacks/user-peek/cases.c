@@ -335,6 +335,22 @@ static void is_never_wrong_while_mappings_change(void)
 	assert(!pthread_join(thread, NULL));
 }
 
+static void reads_one_mapping_while_another_changes(void)
+{
+	char *code = map_code(), *changing = map_file(PROT_NONE, MAP_PRIVATE, 1, 1);
+	unsigned int unread = 0;
+	pthread_t thread;
+
+	assert(!pthread_create(&thread, NULL, remap, changing));
+	for (int i = 0; i < 20000; i++)
+		unread += !ask(code, 1, false).was_read;
+	done = true;
+	assert(!pthread_join(thread, NULL));
+	printf("%u reads failed\n", unread);
+	/* A virtual CPU may be held up in each of its tries. */
+	assert(unread <= 1);
+}
+
 #define CASE(function) { #function, function }
 
 static const struct {
@@ -355,6 +371,7 @@ static const struct {
 	CASE(renames_a_new_file_that_is_rewritten_at_once),
 	CASE(notices_a_mapping_that_was_put_back),
 	CASE(is_never_wrong_while_mappings_change),
+	CASE(reads_one_mapping_while_another_changes),
 };
 
 int main(int argc, char **argv)
