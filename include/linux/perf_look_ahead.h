@@ -158,8 +158,8 @@ struct look_ahead_shunned {
  *		a naturally aligned word, or block of code, from any address at all. It
  *		must refuse whatever is not plain user memory that is present, or may be
  *		changed by anything but the leg. To refuse more costs only more stops.
- *		A leap's stores are not seen, so the caller must check that writable
- *		code is still the same afterwards.
+ *		The stores of a block that is only skimmed are not seen, so the caller
+ *		must check that writable code is still the same afterwards.
  * @start:	the leg's first instruction
  * @idles:	it may come back there with the same registers
  * @stop:	the result of look_ahead_run()

@@ -31,9 +31,9 @@
 
 /*
  * Straight code of this many instructions is not worth interpreting. The leg stops
- * before it, and the next one leaps to its end, where no register is known.
+ * there, and the next one skims it: it finds only the end, where no register is known.
  */
-#define SHORTEST_LEAP	128
+#define LONG_BLOCK	128
 /* A leg looks for such code after this many instructions without a taken branch. */
 #define RUN_UP		16
 #define PASSES_PER_WORK	4
@@ -274,35 +274,40 @@ static bool step(struct look_ahead *la)
 	return true;
 }
 
-/* Count up to @most instructions that follow with no branch, and say where they @end. */
-static unsigned int measure_straight(struct look_ahead *la, unsigned int most, u64 *end)
+/* Count up to @most instructions from @at that have no branch, and move it past them. */
+static unsigned int measure_straight(struct look_ahead *la, u64 *at, unsigned int most)
 {
 	unsigned int count = 0;
-	u64 ip = la->ip;
 
+	swap(la->ip, *at);
 	while (count < most && la->work < LOOK_AHEAD_BUDGET && la->arch->pass(la))
 		la->work += ++count % PASSES_PER_WORK == 0;
-	*end = la->ip;
-	la->ip = ip;
+	swap(la->ip, *at);
 	return count;
 }
 
-/* The leg has its stop at its ip. Returns how much straight code follows, and may leap over it. */
-static unsigned int consider_leap(struct look_ahead *la)
+/* If the leg starts with a long block, move its stop to the end of that. */
+static bool skim(struct look_ahead *la)
 {
-	unsigned int count;
-	u64 end;
+	u64 end = la->start;
+	unsigned int count = measure_straight(la, &end, UINT_MAX);
 
-	if (la->last)
-		return 0;
-	/* Branches have to be confirmed while the registers are known. */
-	count = measure_straight(la, la->taken ? SHORTEST_LEAP : UINT_MAX, &end);
-	if (count >= SHORTEST_LEAP && !la->taken) {
-		la->stop.ip = end;
-		la->stop.insns += count;
-		memset(la->stop.reg, 0, sizeof(la->stop.reg));
-	}
-	return count;
+	if (count < LONG_BLOCK)
+		return false;
+	la->stop.ip = end;
+	la->stop.insns = count;
+	memset(la->stop.reg, 0, sizeof(la->stop.reg));
+	return true;
+}
+
+/* Is the leg in a long block? If not, the number of instructions until it asks again is @wait. */
+static bool meets_long_block(struct look_ahead *la, unsigned int *wait)
+{
+	u64 end = la->ip;
+	unsigned int count = measure_straight(la, &end, LONG_BLOCK);
+
+	*wait = count + RUN_UP;
+	return count == LONG_BLOCK;
 }
 
 /**
@@ -345,7 +350,7 @@ bool look_ahead_is_straight(struct look_ahead *la, u64 ip, const u64 *regs, unsi
  */
 bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int wanted)
 {
-	unsigned int insns = 0, next_look = RUN_UP, straight;
+	unsigned int insns = 0, wait = RUN_UP;
 
 	begin(la, ip, regs);
 	memset(la->visited, 0, sizeof(la->visited));
@@ -360,17 +365,13 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 				break;
 		} else if (!la->atomic) {
 			if (la->taken && la->ip == la->branch[la->taken - 1].to)
-				next_look = insns + RUN_UP;
+				wait = RUN_UP;
 			/* The rest of the path may have no address that is new. */
 			set_stop(la, insns);
 			if (la->taken >= wanted)
 				break;
-			if (insns < next_look)
-				continue;
-			straight = consider_leap(la);
-			if (straight >= SHORTEST_LEAP)
+			if (!--wait && ((!la->taken && skim(la)) || meets_long_block(la, &wait)))
 				break;
-			next_look = insns + straight + RUN_UP;
 		}
 	}
 	if (la->taken == LOOK_AHEAD_BRANCHES || (la->loop && la->work >= LOOK_AHEAD_BUDGET))

@@ -12,7 +12,7 @@
 struct state {
 	u8 code[TRUTH_BYTES];	/* of the instruction that led here */
 	u64 ip;
-	u64 passed_to;		/* the same by a leap, or 0 if one would end here */
+	u64 passed_to;		/* the same by skimming, or 0 if that would end here */
 	struct look_ahead_value reg[NR_REGS];
 	struct look_ahead_value word[NR_WORDS];
 };
@@ -108,7 +108,7 @@ static void compare_state(const struct state *state)
 
 	compare_value("the ip after", last_ip, look_ahead_known(state->ip), cpu_ip());
 	if (state->passed_to && state->passed_to != cpu_ip())
-		wrong("a leap would go on at %#llx, not %#llx", state->passed_to, cpu_ip());
+		wrong("skimming would go on at %#llx, not %#llx", state->passed_to, cpu_ip());
 	cpu_get_regs(regs);
 	for (int i = 0; i < NR_REGS; i++) {
 		compare_value("register", i, state->reg[i], regs[i]);
@@ -177,14 +177,14 @@ static void compare_stores(void)
 	}
 }
 
-static enum event follow_leap(void)
+static enum event follow_skim(void)
 {
 	for (unsigned int i = nr_foreseen; i < leg.la.stop.insns; i++) {
 		enum event event;
 
 		last_ip = cpu_ip();
 		if (!tracee_read(last_code, last_ip, sizeof(last_code)))
-			wrong("a leap passes memory that cannot be read");
+			wrong("the leg skims memory that cannot be read");
 		event = tracee_step(last_code);
 		if (event != TRAPPED)
 			return event;
@@ -215,5 +215,5 @@ enum event follow(void)
 		tally.insns++;
 	}
 	compare_stores();
-	return follow_leap();
+	return follow_skim();
 }

@@ -258,7 +258,7 @@ static u64 load_block(unsigned int count)
 	return 2 + 2 * count;
 }
 
-static void a_long_block_is_leapt_over(void)
+static void a_long_block_is_skimmed(void)
 {
 	u64 end = load_block(500);
 
@@ -266,11 +266,14 @@ static void a_long_block_is_leapt_over(void)
 	assert(la.stop.insns == 500 && steps < 50);
 }
 
-static void branches_are_confirmed_before_a_leap(void)
+static void branches_are_confirmed_before_skimming(void)
 {
 	u64 end = load_block(500), stop = run(0, 1000), passed = stop / 2 - 1;
 
 	assert(stop < end && confirm(stop, 1000 - passed) == 1 && confirm(stop, 12345) < 0);
+	/* So is one that is not taken. */
+	stop = run(0, 0);
+	assert(stop < end && confirm(stop, 1 - stop / 2) == 0 && confirm(stop, 12345) < 0);
 }
 
 static void a_short_block_is_interpreted(void)
@@ -302,8 +305,8 @@ int main(void)
 	RUN(a_store_to_refused_memory_may_not_last);
 	RUN(a_task_is_found_only_where_it_passes_once);
 	RUN(straight_code_is_measured_to_its_taken_branch);
-	RUN(a_long_block_is_leapt_over);
-	RUN(branches_are_confirmed_before_a_leap);
+	RUN(a_long_block_is_skimmed);
+	RUN(branches_are_confirmed_before_skimming);
 	RUN(a_short_block_is_interpreted);
 	return 0;
 }

@@ -94,7 +94,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		return 0;
 	}
 
-	/* A leap goes beyond what was interpreted. */
+	/* Skimming goes beyond what was interpreted. */
 	assert(la->stop.insns <= steps || !la->taken);
 	for (unsigned int i = 0; i < MIN(la->stop.insns, steps); i++)
 		assert((path[i] == la->stop.ip) == (i == la->stop.insns - 1));

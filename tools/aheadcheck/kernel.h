@@ -26,6 +26,7 @@ typedef __s64 s64;
 #define container_of(ptr, type, field)	((type *)((char *)(ptr) - offsetof(type, field)))
 #define array_index_nospec(index, size)	((void)(size), (index))
 #define min(a, b)			MIN(a, b)
+#define swap(a, b)			({ typeof(a) old = (a); (a) = (b); (b) = old; })
 #define min_t(type, a, b)		MIN((type)(a), (type)(b))
 
 #define le64_to_cpu(x)			le64toh(x)

@@ -13,7 +13,7 @@ prepare() {
 	local x86=arch/x86/events/look_ahead
 	prepare_broken "$1" $x86/opcodes.c add 's/OP_ADD, E, E, G/OP_SUB, E, E, G/'
 	prepare_broken "$1" $x86/step.c type 's/PERF_BR_RET/PERF_BR_IND/'
-	prepare_broken "$1" $x86/decode.c leap 's/op <= OP_RET/op < OP_RET/'
+	prepare_broken "$1" $x86/decode.c skim 's/op <= OP_RET/op < OP_RET/'
 	prepare_broken "$1" $x86/step.c store 's/look_ahead_store(la, insn->addr, to.size, value)//'
 	prepare_broken "$1" $x86/step.c flags 's/also & AND_FLAGS/false/'
 	prepare_broken "$1" $x86/vector.c vector 's/nr % 2 ? b : a/nr % 2 ? a : b/'
