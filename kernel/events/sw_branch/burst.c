@@ -31,6 +31,7 @@
  * @first:	where the cursor's newest entry was when it was last aimed
  * @traps:	and its count of traps
  * @since:	and the time
+ * @resumed:	it was aimed on the way back from a pause
  * @busy_until:	the CPU is among traps until then, even if the burst is paused meanwhile
  * @paused_ip:	where the task must resume for the runs to go on, or 0 if they cannot
  * @log:	branches that have yet to be filtered and handed to each request
@@ -42,6 +43,7 @@ struct sw_branch_burst {
 	struct perf_branch_entry *first;
 	unsigned long traps;
 	u64 since;
+	bool resumed;
 	u64 busy_until;
 	unsigned long paused_ip;
 	struct perf_branch_entry log[LOG_SIZE];
@@ -69,6 +71,9 @@ void sw_branch_burst_join(struct sw_branch_request *req, unsigned long ip)
 		burst->paused_ip = ip;
 		burst->busy_until = 0;
 		set_mode(PERF_SW_BRANCH_PAUSED);
+	} else if (!sw_branch_run_is_empty(&req->run)) {
+		/* It has been taken up after a switch, and any other that has entries agrees. */
+		burst->paused_ip = ip;
 	}
 	list_add_tail(&req->node, &burst->requests);
 }
@@ -146,6 +151,8 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 	struct perf_branch_entry *entry;
 	struct sw_branch_request *req;
 
+	if (burst->resumed)
+		extra += RESUME_WORK;
 	list_for_each_entry(req, &burst->requests, node) {
 		struct sw_branch_account *account = req->account;
 
@@ -168,10 +175,11 @@ static void hand_out(struct sw_branch_burst *burst, u64 now)
 			account->updated = now;
 			account->traps_ns += cost;
 		}
-		if (extra)
+		if (traps || burst->resumed)
 			burst->busy_until = 2 * cost < elapsed ? 0 :
 					    now + sw_branch_quiet_ns(&account->allowance);
 	}
+	burst->resumed = false;
 	cursor->work = 0;
 	if (PERF_SW_BRANCH_LOOKS_AHEAD)
 		cursor->stops = 0;
@@ -387,8 +395,10 @@ void __perf_sw_branch_exit_work(void)
 
 bool __perf_sw_branch_resume(void)
 {
-	perf_sw_branch_worked(RESUME_WORK);
-	return !try_to_arm(this_cpu_ptr(&sw_branch_burst), local_clock());
+	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
+
+	burst->resumed = try_to_arm(burst, local_clock());
+	return !burst->resumed;
 }
 
 void __perf_sw_branch_end(void)

@@ -181,6 +181,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 		break;
 	case SW_BRANCH_FOR_RESERVE:
 		sw_branch_reserve_put(req->account, event, stack, req->code);
+		go_on = false;
 		break;
 	case SW_BRANCH_FOR_NOTHING:
 		break;

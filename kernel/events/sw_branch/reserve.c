@@ -39,9 +39,10 @@ bool sw_branch_reserve_wants(struct sw_branch_account *account, const struct per
 
 	if (event->attr.exclude_kernel || sw_branch_is_history(event))
 		return false;
-	/* A new thread's run is of its start-up code, so it serves only until the next switch. */
+	/* A new thread's run is of its start-up code. Gather that only with credit to spare, */
 	if (account->reserve_credit <= (switches ? 0 : SW_BRANCH_RESERVES / 2))
 		return false;
+	/* and replace it after the thread's first switch. */
 	if (switches != 1 && holds_run(find_reserve(account, event), event))
 		return false;
 	account->reserve_credit--;

@@ -131,12 +131,10 @@ static void tick(struct perf_event *event, struct sw_branch_account *account, st
 		instant_tick(event, account, regs, now);
 }
 
-/* A sample that has waited for a whole period takes what there is. */
-static void release_last_sample(struct perf_event *event, u64 now)
+/* A sample that has waited for a whole period takes what there is, and so does a reserve. */
+static void make_way_for_tick(struct sw_branch_request *req, u64 now)
 {
-	struct sw_branch_request *req = sw_branch_burst_find(event);
-
-	if (req && req->purpose == SW_BRANCH_FOR_HELD)
+	if (req->purpose == SW_BRANCH_FOR_HELD || req->purpose == SW_BRANCH_FOR_RESERVE)
 		sw_branch_request_deliver(req, true, now);
 }
 
@@ -206,10 +204,13 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		delay = max_t(s64, clock->owed, SW_BRANCH_MIN_PERIOD);
 		clock->owed -= delay;
 	} else {
-		/* So would making up for them there. */
-		if (sw_branch_burst_find(event))
+		struct sw_branch_request *req = sw_branch_burst_find(event);
+
+		if (req) {
+			/* Postponed ticks are made up for only when the burst is over. */
 			soon = period;
-		release_last_sample(event, now);
+			make_way_for_tick(req, now);
+		}
 		if (regs && !(event->hw.state & PERF_HES_STOPPED))
 			tick(event, account, regs, now);
 
