@@ -2,7 +2,6 @@
 # shellcheck shell=bash source=scripts/suites/branches/stackcheck.sh disable=SC2034,SC2154
 # A million branches from real programs on each architecture, judged on the host.
 source "$SUITE/../stackcheck.sh"
-versions=(7.3)
 options+=(--with stackcheck)
 # A faster clock would only put more of the programs between the bursts.
 icount_shift=3
