@@ -107,7 +107,6 @@ enum sw_branch_purpose {
 	SW_BRANCH_FOR_HISTORY,	/* a sample that is taken where the run ends */
 	SW_BRANCH_FOR_STOCK,
 	SW_BRANCH_FOR_RESERVE,
-	SW_BRANCH_FOR_NOTHING,	/* to start the next run at a random place */
 };
 
 /**
@@ -119,7 +118,7 @@ enum sw_branch_purpose {
  * @start:	the tick's address, until the first branch shows whether it was fair
  * @eager:	the stock could take over, so that branch must be judged at once
  * @far:	it has shown that the tick was unfair, and nothing has been done about it
- * @unfair:	the burst began at an unfair tick, and no run has been skipped since
+ * @unfair:	the burst began at an unfair tick, and its runs have yet to be staggered
  * @code:	sw_branch_code_now() at the tick
  * @share:	of a full run that the allowance has granted for this one
  * @run_ns:	what the traps of this run have taken
@@ -145,6 +144,8 @@ struct sw_branch_request {
 struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
 						  struct sw_branch_account *account,
 						  enum sw_branch_purpose purpose, u64 now);
+void sw_branch_request_stagger(struct sw_branch_request *req, const struct sw_branch_stock *stock,
+			       u64 now);
 void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now);
 void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now);
 void sw_branch_request_drop(struct sw_branch_request *req);

@@ -116,6 +116,20 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 	}
 }
 
+/*
+ * No sample shows the code between two runs. Long bursts from unfair ticks begin at
+ * the same place, and would always leave out the same code. So the first run that
+ * can be is cut to a random length. The request's run must be empty.
+ */
+void sw_branch_request_stagger(struct sw_branch_request *req, const struct sw_branch_stock *stock,
+			       u64 now)
+{
+	if (req->unfair && stock->demand > 2)
+		sw_branch_run_start(&req->run, 1 + hash_64(now, 16) % req->run.depth,
+				    req->run.traps);
+	req->unfair = false;
+}
+
 /* Go on to a run for the stock, if that wants one. */
 static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stock *stock, u64 now)
 {
@@ -128,17 +142,9 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 		return false;
 
 	req->purpose = SW_BRANCH_FOR_STOCK;
-	/*
-	 * No sample shows the code between two runs. Bursts from unfair ticks
-	 * begin at the same place, and would always leave out the same code.
-	 */
-	if (req->unfair && stock->demand > 2) {
-		req->purpose = SW_BRANCH_FOR_NOTHING;
-		depth = 1 + hash_64(now, 16) % depth;
-	}
-	req->unfair = false;
 	if (!start_run(req, depth, now))
 		return false;
+	sw_branch_request_stagger(req, stock, now);
 	/* If it is this burst that makes the runs shrink, a later one can have full ones. */
 	return req->share == SW_BRANCH_FULL_SHARE || last_share != SW_BRANCH_FULL_SHARE ||
 	       !stock->count;
@@ -152,7 +158,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 	struct sw_branch_stock *stock = NULL;
 	struct perf_branch_stack *stack;
 
-	if (req->purpose != SW_BRANCH_FOR_NOTHING && sw_branch_run_is_over(&req->run))
+	if (req->purpose != SW_BRANCH_FOR_RESERVE && sw_branch_run_is_over(&req->run))
 		req->account->run_ns = req->run_ns;
 	if (unlikely(!same_code))
 		sw_branch_run_discard(&req->run);
@@ -182,8 +188,6 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 	case SW_BRANCH_FOR_RESERVE:
 		sw_branch_reserve_put(req->account, event, stack, req->code);
 		go_on = false;
-		break;
-	case SW_BRANCH_FOR_NOTHING:
 		break;
 	}
 
@@ -239,7 +243,6 @@ void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip
 		stock->aside.ip = ip;
 		stock->aside.run_ns = req->run_ns;
 		stock->aside.switches = sw_branch_count_switches();
-		stock->aside.skipped = req->purpose == SW_BRANCH_FOR_NOTHING;
 		stock->aside.unfair = req->unfair || req->start || req->far;
 	}
 	finish(req);
@@ -262,8 +265,7 @@ bool sw_branch_request_take_up(struct perf_event *event, struct sw_branch_accoun
 		return false;
 
 	sw_branch_stock_take_up(stock, &req->run);
-	begin(req, event, stock->aside.skipped ? SW_BRANCH_FOR_NOTHING : SW_BRANCH_FOR_STOCK,
-	      stock->aside.ip);
+	begin(req, event, SW_BRANCH_FOR_STOCK, stock->aside.ip);
 	req->unfair = stock->aside.unfair;
 	req->run_ns = stock->aside.run_ns;
 	req->code = code;

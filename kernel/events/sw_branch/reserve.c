@@ -9,27 +9,24 @@
  * for. Few of these runs are ever used, so ticks have to earn them.
  */
 
-#include <linux/hash.h>
-
 #include "internal.h"
+
+#define EVENT_SPACING	197
 
 static struct sw_branch_reserve *find_reserve(struct sw_branch_account *account,
 					      const struct perf_event *event)
 {
-	/* The numbers of threads are mostly consecutive. */
-	unsigned int nr = current->pid + hash_64(sw_branch_family(event), 16);
+	/* The numbers of threads and of events are mostly consecutive. */
+	unsigned int nr = current->pid + sw_branch_family(event) * EVENT_SPACING;
 
 	return &account->reserves[nr % SW_BRANCH_RESERVES];
 }
 
-static bool holds_run(struct sw_branch_reserve *reserve, const struct perf_event *event)
+/* Every context switch asks this, so the owner is checked in full only when the run is taken. */
+static bool holds_run(const struct sw_branch_reserve *reserve, const struct perf_event *event)
 {
-	if (!sw_branch_is_owner(&reserve->owner, event))
-		return false;
-	if (!sw_branch_renew_owner(&reserve->owner, event) ||
-	    current->se.sum_exec_runtime > reserve->expires)
-		reserve->stack.nr = 0;
-	return reserve->stack.nr;
+	return sw_branch_is_owner(&reserve->owner, event) &&
+	       current->se.sum_exec_runtime <= reserve->expires;
 }
 
 /* The current thread has just been switched in. Is it to gather a run for its reserve? */
@@ -43,7 +40,9 @@ bool sw_branch_reserve_wants(struct sw_branch_account *account, const struct per
 	if (account->reserve_credit <= (switches ? 0 : SW_BRANCH_RESERVES / 2))
 		return false;
 	/* and replace it after the thread's first switch. */
-	if (switches != 1 && holds_run(find_reserve(account, event), event))
+	if (switches > 1 && holds_run(find_reserve(account, event), event))
+		return false;
+	if (!sw_branch_may_gather(event))
 		return false;
 	account->reserve_credit--;
 	return true;
@@ -68,9 +67,11 @@ struct perf_branch_stack *sw_branch_reserve_take(struct sw_branch_account *accou
 						 const struct perf_event *event)
 {
 	struct sw_branch_reserve *reserve = find_reserve(account, event);
+	bool good;
 
-	if (!READ_ONCE(sw_branch_depth) || !holds_run(reserve, event))
+	if (!holds_run(reserve, event))
 		return NULL;
+	good = sw_branch_renew_owner(&reserve->owner, event) && READ_ONCE(sw_branch_depth);
 	reserve->owner.event = 0;
-	return &reserve->stack;
+	return good ? &reserve->stack : NULL;
 }

@@ -31,7 +31,6 @@
  * @ip:		where the thread must go on for the run to do so
  * @run_ns:	as in its request
  * @switches:	the thread's count of them, which stays until it has run again
- * @skipped:	it is gathered only to be thrown away
  * @unfair:	as in its request
  */
 struct sw_branch_aside {
@@ -40,7 +39,6 @@ struct sw_branch_aside {
 	unsigned long ip;
 	u64 run_ns;
 	unsigned long switches;
-	bool skipped;
 	bool unfair;
 };
 

@@ -75,33 +75,31 @@ void __perf_sw_branch_switch_out(void)
 	sw_branch_burst_set_aside(local_clock());
 }
 
-static bool gather_reserve(struct perf_event *event, struct sw_branch_account *account, u64 now)
+/* Returns true if @event has joined the burst. */
+static bool greet(struct perf_event *event, struct sw_branch_account *account, bool left_runs)
 {
-	return sw_branch_may_gather(event) && sw_branch_reserve_wants(account, event) &&
-	       sw_branch_request_start(event, account, SW_BRANCH_FOR_RESERVE, now);
+	if (left_runs && sw_branch_request_take_up(event, account, local_clock()))
+		return true;
+	return sw_branch_reserve_wants(account, event) &&
+	       sw_branch_request_start(event, account, SW_BRANCH_FOR_RESERVE, local_clock());
 }
 
 void __perf_sw_branch_switch_in(void)
 {
-	struct hlist_head *clocks = this_cpu_ptr(&sw_branch_cpu.clocks);
 	bool left_runs = *sleeper() == current->pid;
 	struct sw_branch_account *account;
 	struct sw_branch_clock *clock;
-	u64 now;
 
+	if (!is_user_task(current))
+		return;
 	if (left_runs)
 		*sleeper() = 0;
-	if (hlist_empty(clocks) || !is_user_task(current))
-		return;
 
-	now = local_clock();
-	hlist_for_each_entry(clock, clocks, node) {
+	hlist_for_each_entry(clock, this_cpu_ptr(&sw_branch_cpu.clocks), node) {
 		account = sw_branch_account(clock->event);
-		if (!account)
-			continue;
-		if ((left_runs && sw_branch_request_take_up(clock->event, account, now)) ||
-		    gather_reserve(clock->event, account, now))
+		if (account && greet(clock->event, account, left_runs)) {
 			sw_branch_follow_traps(clock, account);
+			set_thread_flag(TIF_NOTIFY_RESUME);
+		}
 	}
-	sw_branch_burst_continue(false, now);
 }

@@ -40,11 +40,13 @@ static void history_tick(struct perf_event *event, struct sw_branch_account *acc
 }
 
 static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool fair,
-		       const struct sw_branch_stock *stock)
+		       const struct sw_branch_stock *stock, u64 now)
 {
 	req->start = fair ? instruction_pointer(regs) : 0;
 	req->eager = stock && stock->count;
 	req->unfair = !fair;
+	if (!fair)
+		sw_branch_request_stagger(req, stock, now);
 }
 
 static void restock(struct perf_event *event, struct sw_branch_account *account,
@@ -56,7 +58,7 @@ static void restock(struct perf_event *event, struct sw_branch_account *account,
 		return;
 	req = sw_branch_request_start(event, account, SW_BRANCH_FOR_STOCK, now);
 	if (req)
-		note_start(req, regs, fair, stock);
+		note_start(req, regs, fair, stock, now);
 }
 
 /* For a sample that cannot wait: it gets an earlier run, and asks for one for the next. */
@@ -103,7 +105,7 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 	} else if (!req) {
 		req = sw_branch_request_start(event, account, SW_BRANCH_FOR_HELD, now);
 		if (req)
-			note_start(req, regs, fair, stock);
+			note_start(req, regs, fair, stock, now);
 	}
 	if (!req) {
 		sw_branch_emit(event, regs, sw_branch_draw_any(account, event, stock));
