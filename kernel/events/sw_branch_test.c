@@ -191,12 +191,12 @@ static void a_stock_drops_old_runs(struct kunit *test)
 static void a_stock_is_bounded(struct kunit *test)
 {
 	static const unsigned int depths[] = { 1, 16, 17, SW_BRANCH_MAX_DEPTH };
-	static const unsigned int runs[] = { 16, 16, 15, 2 };
+	static const unsigned int runs[] = { 24, 24, 22, 3 };
 
 	for (int i = 0; i < ARRAY_SIZE(depths); i++) {
 		struct sw_branch_stock *stock = stock_after_misses(test, 1000);
 
-		for (int j = 0; j < 20; j++)
+		for (int j = 0; j < 30; j++)
 			put(test, stock, depths[i], 1);
 		KUNIT_EXPECT_EQ(test, stock->count, runs[i]);
 		KUNIT_EXPECT_FALSE(test, sw_branch_stock_wants(stock, depths[i]));
@@ -232,9 +232,9 @@ static void an_unfinished_run_needs_room(struct kunit *test)
 {
 	struct sw_branch_stock *stock = stock_after_misses(test, 1000);
 
-	put(test, stock, SW_BRANCH_MAX_DEPTH, 1);
-	put(test, stock, SW_BRANCH_MAX_DEPTH, 1);
-	KUNIT_EXPECT_FALSE(test, sw_branch_stock_set_aside(stock, start(test, BR(ANY), 16)));
+	for (int i = 0; i < 3; i++)
+		put(test, stock, SW_BRANCH_MAX_DEPTH, 1);
+	KUNIT_EXPECT_FALSE(test, sw_branch_stock_set_aside(stock, start(test, BR(ANY), 17)));
 	KUNIT_EXPECT_EQ(test, stock->aside.depth, 0);
 }
 

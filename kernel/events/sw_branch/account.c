@@ -50,6 +50,25 @@ static struct sw_branch_user *add_current_user(void)
 	return user;
 }
 
+static void free_account(struct sw_branch_account *account)
+{
+	if (account)
+		sw_branch_shelves_destroy(&account->shelves);
+	kvfree(account);
+}
+
+static struct sw_branch_account *new_account(int node)
+{
+	struct sw_branch_account *account;
+
+	account = kvzalloc_node(sizeof(*account), GFP_KERNEL_ACCOUNT, node);
+	if (account && !sw_branch_shelves_init(&account->shelves, node)) {
+		free_account(account);
+		return NULL;
+	}
+	return account;
+}
+
 void sw_branch_user_put(struct sw_branch_user *user)
 {
 	guard(mutex)(&users_lock);
@@ -57,7 +76,7 @@ void sw_branch_user_put(struct sw_branch_user *user)
 		return;
 
 	for (int cpu = 0; user->accounts && cpu < nr_cpu_ids; cpu++)
-		kvfree(user->accounts[cpu]);
+		free_account(user->accounts[cpu]);
 	kfree(user->accounts);
 	user->accounts = NULL;
 
@@ -81,7 +100,7 @@ static bool open_accounts(struct sw_branch_user *user, const struct cpumask *cpu
 	for_each_cpu(cpu, cpus) {
 		if (user->accounts[cpu])
 			continue;
-		account = kvzalloc_node(sizeof(*account), GFP_KERNEL_ACCOUNT, cpu_to_node(cpu));
+		account = new_account(cpu_to_node(cpu));
 		if (!account)
 			return false;
 		/* Another event of the user's may tick there now, and must find it zeroed. */

@@ -14,10 +14,10 @@
  * account.c	holds what belongs to a user
  * event.c	opens and closes events
  *
- * All but the last three run with interrupts off, and touch only their own CPU's
- * state. A context switch empties the burst, so its task is always current.
- * pmu::del() drops an event's request, so that event is always active on this
- * CPU and needs no reference.
+ * Except in the last three, and to allocate, interrupts are off and a CPU touches
+ * only its own state. A context switch empties the burst, so its task is always
+ * current. pmu::del() drops an event's request, so that event is always active on
+ * this CPU and needs no reference.
  */
 #ifndef _SW_BRANCH_INTERNAL_H
 #define _SW_BRANCH_INTERNAL_H
@@ -173,22 +173,25 @@ static inline bool sw_branch_code_changed(unsigned long since)
 
 /* shelf.c */
 
-/* A stock may be on any shelf of one set. */
-#define SW_BRANCH_SETS		8
-#define SW_BRANCH_WAYS		8
-
 /**
- * struct sw_branch_shelf - a place for a stock
- * @owner:	whose it is
- * @last_use:	for choosing the shelf to clear
- * @stock:	the runs
+ * struct sw_branch_shelves - an account's stocks
+ * @table:	those; it is replaced by a larger one if they displace each other
+ * @crowding:	rises when they do, and falls at each tick
+ * @node:	where to allocate the table
+ * @memcg:	and whom to charge for it
+ * @grow:	does that
  */
-struct sw_branch_shelf {
-	struct sw_branch_owner owner;
-	u64 last_use;
-	struct sw_branch_stock stock;
+struct sw_branch_shelves {
+	struct sw_branch_table __rcu *table;
+	unsigned int crowding;
+	int node;
+	struct mem_cgroup *memcg;
+	struct work_struct grow;
 };
 
+bool sw_branch_shelves_init(struct sw_branch_shelves *shelves, int node);
+void sw_branch_shelves_destroy(struct sw_branch_shelves *shelves);
+void sw_branch_shelves_relieve(struct sw_branch_shelves *shelves);
 struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
 					     const struct perf_event *event, u64 now, bool create);
 
@@ -219,6 +222,12 @@ struct sw_branch_reserve {
 		u8 storage[SW_BRANCH_STACK_SIZE(SW_BRANCH_RESERVE_DEPTH)];
 	};
 };
+
+/* Looking for the reserve at every switch would add too much to the scheduler's time. */
+static inline bool sw_branch_reserve_is_due(void)
+{
+	return !sw_branch_count_switches() || sw_branch_count_switches() % 4 == 1;
+}
 
 bool sw_branch_reserve_wants(struct sw_branch_account *account, const struct perf_event *event);
 void sw_branch_reserve_put(struct sw_branch_account *account, const struct perf_event *event,
@@ -259,7 +268,7 @@ struct sw_branch_account {
 	unsigned long left_for;
 	u64 run_ns;
 	unsigned int reserve_credit;
-	struct sw_branch_shelf shelves[SW_BRANCH_SETS][SW_BRANCH_WAYS];
+	struct sw_branch_shelves shelves;
 	struct sw_branch_reserve reserves[SW_BRANCH_RESERVES];
 	struct sw_branch_request requests[SW_BRANCH_REQUESTS];
 };

@@ -3,10 +3,10 @@
  * One short run for each thread, for a sample that would otherwise have none
  *
  * A sample in the kernel waits for the branches that follow the return to user
- * space. It cannot if the thread sleeps or exits first, and a thread that is new,
- * or one of hundreds, has no stock either. So a thread that is switched in
- * gathers a run at once, like the one that such a sample would have waited
- * for. Few of these runs are ever used, so ticks have to earn them.
+ * space. It cannot if the thread sleeps or exits first, and a new thread has no
+ * stock either. So a thread that is switched in gathers a run at once, like the
+ * one that such a sample would have waited for. Few of these runs are ever used,
+ * so ticks have to earn them.
  */
 
 #include "internal.h"
@@ -22,7 +22,7 @@ static struct sw_branch_reserve *find_reserve(struct sw_branch_account *account,
 	return &account->reserves[nr % SW_BRANCH_RESERVES];
 }
 
-/* Every context switch asks this, so the owner is checked in full only when the run is taken. */
+/* The owner is checked in full only when the run is taken. */
 static bool holds_run(const struct sw_branch_reserve *reserve, const struct perf_event *event)
 {
 	return sw_branch_is_owner(&reserve->owner, event) &&

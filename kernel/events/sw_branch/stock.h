@@ -19,7 +19,7 @@
 
 #include "run.h"
 
-#define SW_BRANCH_STOCK_RUNS	16U
+#define SW_BRANCH_STOCK_RUNS	24U
 /* A run is used within this many of its thread's ticks, or not at all. */
 #define SW_BRANCH_MAX_AGE	64
 #define SW_BRANCH_STOCK_SIZE	(SW_BRANCH_STOCK_RUNS * SW_BRANCH_STACK_SIZE(16))

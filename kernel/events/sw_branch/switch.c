@@ -90,10 +90,12 @@ void __perf_sw_branch_switch_in(void)
 	struct sw_branch_account *account;
 	struct sw_branch_clock *clock;
 
-	if (!is_user_task(current))
-		return;
 	if (left_runs)
 		*sleeper() = 0;
+	else if (!sw_branch_reserve_is_due())
+		return;
+	if (!is_user_task(current))
+		return;
 
 	hlist_for_each_entry(clock, this_cpu_ptr(&sw_branch_cpu.clocks), node) {
 		account = sw_branch_account(clock->event);

@@ -122,6 +122,8 @@ static void tick(struct perf_event *event, struct sw_branch_account *account, st
 {
 	if (account->reserve_credit < SW_BRANCH_RESERVES)
 		account->reserve_credit += SW_BRANCH_RESERVES_PER_TICK;
+	if (unlikely(account->shelves.crowding))
+		sw_branch_shelves_relieve(&account->shelves);
 
 	if (!is_user_task(current))
 		sw_branch_emit(event, regs, NULL);

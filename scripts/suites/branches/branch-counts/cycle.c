@@ -6,6 +6,9 @@
  * system call's wrapper. -DOBSTACLES is a set of what lies between them.
  */
 #include <err.h>
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -24,10 +27,11 @@
 
 enum {
 	NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
-	FLOAT = 32, SLEEP = 64,
+	FLOAT = 32, SLEEP = 64, POOL = 128,
 };
 
 #define ROUNDS	64
+#define THREADS	(OBSTACLES & POOL ? 100 : 1)
 /* The call, the return and the loop are the round's other three branches. */
 #define HOPS	(BRANCHES - 3)
 /* The hops between two obstacles */
@@ -53,6 +57,10 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 	if (OBSTACLES & SLEEP) {
 		usleep(1);
 		mark("slept");
+	}
+	if (OBSTACLES & POOL) {
+		sched_yield();
+		mark("yielded");
 	}
 	hop(GAP);
 	if (OBSTACLES & FAULT) {
@@ -90,24 +98,35 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 	}
 }
 
-int main(int argc, char **argv)
+static void *repeat_until(void *end)
 {
 	size_t page = getpagesize(), size = ROUNDS * page;
-	uint64_t end;
-	char *area;
+	char *area = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-	if (argc != 2)
-		errx(2, "usage: cycle MILLISECONDS");
-	area = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	if (area == MAP_FAILED)
 		err(1, "mmap");
-
-	end = now_ms() + atoi(argv[1]);
-	while (goes_on_until(end)) {
+	while (goes_on_until(*(uint64_t *)end)) {
 		if ((OBSTACLES & FAULT) && madvise(area, size, MADV_DONTNEED))
 			err(1, "madvise");
 		for (size_t at = 0; at < size; at += page)
 			one_round(area + at);
 	}
+	return NULL;
+}
+
+int main(int argc, char **argv)
+{
+	static uint64_t end;
+	pthread_t thread;
+
+	if (argc != 2)
+		errx(2, "usage: cycle MILLISECONDS");
+	end = now_ms() + atoi(argv[1]);
+	for (int i = 1; i < THREADS; i++) {
+		errno = pthread_create(&thread, NULL, repeat_until, &end);
+		if (errno)
+			err(1, "pthread_create");
+	}
+	repeat_until(&end);
 	return 0;
 }

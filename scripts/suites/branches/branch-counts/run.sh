@@ -9,6 +9,8 @@ for name in $(<cases); do
 	# Ticks in the kernel are no samples of a user-only event.
 	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds *= 2))
 	[[ $obstacle != sleep ]] || ((milliseconds *= 2))
+	# Each thread's first few samples come before it has learnt to keep runs in stock.
+	[[ $obstacle != pool ]] || ((milliseconds *= 8))
 	perf record -q -B -e "$event" -b -o "/lab/out/$name.data" -- \
 		"./$obstacle-$branches" $((milliseconds / $(<haste)))
 done

@@ -7,10 +7,10 @@ source "$SUITE/../accuracy.sh"
 prepare() {
 	local obstacle branches
 	choose_cases "$1" {none,syscall,fault,add,swap,straight,all,float}-{8,24,64,200}-cpu-clock{,:u} \
-		sleep-{8,24,64,200}-cpu-clock
+		sleep-{8,24,64,200}-cpu-clock pool-{24,64}-cpu-clock
 	cut -d- -f1,2 "$1/cases" | uniq | while IFS=- read -r obstacle branches; do
 		# Without PIE, the recorded addresses are those of the symbols.
-		compile "$1/$obstacle-$branches" -no-pie -DOBSTACLES="${obstacle^^}" \
+		compile "$1/$obstacle-$branches" -no-pie -pthread -DOBSTACLES="${obstacle^^}" \
 			-DBRANCHES="$branches" "$SUITE/cycle.c"
 	done
 	quicken_kernel "$1"
