@@ -71,19 +71,23 @@ static struct sw_branch_account *new_account(int node)
 
 void sw_branch_user_put(struct sw_branch_user *user)
 {
-	guard(mutex)(&users_lock);
-	if (--user->events)
-		return;
+	struct sw_branch_account **accounts;
 
-	for (int cpu = 0; user->accounts && cpu < nr_cpu_ids; cpu++)
-		free_account(user->accounts[cpu]);
-	kfree(user->accounts);
-	user->accounts = NULL;
-
-	if (!atomic_long_read(&user->refusals)) {
-		xa_erase(&users, __kuid_val(user->uid));
-		kfree(user);
+	scoped_guard(mutex, &users_lock) {
+		if (--user->events)
+			return;
+		accounts = user->accounts;
+		user->accounts = NULL;
+		if (!atomic_long_read(&user->refusals)) {
+			xa_erase(&users, __kuid_val(user->uid));
+			kfree(user);
+		}
 	}
+
+	/* This may wait for a worker, which other users must not have to. */
+	for (int cpu = 0; accounts && cpu < nr_cpu_ids; cpu++)
+		free_account(accounts[cpu]);
+	kfree(accounts);
 }
 
 static bool open_accounts(struct sw_branch_user *user, const struct cpumask *cpus)

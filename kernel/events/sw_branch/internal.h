@@ -173,10 +173,14 @@ static inline bool sw_branch_code_changed(unsigned long since)
 
 /* shelf.c */
 
+#define SW_BRANCH_MOST_SHELVES	1024
+
 /**
  * struct sw_branch_shelves - an account's stocks
  * @table:	those; it is replaced by a larger one if they displace each other
  * @crowding:	rises when they do, and falls at each tick
+ * @displaced:	threads that have lost their stocks
+ * @full_grown:	the table is not to be replaced again
  * @node:	where to allocate the table
  * @memcg:	and whom to charge for it
  * @grow:	does that
@@ -184,6 +188,8 @@ static inline bool sw_branch_code_changed(unsigned long since)
 struct sw_branch_shelves {
 	struct sw_branch_table __rcu *table;
 	unsigned int crowding;
+	unsigned int displaced[SW_BRANCH_MOST_SHELVES];
+	bool full_grown;
 	int node;
 	struct mem_cgroup *memcg;
 	struct work_struct grow;

@@ -124,7 +124,7 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 void sw_branch_request_stagger(struct sw_branch_request *req, const struct sw_branch_stock *stock,
 			       u64 now)
 {
-	if (req->unfair && stock->demand > 2)
+	if (req->unfair && stock->demand > 2 && !sw_branch_sends_signal(req->event))
 		sw_branch_run_start(&req->run, 1 + hash_64(now, 16) % req->run.depth,
 				    req->run.traps);
 	req->unfair = false;

@@ -4,9 +4,9 @@
  *
  * A sample in the kernel waits for the branches that follow the return to user
  * space. It cannot if the thread sleeps or exits first, and a new thread has no
- * stock either. So a thread that is switched in gathers a run at once, like the
- * one that such a sample would have waited for. Few of these runs are ever used,
- * so ticks have to earn them.
+ * stock either. So at one of its first switches it gathers a run, like the one
+ * that such a sample would have waited for. Few of these runs are ever used, so
+ * ticks have to earn them.
  */
 
 #include "internal.h"
@@ -22,11 +22,14 @@ static struct sw_branch_reserve *find_reserve(struct sw_branch_account *account,
 	return &account->reserves[nr % SW_BRANCH_RESERVES];
 }
 
-/* The owner is checked in full only when the run is taken. */
-static bool holds_run(const struct sw_branch_reserve *reserve, const struct perf_event *event)
+static bool holds_run(struct sw_branch_reserve *reserve, const struct perf_event *event)
 {
-	return sw_branch_is_owner(&reserve->owner, event) &&
-	       current->se.sum_exec_runtime <= reserve->expires;
+	if (!sw_branch_is_owner(&reserve->owner, event))
+		return false;
+	if (current->se.sum_exec_runtime > reserve->expires ||
+	    !sw_branch_renew_owner(&reserve->owner, event))
+		reserve->owner.event = 0;
+	return reserve->owner.event;
 }
 
 /* The current thread has just been switched in. Is it to gather a run for its reserve? */
@@ -67,11 +70,9 @@ struct perf_branch_stack *sw_branch_reserve_take(struct sw_branch_account *accou
 						 const struct perf_event *event)
 {
 	struct sw_branch_reserve *reserve = find_reserve(account, event);
-	bool good;
 
-	if (!holds_run(reserve, event))
+	if (!READ_ONCE(sw_branch_depth) || !holds_run(reserve, event))
 		return NULL;
-	good = sw_branch_renew_owner(&reserve->owner, event) && READ_ONCE(sw_branch_depth);
 	reserve->owner.event = 0;
-	return good ? &reserve->stack : NULL;
+	return &reserve->stack;
 }

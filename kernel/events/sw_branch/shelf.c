@@ -16,13 +16,13 @@
 /* A stock may be on any shelf of one set. */
 #define WAYS		8
 #define LEAST_SETS	4
-#define MOST_SETS	128
+#define MOST_SETS	(SW_BRANCH_MOST_SHELVES / WAYS)
 
 /* The table grows if more than one tick in so many displaces a stock, */
 #define CROWDED_TICKS	32
 /* and that has happened this often. */
 #define CROWDED_TIMES	8
-/* A thread that has run for fewer periods may never come back. */
+/* A thread that has run for fewer periods would hardly use a stock. */
 #define LASTING		4
 
 /**
@@ -64,7 +64,11 @@ static void grow(struct work_struct *work)
 	struct sw_branch_shelves *shelves = container_of(work, struct sw_branch_shelves, grow);
 	struct sw_branch_table *old = rcu_dereference_protected(shelves->table, true), *table;
 
-	table = old->nr_sets < MOST_SETS ? new_table(shelves, 2 * old->nr_sets) : NULL;
+	if (shelves->full_grown)
+		return;
+	table = new_table(shelves, 2 * old->nr_sets);
+	/* Trying again would only reclaim the cgroup's memory again. */
+	WRITE_ONCE(shelves->full_grown, !table || table->nr_sets == MOST_SETS);
 	if (!table)
 		return;
 	rcu_assign_pointer(shelves->table, table);
@@ -93,8 +97,20 @@ void sw_branch_shelves_relieve(struct sw_branch_shelves *shelves)
 	if (--shelves->crowding < CROWDED_TIMES * CROWDED_TICKS)
 		return;
 	shelves->crowding = 0;
-	if (rcu_dereference_sched(shelves->table)->nr_sets < MOST_SETS)
+	if (!READ_ONCE(shelves->full_grown))
 		schedule_work(&shelves->grow);
+}
+
+/* Threads that have exited are displaced too, so only one that comes back shows crowding. */
+static void note_displacement(struct sw_branch_shelves *shelves, unsigned int victim,
+			      const struct perf_event *event)
+{
+	unsigned int pid = current->pid;
+
+	if (shelves->displaced[pid % SW_BRANCH_MOST_SHELVES] == pid &&
+	    current->se.sum_exec_runtime > LASTING * sw_branch_period(event))
+		shelves->crowding += CROWDED_TICKS;
+	shelves->displaced[victim % SW_BRANCH_MOST_SHELVES] = victim;
 }
 
 static int count_restarts(const struct perf_event *event)
@@ -160,8 +176,7 @@ __flatten struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account 
 
 	if (shelf == end) {
 		shelf = oldest;
-		if (current->se.sum_exec_runtime > LASTING * sw_branch_period(event))
-			account->shelves.crowding += CROWDED_TICKS;
+		note_displacement(&account->shelves, shelf->owner.pid, event);
 	}
 	sw_branch_set_owner(&shelf->owner, event, sw_branch_code_now());
 	sw_branch_stock_clear(&shelf->stock);
