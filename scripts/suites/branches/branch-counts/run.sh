@@ -5,9 +5,9 @@ set -eu
 for name in $(<cases); do
 	IFS=- read -r obstacle branches event <<<"$name"
 	# A longer cycle needs more samples for the same counts.
-	milliseconds=$((branches > 64 ? 3000 : 1000))
+	milliseconds=$((branches > 64 ? 5000 : 1000))
 	# Ticks in the kernel are no samples of a user-only event.
-	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds *= 2))
+	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds += 2000))
 	[[ $obstacle != sleep ]] || ((milliseconds *= 2))
 	# Each thread's first few samples come before it has learnt to keep runs in stock.
 	[[ $obstacle != pool ]] || ((milliseconds *= 8))
