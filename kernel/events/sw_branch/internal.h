@@ -121,6 +121,7 @@ enum sw_branch_purpose {
  * @unfair:	the burst began at an unfair tick, and its runs have yet to be staggered
  * @code:	sw_branch_code_now() at the tick
  * @share:	of a full run that the allowance has granted for this one
+ * @first_share: and for the request's first
  * @run_ns:	what the traps of this run have taken
  * @run:	the branches
  * @held:	the sample, for %SW_BRANCH_FOR_HELD
@@ -136,6 +137,7 @@ struct sw_branch_request {
 	bool unfair;
 	unsigned long code;
 	unsigned int share;
+	unsigned int first_share;
 	u64 run_ns;
 	struct sw_branch_run run;
 	struct sw_branch_sample held;
@@ -295,6 +297,7 @@ struct sw_branch_jitter {
  * @restarts:	in a parent, changes once any of the family has been disabled and enabled;
  *		a context switch may hand a thread any of them
  * @owed:	time that traps have taken and the timer has not yet been put back by
+ * @overdue:	its tick fell due while it was leaving the CPU, and has yet to strike
  * @following:	@seen is valid: the event has had a request or a tick since it came onto this CPU
  * @seen:	the account's traps_ns when @owed was last brought up to date
  * @jitter:	of the timer
@@ -308,6 +311,7 @@ struct sw_branch_clock {
 	u64 off_time;
 	atomic_t restarts;
 	s64 owed;
+	bool overdue;
 	bool following;
 	u64 seen;
 	struct sw_branch_jitter jitter;

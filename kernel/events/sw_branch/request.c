@@ -56,6 +56,7 @@ static void begin(struct sw_branch_request *req, struct perf_event *event,
 {
 	req->event = event;
 	req->purpose = purpose;
+	req->first_share = req->share;
 	req->start = 0;
 	req->far = false;
 	req->unfair = false;
@@ -133,7 +134,7 @@ void sw_branch_request_stagger(struct sw_branch_request *req, const struct sw_br
 /* Go on to a run for the stock, if that wants one. */
 static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stock *stock, u64 now)
 {
-	unsigned int depth = full_depth(req->event), last_share = req->share;
+	unsigned int depth = full_depth(req->event);
 
 	if (!stock || !depth || !sw_branch_stock_wants(stock, depth))
 		return false;
@@ -145,9 +146,8 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 	if (!start_run(req, depth, now))
 		return false;
 	sw_branch_request_stagger(req, stock, now);
-	/* If it is this burst that makes the runs shrink, a later one can have full ones. */
-	return req->share == SW_BRANCH_FULL_SHARE || last_share != SW_BRANCH_FULL_SHARE ||
-	       !stock->count;
+	/* If it is this burst that makes the runs shrink, a later one can have longer ones. */
+	return 2 * req->share >= req->first_share || !stock->count;
 }
 
 /* Hand over the run as it is. The request ends, unless it may @go_on and has more to do. */

@@ -40,6 +40,7 @@ void perf_sw_branch_event_add(struct perf_event *event)
 	if (!clock)
 		return;
 	hlist_add_head(&clock->node, this_cpu_ptr(&sw_branch_cpu.clocks));
+	clock->overdue = local64_read(&event->hw.period_left) < 0;
 	if (clock->off_time != off_time) {
 		clock->off_time = off_time;
 		atomic_inc(&sw_branch_clock(event->parent ?: event)->restarts);

@@ -24,10 +24,13 @@ static bool is_at_kernel_entry(struct pt_regs *regs)
 	return instruction_pointer(regs) == __this_cpu_read(perf_sw_branch_cursor.entry_ip);
 }
 
-/* A tick that falls due while the kernel has interrupts off strikes at the return address. */
-static bool may_be_fair(struct pt_regs *regs)
+/*
+ * A tick that falls due while the kernel has interrupts off strikes at the return
+ * address. If the thread sleeps first, it strikes a fixed time after the wake-up.
+ */
+static bool may_be_fair(const struct perf_event *event, struct pt_regs *regs)
 {
-	return user_mode(regs) && !is_at_kernel_entry(regs) &&
+	return user_mode(regs) && !is_at_kernel_entry(regs) && !sw_branch_clock(event)->overdue &&
 	       arch_sw_branch_may_come_within(regs, PERF_SW_BRANCH_FAIR_DISTANCE);
 }
 
@@ -66,7 +69,7 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 			 struct pt_regs *regs, u64 now)
 {
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
-	bool fair = may_be_fair(regs);
+	bool fair = may_be_fair(event, regs);
 
 	stock->ticks++;
 	sw_branch_emit(event, regs, sw_branch_draw_any(account, event, stock));
@@ -86,7 +89,7 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 	struct sw_branch_stock *stock;
 	bool fair;
 
-	fair = !req && may_be_fair(regs);
+	fair = !req && may_be_fair(event, regs);
 	stock = sw_branch_find_stock(account, event, now, !fair);
 	if (stock)
 		stock->ticks++;
@@ -224,6 +227,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		delay = max(delay, min(soon, due));
 		clock->owed -= delay - due;
 	}
+	clock->overdue = false;
 
 	/*
 	 * A group's timers follow one another, so the way out starts again after each.
