@@ -18,9 +18,6 @@
  */
 #define BURST_CONTROL	(PER_EVENT_BRANCH | PER_CONTROL_SUSPENSION | PER_EVENT_TRANSACTION_END)
 
-#define PGM_INT_CODE_PROTECTION	0x04
-#define PGM_INT_CODE_TX_ABORT	0x200
-
 #define FACILITY_TX		73
 #define TBEGIN_OPCODE		0xe560
 #define TBEGIN_SIZE		6
@@ -80,18 +77,6 @@ bool arch_sw_branch_disarm(struct pt_regs *regs)
 	return true;
 }
 
-/* Where the program will go on if the kernel can mend the cause of this program check */
-static unsigned long resume_address(const struct pt_regs *regs)
-{
-	/* A branch that came with it has been missed, and so may a transaction's. */
-	if (regs->int_code & (PGM_INT_CODE_PER | PGM_INT_CODE_TX_ABORT))
-		return 0;
-	/* This one suppresses its instruction, and the handler goes back to it. */
-	if ((regs->int_code & PGM_INT_CODE_MASK) == PGM_INT_CODE_PROTECTION)
-		return regs->psw.addr - (regs->int_code >> 16);
-	return regs->psw.addr;
-}
-
 bool sw_branch_try_typed(const struct pt_regs *regs, unsigned long from)
 {
 	unsigned int type = sw_branch_type(regs, from);
@@ -100,20 +85,20 @@ bool sw_branch_try_typed(const struct pt_regs *regs, unsigned long from)
 }
 NOKPROBE_SYMBOL(sw_branch_try_typed);
 
-/* All but what sw_branch_quick() has dealt with */
+/* A PER event that sw_branch_quick() has not dealt with */
 bool __sw_branch_pgm_check(struct pt_regs *regs)
 {
-	bool per = regs->int_code & PGM_INT_CODE_PER;
+	bool armed = perf_sw_branch_armed();
 	unsigned long from = get_lowcore()->per_address;
 	unsigned int type = PERF_BR_UNKNOWN;
 
 	if (!user_mode(regs))
-		return per && sw_branch_selftest_event(regs);
+		return sw_branch_selftest_event(regs);
 
-	if ((regs->int_code & PGM_INT_CODE_MASK) || !perf_sw_branch_armed()) {
-		per &= perf_sw_branch_armed();
-		perf_sw_branch_pause(resume_address(regs));
-		return per;
+	if ((regs->int_code & PGM_INT_CODE_MASK) || !armed) {
+		/* A branch may have been missed, so no run can go on. */
+		perf_sw_branch_pause(0);
+		return armed;
 	}
 
 	if (sw_branch_only(regs)) {

@@ -11,6 +11,9 @@
 /* The PER code has the layout of the event masks in control register 9. */
 #define PER_CODE_BRANCH	(PER_EVENT_BRANCH >> 24)
 
+#define PGM_INT_CODE_PROTECTION	0x04
+#define PGM_INT_CODE_TX_ABORT	0x200
+
 bool __sw_branch_pgm_check(struct pt_regs *regs);
 void sw_branch_load_per_controls(void);
 bool sw_branch_selftest_event(struct pt_regs *regs);
@@ -21,6 +24,18 @@ unsigned int sw_branch_type(const struct pt_regs *regs, unsigned long addr);
 static __always_inline bool sw_branch_only(const struct pt_regs *regs)
 {
 	return (u8)regs->int_code == PGM_INT_CODE_PER && get_lowcore()->per_code == PER_CODE_BRANCH;
+}
+
+/* Where the program will go on if the kernel can mend the cause of this program check */
+static __always_inline unsigned long sw_branch_resume_address(const struct pt_regs *regs)
+{
+	/* A transaction's branches have been missed. */
+	if (regs->int_code & PGM_INT_CODE_TX_ABORT)
+		return 0;
+	/* This one suppresses its instruction, and the handler goes back to it. */
+	if ((regs->int_code & PGM_INT_CODE_MASK) == PGM_INT_CODE_PROTECTION)
+		return regs->psw.addr - (regs->int_code >> 16);
+	return regs->psw.addr;
 }
 
 #ifdef CONFIG_PERF_SW_BRANCH_STACK
@@ -55,7 +70,13 @@ static __always_inline bool sw_branch_quick(struct pt_regs *regs)
  */
 static __always_inline bool sw_branch_pgm_check(struct pt_regs *regs)
 {
-	return perf_sw_branch_enabled() && __sw_branch_pgm_check(regs);
+	if (!perf_sw_branch_enabled())
+		return false;
+	if (regs->int_code & PGM_INT_CODE_PER)
+		return __sw_branch_pgm_check(regs);
+	if (user_mode(regs))
+		perf_sw_branch_pause(sw_branch_resume_address(regs));
+	return false;
 }
 #else
 static __always_inline bool sw_branch_quick(struct pt_regs *regs) { return false; }
