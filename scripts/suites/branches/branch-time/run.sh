@@ -25,10 +25,12 @@ record() {
 	perf record -q -B -e cpu-clock -o "/lab/out/$1.$2.data" "${@:4}" -- "${work[@]}" >/dev/null
 }
 
-# Where instructions take less time, a faster plain clock saves emulating more of them.
-speed=$(<speed)
 grep -i ' t ' /proc/kallsyms >/lab/out/kallsyms
 for name in $(<cases); do
+	# Where instructions take less time, a faster plain clock saves emulating more of them.
+	speed=$(<speed)
+	# It would also sample the threads that end within their first period.
+	[[ $name != threads ]] || speed=1
 	# A plain clock has no jitter. At any one rate it can favour parts of a loop by two points.
 	for rate in 3500 3750 4000 4250 4500; do
 		record "$name" "plain.$rate" $((2000 / speed)) -F $((rate * speed))
