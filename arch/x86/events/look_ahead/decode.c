@@ -264,9 +264,9 @@ static bool is_constant(enum encoding encoding)
 	return encoding >= FIRST_CONSTANT && encoding < FIRST_MODRM;
 }
 
-static u64 take_constant(struct decoder *d, enum encoding encoding, unsigned int size)
+static u64 take_constant(struct decoder *d, enum encoding kind, unsigned int size)
 {
-	switch (encoding) {
+	switch (kind) {
 	case IB:
 		return take_signed(d, 1);
 	case IW:
@@ -276,7 +276,7 @@ static u64 take_constant(struct decoder *d, enum encoding encoding, unsigned int
 	case IV:
 		return take_signed(d, size);
 	default:
-		return encoding == ONES ? ~0ULL : encoding == ONE;
+		return kind == ONES ? ~0ULL : kind == ONE;
 	}
 }
 
