@@ -11,9 +11,7 @@ for name in $(<cases); do
 	[[ $obstacle != sleep ]] || ((milliseconds *= 2))
 	# Each thread's first few samples come before it has learnt to keep runs in stock.
 	[[ $obstacle != pool ]] || ((milliseconds *= 8))
-	# At 1 ns an instruction, a sleeping loop has hardly any time on the CPU.
-	[[ $obstacle/$HOSTTYPE != sleep/@(x86_64|aarch64) ]] || ((milliseconds += 80000))
-	# Among a pool's threads, perf waits long for its turn to empty the buffer.
-	perf record -q -B -m 8M -e "$event" -b -o "/lab/out/$name.data" -- \
+	# Among the threads of a pool, perf needs priority to keep up with its buffer.
+	perf record -q -B --realtime 1 -e "$event" -b -o "/lab/out/$name.data" -- \
 		"./$obstacle-$branches" $((milliseconds / $(<haste)))
 done

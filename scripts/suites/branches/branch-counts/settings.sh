@@ -5,9 +5,11 @@ source "$SUITE/../accuracy.sh"
 
 # A case is OBSTACLE-BRANCHES-EVENT.
 prepare() {
-	local obstacle branches
+	local obstacle branches sleeps=(sleep-{8,24,64,200}-cpu-clock)
+	# At 1 ns an instruction, even a plain clock gets only a few samples a second from these.
+	((${icount_shift:-3})) || sleeps=()
 	choose_cases "$1" {none,syscall,fault,add,swap,straight,all,float}-{8,24,64,200}-cpu-clock{,:u} \
-		sleep-{8,24,64,200}-cpu-clock pool-{24,64}-cpu-clock
+		"${sleeps[@]}" pool-{24,64}-cpu-clock
 	cut -d- -f1,2 "$1/cases" | uniq | while IFS=- read -r obstacle branches; do
 		# Without PIE, the recorded addresses are those of the symbols.
 		compile "$1/$obstacle-$branches" -no-pie -pthread -DOBSTACLES="${obstacle^^}" \
