@@ -72,9 +72,10 @@ static void drop_branch(void)
 		DROP(branches, sample->nr_branches, 1);
 }
 
+/* In the kernel the second entry is the innermost call, which has a check of its own. */
 static void drop_call(void)
 {
-	if (has_calls())
+	if (has_calls() && in_user_mode(sample))
 		DROP(branches, sample->nr_branches, 1);
 }
 
