@@ -16,6 +16,9 @@ static const u8 *input;
 static size_t input_size;
 static unsigned int steps, reads;
 static u64 path[LOOK_AHEAD_BUDGET];
+/* The instructions that were passed since the leg's start last was, and where they end */
+static unsigned int passes;
+static u64 passed_to;
 
 static bool read_input(struct look_ahead *la, void *to, u64 addr, unsigned int size,
 		       enum look_ahead_access access)
@@ -55,6 +58,8 @@ static bool pass_and_check(struct look_ahead *la)
 	bool passed = INTERPRETER.pass(la);
 
 	assert(passed ? la->ip - ip - 1 < LONGEST_STEP : la->ip == ip);
+	passes = (ip == la->start ? 0 : passes) + passed;
+	passed_to = la->ip;
 	return passed;
 }
 
@@ -95,7 +100,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	}
 
 	/* Skimming goes beyond what was interpreted. */
-	assert(la->stop.insns <= steps || !la->taken);
+	assert(la->stop.insns <= steps ||
+	       (!la->taken && la->stop.insns == passes && la->stop.ip == passed_to));
 	for (unsigned int i = 0; i < MIN(la->stop.insns, steps); i++)
 		assert((path[i] == la->stop.ip) == (i == la->stop.insns - 1));
 	for (int i = 0; i < NR_REGS; i++)
