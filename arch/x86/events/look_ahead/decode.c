@@ -25,8 +25,6 @@
 #define VEX2		0xc5
 #define NOP		0x90
 
-#define NO_INDEX	(X86_LA_SP << 3)
-
 enum legacy_prefix {
 	HAS_66		= BIT(0),
 	HAS_F3		= BIT(1),
@@ -56,7 +54,7 @@ static const u8 legacy_prefixes[256] = {
  * @high_rm:	and in ModRM.rm
  * @b:		the second source, which a whole group may share
  * @memory:	ModRM names memory
- * @sib:	its scale, index and base, also if there is no such byte
+ * @sib:	its scale, index and base; only the base if there is no such byte
  * @disp:	its displacement
  */
 struct decoder {
@@ -252,7 +250,7 @@ static void take_modrm(struct decoder *d, struct instruction *insn)
 	if (!d->memory)
 		return;
 
-	d->sib = has_sib(insn) ? take(d) : NO_INDEX | (insn->modrm & 7);
+	d->sib = has_sib(insn) ? take(d) : insn->modrm & 7;
 	if (insn->modrm >> 6 == 1)
 		d->disp = take_signed(d, 1);
 	else if (insn->modrm >> 6 || !has_base(d, insn))
