@@ -31,6 +31,8 @@ enum {
 };
 
 #define ROUNDS	64
+/* Linux 7.3 skips a sleep that is over before it has begun, unless another timer is near. */
+#define SLEEP_US	10
 #define THREADS	(OBSTACLES & POOL ? 100 : 1)
 /* The call, the return and the loop are the round's other three branches. */
 #define HOPS	(BRANCHES - 3)
@@ -55,7 +57,7 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 		mark("called");
 	}
 	if (OBSTACLES & SLEEP) {
-		usleep(1);
+		usleep(SLEEP_US);
 		mark("slept");
 	}
 	if (OBSTACLES & POOL) {
