@@ -20,8 +20,6 @@
 #define CORE_WORK	4
 /* Likewise for arming after the exit-to-user work, where interrupts are off for that long */
 #define RESUME_WORK	2
-/* The most that a sample's output costs, likewise; more is the hypervisor's time. */
-#define OUTPUT_WORK	32
 
 /**
  * struct sw_branch_burst - a CPU's burst
@@ -262,8 +260,10 @@ void sw_branch_burst_set_aside(u64 now)
 
 	sw_branch_burst_suspend(now);
 	for_each_request(req, next, burst) {
-		if (req->purpose != SW_BRANCH_FOR_HISTORY)
+		if (req->purpose != SW_BRANCH_FOR_HISTORY) {
 			sw_branch_request_set_aside(req, burst->paused_ip, now);
+			now = sw_branch_discount(req->account, now);
+		}
 	}
 	end(burst, now);
 }
@@ -314,26 +314,29 @@ static bool needs_attention(const struct sw_branch_burst *burst)
 	return false;
 }
 
-/*
- * Returns the time afterwards. The output for a crowd of events takes long enough
- * to be left out of their periods, as the traps are.
- */
+/* A sample's own run ends long before the next tick, unless that is another clock's. */
+static bool may_meet_tick(const struct sw_branch_request *req)
+{
+	return req->purpose != SW_BRANCH_FOR_HELD ||
+	       !hlist_is_singular_node(&sw_branch_clock(req->event)->node,
+				       this_cpu_ptr(&sw_branch_clocks));
+}
+
+/* Returns the time afterwards, or @now if the next hand_out() will charge for this. */
 static u64 attend_to(struct sw_branch_request *req, bool crowd, u64 now)
 {
 	struct sw_branch_account *account = req->account;
-	u64 done = now;
+	bool in_the_way = may_meet_tick(req);
 
 	if (req->far)
 		sw_branch_request_turn_to_stock(req, now);
 	if (req->event && sw_branch_run_is_over(&req->run))
 		sw_branch_request_deliver(req, true, now);
-	if (unlikely(crowd)) {
-		done = local_clock();
-		account->traps_ns += min(done - now, OUTPUT_WORK * account->allowance.trap_ns);
-	}
-	account->left_at = done;
+	if (unlikely(in_the_way) && (crowd || !req->event))
+		now = sw_branch_discount(account, now);
+	account->left_at = now;
 	account->left_for = instruction_pointer(task_pt_regs(current));
-	return done;
+	return now;
 }
 
 /* The cursor has run out. Returns true if the CPU is armed as it was. */

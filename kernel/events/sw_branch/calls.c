@@ -65,8 +65,7 @@ static DEFINE_PER_CPU(struct known_sites, sw_branch_sites);
 
 static struct known_sites *get_known_sites(void)
 {
-	unsigned long changes = current->nvcsw + current->nivcsw + current->min_flt +
-				current->maj_flt;
+	unsigned long changes = sw_branch_count_switches() + current->min_flt + current->maj_flt;
 	unsigned long ip = instruction_pointer(task_pt_regs(current));
 	struct known_sites *known = this_cpu_ptr(&sw_branch_sites);
 	u64 now = local_clock();

@@ -298,6 +298,7 @@ struct sw_branch_jitter {
  *		a context switch may hand a thread any of them
  * @owed:	time that traps have taken and the timer has not yet been put back by
  * @overdue:	its tick fell due while it was leaving the CPU, and has yet to strike
+ * @misplaced:	it fell due during work of the profiler's own, and has yet to strike
  * @following:	@seen is valid: the event has had a request or a tick since it came onto this CPU
  * @seen:	the account's traps_ns when @owed was last brought up to date
  * @jitter:	of the timer
@@ -312,6 +313,7 @@ struct sw_branch_clock {
 	atomic_t restarts;
 	s64 owed;
 	bool overdue;
+	bool misplaced;
 	bool following;
 	u64 seen;
 	struct sw_branch_jitter jitter;
@@ -338,6 +340,13 @@ void sw_branch_user_put(struct sw_branch_user *user);
 struct sw_branch_account *sw_branch_account(const struct perf_event *event);
 void sw_branch_count_refusal(const struct perf_event *event);
 unsigned long sw_branch_refusals(void);
+
+/* tick.c */
+
+/* Those that are active */
+DECLARE_PER_CPU(struct hlist_head, sw_branch_clocks);
+
+u64 sw_branch_discount(struct sw_branch_account *account, u64 since);
 
 /* burst.c */
 

@@ -162,7 +162,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 		req->account->run_ns = req->run_ns;
 	if (unlikely(!same_code))
 		sw_branch_run_discard(&req->run);
-	else if (req->purpose != SW_BRANCH_FOR_HISTORY)
+	else if (req->purpose == SW_BRANCH_FOR_HELD || req->purpose == SW_BRANCH_FOR_STOCK)
 		stock = sw_branch_find_stock(req->account, event, now, false);
 	stack = sw_branch_run_close(&req->run);
 	req->start = 0;
@@ -187,7 +187,6 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 		break;
 	case SW_BRANCH_FOR_RESERVE:
 		sw_branch_reserve_put(req->account, event, stack, req->code);
-		go_on = false;
 		break;
 	}
 

@@ -14,22 +14,13 @@
 
 #define SLEEPERS	512
 
-/**
- * struct sw_branch_cpu - what a switch needs to find a thread's runs
- * @clocks:	those that are active
- * @sleepers:	the threads that may have left a run, which spares the others the search
- */
-struct sw_branch_cpu {
-	struct hlist_head clocks;
-	pid_t sleepers[SLEEPERS];
-};
-
-static DEFINE_PER_CPU(struct sw_branch_cpu, sw_branch_cpu);
+/* The threads that may have left a run, which spares the others the search */
+static DEFINE_PER_CPU(pid_t, sw_branch_sleepers[SLEEPERS]);
 
 /* If two sleepers share a place, the earlier one's run is not taken up. */
 static pid_t *sleeper(void)
 {
-	return &this_cpu_ptr(&sw_branch_cpu)->sleepers[(unsigned int)current->pid % SLEEPERS];
+	return this_cpu_ptr(&sw_branch_sleepers[(unsigned int)current->pid % SLEEPERS]);
 }
 
 void perf_sw_branch_event_add(struct perf_event *event)
@@ -39,7 +30,7 @@ void perf_sw_branch_event_add(struct perf_event *event)
 
 	if (!clock)
 		return;
-	hlist_add_head(&clock->node, this_cpu_ptr(&sw_branch_cpu.clocks));
+	hlist_add_head(&clock->node, this_cpu_ptr(&sw_branch_clocks));
 	clock->overdue = local64_read(&event->hw.period_left) < 0;
 	if (clock->off_time != off_time) {
 		clock->off_time = off_time;
@@ -77,12 +68,13 @@ void __perf_sw_branch_switch_out(void)
 }
 
 /* Returns true if @event has joined the burst. */
-static bool greet(struct perf_event *event, struct sw_branch_account *account, bool left_runs)
+static bool greet(struct perf_event *event, struct sw_branch_account *account, bool left_runs,
+		  u64 now)
 {
-	if (left_runs && sw_branch_request_take_up(event, account, local_clock()))
+	if (left_runs && sw_branch_request_take_up(event, account, now))
 		return true;
 	return sw_branch_reserve_wants(account, event) &&
-	       sw_branch_request_start(event, account, SW_BRANCH_FOR_RESERVE, local_clock());
+	       sw_branch_request_start(event, account, SW_BRANCH_FOR_RESERVE, now);
 }
 
 void __perf_sw_branch_switch_in(void)
@@ -90,6 +82,7 @@ void __perf_sw_branch_switch_in(void)
 	bool left_runs = *sleeper() == current->pid;
 	struct sw_branch_account *account;
 	struct sw_branch_clock *clock;
+	u64 now;
 
 	if (left_runs)
 		*sleeper() = 0;
@@ -98,11 +91,13 @@ void __perf_sw_branch_switch_in(void)
 	if (!is_user_task(current))
 		return;
 
-	hlist_for_each_entry(clock, this_cpu_ptr(&sw_branch_cpu.clocks), node) {
+	now = local_clock();
+	hlist_for_each_entry(clock, this_cpu_ptr(&sw_branch_clocks), node) {
 		account = sw_branch_account(clock->event);
-		if (account && greet(clock->event, account, left_runs)) {
+		if (account && greet(clock->event, account, left_runs, now)) {
 			sw_branch_follow_traps(clock, account);
 			set_thread_flag(TIF_NOTIFY_RESUME);
+			now = sw_branch_discount(account, now);
 		}
 	}
 }

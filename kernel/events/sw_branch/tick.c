@@ -17,6 +17,10 @@
 #define MAX_ADVANCE	16
 /* It does so no faster than this, in nanoseconds, or the program might not run at all. */
 #define MIN_RETRY	50000
+/* The most that a sample's output costs, counted in traps; more is the hypervisor's time. */
+#define MOST_WORK	32
+
+DEFINE_PER_CPU(struct hlist_head, sw_branch_clocks);
 
 /* Is this where the last system call or exception returns to? */
 static bool is_at_kernel_entry(struct pt_regs *regs)
@@ -166,6 +170,26 @@ static s64 jitter(struct sw_branch_jitter *state, u64 period)
 }
 
 /*
+ * Treat the time since @since like that of a trap: the CPU has spent it on @account's
+ * requests, with interrupts off. A tick that fell due meanwhile would give it to the
+ * code that turns them on again, such as the scheduler. Returns local_clock().
+ */
+u64 sw_branch_discount(struct sw_branch_account *account, u64 since)
+{
+	u64 now = local_clock(), spent = min(now - since, MOST_WORK * account->allowance.trap_ns);
+	ktime_t start = ktime_get() - spent;
+	struct sw_branch_clock *clock;
+
+	account->traps_ns += spent;
+	hlist_for_each_entry(clock, this_cpu_ptr(&sw_branch_clocks), node) {
+		if ((u64)(hrtimer_get_expires(&clock->event->hw.hrtimer) - start) < spent &&
+		    sw_branch_account(clock->event) == account)
+			clock->misplaced = true;
+	}
+	return now;
+}
+
+/*
  * A tick that strikes among its user's traps would give their time to the branches
  * that cause them. One in a long instruction is the program's. A short system call
  * among the traps is skipped too, or it would catch the ticks that they turn away.
@@ -201,7 +225,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	sw_branch_burst_suspend(now);
 	clock->owed = max(clock->owed, -MAX_ADVANCE * period);
 	sw_branch_follow_traps(clock, account);
-	in_overhead = strikes_in_overhead(account, in_user, was_armed, now);
+	in_overhead = clock->misplaced || strikes_in_overhead(account, in_user, was_armed, now);
 	if (in_overhead) {
 		/* Trying again sooner would heap the ticks on a long system call in the burst. */
 		delay = max(clock->owed, period);
@@ -228,6 +252,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		clock->owed -= delay - due;
 	}
 	clock->overdue = false;
+	clock->misplaced = false;
 
 	/*
 	 * A group's timers follow one another, so the way out starts again after each.
