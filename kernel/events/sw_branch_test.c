@@ -136,11 +136,13 @@ static void only_requested_fields_are_set(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, memcmp(run->stack.entries, &want, sizeof(want)), 0);
 }
 
-static struct sw_branch_stock *stock_after_misses(struct kunit *test, unsigned int misses)
+static struct sw_branch_stock *stock_after_misses(struct kunit *test, unsigned int depth,
+						  unsigned int misses)
 {
 	struct sw_branch_stock *stock = kunit_kzalloc(test, sizeof(*stock), GFP_KERNEL);
 
 	KUNIT_ASSERT_NOT_NULL(test, stock);
+	sw_branch_stock_clear(stock, depth);
 	while (misses--)
 		KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock));
 	return stock;
@@ -158,12 +160,12 @@ static void put(struct kunit *test, struct sw_branch_stock *stock, unsigned int 
 
 static void a_stock_gives_each_run_once(struct kunit *test)
 {
-	struct sw_branch_stock *stock = stock_after_misses(test, 4);
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
 	struct perf_branch_stack *stack;
 
 	for (int i = 1; i <= 5; i++)
 		put(test, stock, i, i);
-	for (int i = 4; i; i--) {
+	for (int i = 1; i <= 4; i++) {
 		stack = sw_branch_stock_take(stock);
 		KUNIT_ASSERT_NOT_NULL(test, stack);
 		KUNIT_EXPECT_EQ(test, stack->nr, i);
@@ -174,18 +176,34 @@ static void a_stock_gives_each_run_once(struct kunit *test)
 
 static void a_stock_drops_old_runs(struct kunit *test)
 {
-	struct sw_branch_stock *stock = stock_after_misses(test, 4);
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
+	struct perf_branch_stack *stack;
 
 	for (int i = 0; i < 3; i++)
 		put(test, stock, 1, 100);
 	stock->ticks++;
 	put(test, stock, 1, 101);
 	stock->ticks += SW_BRANCH_MAX_AGE;
-	KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_take(stock));
-	KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock));
+	stack = sw_branch_stock_take(stock);
+	KUNIT_ASSERT_NOT_NULL(test, stack);
+	KUNIT_EXPECT_EQ(test, stack->entries[0].from, 101);
 	KUNIT_EXPECT_EQ(test, stock->count, 0);
-	/* Two of the four went unused. */
-	KUNIT_EXPECT_EQ(test, stock->demand, 2);
+	/* Three of the four went unused. */
+	KUNIT_EXPECT_EQ(test, stock->demand, 1);
+}
+
+static void a_stock_in_steady_use_stays_fresh(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
+
+	for (int i = 0; i < 4; i++)
+		put(test, stock, 1, 1);
+	for (; stock->ticks < 2 * SW_BRANCH_MAX_AGE; stock->ticks++) {
+		KUNIT_ASSERT_NOT_NULL(test, sw_branch_stock_take(stock));
+		put(test, stock, 1, 1);
+	}
+	for (int i = 0; i < 4; i++)
+		KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_take(stock));
 }
 
 static void a_stock_is_bounded(struct kunit *test)
@@ -194,18 +212,23 @@ static void a_stock_is_bounded(struct kunit *test)
 	static const unsigned int runs[] = { 24, 24, 22, 3 };
 
 	for (int i = 0; i < ARRAY_SIZE(depths); i++) {
-		struct sw_branch_stock *stock = stock_after_misses(test, 1000);
+		struct sw_branch_stock *stock = stock_after_misses(test, depths[i], 1000);
 
 		for (int j = 0; j < 30; j++)
 			put(test, stock, depths[i], 1);
 		KUNIT_EXPECT_EQ(test, stock->count, runs[i]);
 		KUNIT_EXPECT_FALSE(test, sw_branch_stock_wants(stock, depths[i]));
+
+		/* The setting may have been lowered since a run began. */
+		KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_take(stock));
+		KUNIT_EXPECT_TRUE(test, sw_branch_stock_wants(stock, depths[i]));
+		KUNIT_EXPECT_FALSE(test, sw_branch_stock_wants(stock, depths[i] + 1));
 	}
 }
 
 static void an_unfinished_run_goes_on_where_it_was(struct kunit *test)
 {
-	struct sw_branch_stock *stock = stock_after_misses(test, 3);
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 3);
 	struct sw_branch_run *run = start(test, BR(ANY), 5);
 
 	put(test, stock, 2, 100);
@@ -230,7 +253,7 @@ static void an_unfinished_run_goes_on_where_it_was(struct kunit *test)
 
 static void an_unfinished_run_needs_room(struct kunit *test)
 {
-	struct sw_branch_stock *stock = stock_after_misses(test, 1000);
+	struct sw_branch_stock *stock = stock_after_misses(test, SW_BRANCH_MAX_DEPTH, 1000);
 
 	for (int i = 0; i < 3; i++)
 		put(test, stock, SW_BRANCH_MAX_DEPTH, 1);
@@ -240,7 +263,7 @@ static void an_unfinished_run_needs_room(struct kunit *test)
 
 static void a_starved_stock_always_keeps_a_run(struct kunit *test)
 {
-	struct sw_branch_stock *stock = stock_after_misses(test, 1);
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 1);
 
 	KUNIT_EXPECT_FALSE(test, sw_branch_stock_runs_low(stock));
 	sw_branch_stock_starve(stock);
@@ -338,6 +361,7 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(only_requested_fields_are_set),
 	KUNIT_CASE(a_stock_gives_each_run_once),
 	KUNIT_CASE(a_stock_drops_old_runs),
+	KUNIT_CASE(a_stock_in_steady_use_stays_fresh),
 	KUNIT_CASE(a_stock_is_bounded),
 	KUNIT_CASE(an_unfinished_run_goes_on_where_it_was),
 	KUNIT_CASE(an_unfinished_run_needs_room),

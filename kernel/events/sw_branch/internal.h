@@ -45,6 +45,11 @@ static inline u64 sw_branch_period(const struct perf_event *event)
 	return clamp_t(u64, event->hw.sample_period, SW_BRANCH_MIN_PERIOD, SW_BRANCH_MAX_PERIOD);
 }
 
+static inline unsigned int sw_branch_full_depth(const struct perf_event *event)
+{
+	return min_t(unsigned int, READ_ONCE(sw_branch_depth), event->attr.sample_max_stack);
+}
+
 static inline bool sw_branch_is_history(const struct perf_event *event)
 {
 	return event->attr.config1 & SW_BRANCH_HISTORY;
@@ -205,7 +210,7 @@ struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
 
 static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *stock)
 {
-	return stock && READ_ONCE(sw_branch_depth) ? sw_branch_stock_take(stock) : NULL;
+	return stock ? sw_branch_stock_take(stock) : NULL;
 }
 
 /* reserve.c */

@@ -9,11 +9,6 @@
 
 #include "internal.h"
 
-static unsigned int full_depth(const struct perf_event *event)
-{
-	return min_t(unsigned int, READ_ONCE(sw_branch_depth), event->attr.sample_max_stack);
-}
-
 static unsigned int ask_for_share(struct sw_branch_request *req, u64 now)
 {
 	req->share = sw_branch_earn(&req->account->allowance, now,
@@ -69,7 +64,7 @@ struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
 						  struct sw_branch_account *account,
 						  enum sw_branch_purpose purpose, u64 now)
 {
-	unsigned int depth = full_depth(event);
+	unsigned int depth = sw_branch_full_depth(event);
 	struct sw_branch_request *req;
 
 	if (!depth)
@@ -134,16 +129,14 @@ void sw_branch_request_stagger(struct sw_branch_request *req, const struct sw_br
 /* Go on to a run for the stock, if that wants one. */
 static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stock *stock, u64 now)
 {
-	unsigned int depth = full_depth(req->event);
-
-	if (!stock || !depth || !sw_branch_stock_wants(stock, depth))
+	if (!stock || !stock->depth || !sw_branch_stock_wants(stock, stock->depth))
 		return false;
 	/* Every run would be of the handler. */
 	if (sw_branch_sends_signal(req->event))
 		return false;
 
 	req->purpose = SW_BRANCH_FOR_STOCK;
-	if (!start_run(req, depth, now))
+	if (!start_run(req, stock->depth, now))
 		return false;
 	sw_branch_request_stagger(req, stock, now);
 	/* If it is this burst that makes the runs shrink, a later one can have longer ones. */
@@ -257,7 +250,7 @@ bool sw_branch_request_take_up(struct perf_event *event, struct sw_branch_accoun
 
 	if (!stock || !stock->aside.depth || stock->aside.switches != sw_branch_count_switches())
 		return false;
-	if ((event->hw.state & PERF_HES_STOPPED) || stock->aside.depth > full_depth(event))
+	if (event->hw.state & PERF_HES_STOPPED)
 		return false;
 	req = find_free(event, account);
 	if (!req || !ask_for_share(req, now))

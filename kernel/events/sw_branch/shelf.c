@@ -163,8 +163,9 @@ __flatten struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account 
 	/* They are taken in order. */
 	for (; shelf < end && shelf->owner.event; shelf++) {
 		if (sw_branch_is_owner(&shelf->owner, event)) {
-			if (!sw_branch_renew_owner(&shelf->owner, event))
-				sw_branch_stock_clear(&shelf->stock);
+			if (!sw_branch_renew_owner(&shelf->owner, event) ||
+			    shelf->stock.depth != sw_branch_full_depth(event))
+				sw_branch_stock_clear(&shelf->stock, sw_branch_full_depth(event));
 			shelf->last_use = now;
 			return &shelf->stock;
 		}
@@ -179,7 +180,7 @@ __flatten struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account 
 		note_displacement(&account->shelves, shelf->owner.pid, event);
 	}
 	sw_branch_set_owner(&shelf->owner, event, sw_branch_code_now());
-	sw_branch_stock_clear(&shelf->stock);
+	sw_branch_stock_clear(&shelf->stock, sw_branch_full_depth(event));
 	shelf->last_use = now;
 	return &shelf->stock;
 }

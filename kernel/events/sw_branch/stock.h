@@ -43,51 +43,68 @@ struct sw_branch_aside {
 };
 
 /**
- * struct sw_branch_stock - one thread's spare runs for one event, newest on top
+ * struct sw_branch_stock - one thread's spare runs for one event, in a ring
  * @ticks:	counts the thread's, so that runs do not age while it sleeps
  * @missed:	a tick has found it empty; one alone is not worth a spare run
  * @starved:	a sample has waited for its branches in vain, so no other should have to
- * @demand:	how many runs to keep
+ * @depth:	the most entries that a run may have
+ * @slots:	how many such runs fit
+ * @demand:	how many to keep
+ * @oldest:	the slot of the run that is taken next
  * @count:	the number of runs
- * @used:	the bytes of @storage that they take
- * @runs:	for each, where it starts in @storage and when it was gathered
- * @aside:	one more, which is not finished; it lasts until the next put or take
- * @storage:	a struct perf_branch_stack for each
+ * @gathered:	for each slot, @ticks when it was filled
+ * @aside:	one more run, which is not finished; it lasts until the next put
+ * @storage:	the slots, each a struct perf_branch_stack
+ *
+ * The oldest run goes first. Otherwise those at the bottom would grow too old, and
+ * every longer series of unfair ticks would find the stock empty.
  */
 struct sw_branch_stock {
 	unsigned int ticks;
 	bool missed;
 	bool starved;
+	unsigned int depth;
+	unsigned int slots;
 	unsigned int demand;
+	unsigned int oldest;
 	unsigned int count;
-	unsigned int used;
-	struct {
-		unsigned int offset;
-		unsigned int tick;
-	} runs[SW_BRANCH_STOCK_RUNS];
+	unsigned int gathered[SW_BRANCH_STOCK_RUNS];
 	struct sw_branch_aside aside;
 	u8 storage[SW_BRANCH_STOCK_SIZE] __aligned(sizeof(u64));
 };
 
-static inline void sw_branch_stock_clear(struct sw_branch_stock *stock)
+static inline void sw_branch_stock_clear(struct sw_branch_stock *stock, unsigned int depth)
 {
 	stock->missed = false;
 	stock->starved = false;
+	stock->depth = depth;
+	stock->slots = min_t(unsigned int, SW_BRANCH_STOCK_SIZE / SW_BRANCH_STACK_SIZE(depth),
+			     SW_BRANCH_STOCK_RUNS);
 	stock->demand = 0;
+	stock->oldest = 0;
 	stock->count = 0;
-	stock->used = 0;
 	stock->aside.depth = 0;
+}
+
+static inline struct perf_branch_stack *sw_branch_stock_run(struct sw_branch_stock *stock,
+							    unsigned int slot)
+{
+	return (void *)stock->storage + slot * SW_BRANCH_STACK_SIZE(stock->depth);
+}
+
+static inline unsigned int sw_branch_stock_free_slot(const struct sw_branch_stock *stock)
+{
+	return (stock->oldest + stock->count) % stock->slots;
 }
 
 static inline void sw_branch_stock_raise_demand(struct sw_branch_stock *stock)
 {
-	stock->demand = clamp(2 * stock->demand, 1U, SW_BRANCH_STOCK_RUNS);
+	stock->demand = clamp(2 * stock->demand, 1U, stock->slots);
 }
 
 static inline bool sw_branch_stock_wants(const struct sw_branch_stock *stock, unsigned int depth)
 {
-	return stock->count < stock->demand &&
-	       stock->used + SW_BRANCH_STACK_SIZE(depth) <= SW_BRANCH_STOCK_SIZE;
+	return stock->count < stock->demand && depth <= stock->depth;
 }
 
 static inline void sw_branch_stock_starve(struct sw_branch_stock *stock)
@@ -101,27 +118,25 @@ static inline bool sw_branch_stock_runs_low(const struct sw_branch_stock *stock)
 {
 	if (stock->starved && !stock->count)
 		return true;
-	return stock->demand == SW_BRANCH_STOCK_RUNS && stock->count < SW_BRANCH_STOCK_RUNS / 4 &&
-	       stock->used < SW_BRANCH_STOCK_SIZE / 4;
+	return stock->demand == stock->slots && 4 * stock->count < stock->slots;
 }
 
 static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 				       const struct perf_branch_stack *stack)
 {
-	size_t size = SW_BRANCH_STACK_SIZE(stack->nr);
+	unsigned int slot = sw_branch_stock_free_slot(stock);
 
 	if (!stack->nr || !sw_branch_stock_wants(stock, stack->nr))
 		return;
 
-	memcpy(stock->storage + stock->used, stack, size);
-	stock->runs[stock->count].offset = stock->used;
-	stock->runs[stock->count++].tick = stock->ticks;
-	stock->used += size;
+	memcpy(sw_branch_stock_run(stock, slot), stack, SW_BRANCH_STACK_SIZE(stack->nr));
+	stock->gathered[slot] = stock->ticks;
+	stock->count++;
 }
 
 /*
- * Returns the newest run unless it is too old. It lasts until the next put.
- * The demand follows the misses, so that few runs are gathered and never used.
+ * Returns the oldest run that is not too old. It lasts until the next put. Misses
+ * raise the demand and old runs lower it, so that few are gathered and never used.
  */
 static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_stock *stock)
 {
@@ -129,19 +144,20 @@ static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_st
 		if (stock->missed)
 			sw_branch_stock_raise_demand(stock);
 		stock->missed = true;
-		return NULL;
 	}
-	if (stock->ticks - stock->runs[stock->count - 1].tick > SW_BRANCH_MAX_AGE) {
-		/* From now on, keep only as many as have just been asked for. */
-		stock->demand -= stock->count - 1;
-		stock->count = 0;
-		stock->used = 0;
-		return NULL;
+	while (stock->count) {
+		unsigned int slot = stock->oldest;
+
+		stock->oldest = slot + 1 == stock->slots ? 0 : slot + 1;
+		stock->count--;
+		if (stock->ticks - stock->gathered[slot] <= SW_BRANCH_MAX_AGE) {
+			if (stock->starved && !stock->count)
+				sw_branch_stock_raise_demand(stock);
+			return sw_branch_stock_run(stock, slot);
+		}
+		stock->demand = max(stock->demand - 1, 1U);
 	}
-	stock->used = stock->runs[--stock->count].offset;
-	if (stock->starved && !stock->count)
-		sw_branch_stock_raise_demand(stock);
-	return (struct perf_branch_stack *)(stock->storage + stock->used);
+	return NULL;
 }
 
 /* Keep an unfinished run where it would be put. Returns false if it is not wanted. */
@@ -154,7 +170,8 @@ static inline bool sw_branch_stock_set_aside(struct sw_branch_stock *stock,
 		return false;
 
 	stack = sw_branch_run_close(run);
-	memcpy(stock->storage + stock->used, stack, SW_BRANCH_STACK_SIZE(stack->nr));
+	memcpy(sw_branch_stock_run(stock, sw_branch_stock_free_slot(stock)), stack,
+	       SW_BRANCH_STACK_SIZE(stack->nr));
 	stock->aside.depth = run->depth;
 	stock->aside.traps = run->traps;
 	return true;
@@ -163,7 +180,7 @@ static inline bool sw_branch_stock_set_aside(struct sw_branch_stock *stock,
 static inline void sw_branch_stock_take_up(struct sw_branch_stock *stock, struct sw_branch_run *run)
 {
 	sw_branch_run_start(run, stock->aside.depth, stock->aside.traps);
-	sw_branch_run_reopen(run, (struct perf_branch_stack *)(stock->storage + stock->used));
+	sw_branch_run_reopen(run, sw_branch_stock_run(stock, sw_branch_stock_free_slot(stock)));
 	stock->aside.depth = 0;
 }
 
