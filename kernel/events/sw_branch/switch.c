@@ -27,11 +27,15 @@ void perf_sw_branch_event_add(struct perf_event *event)
 {
 	u64 off_time = event->tstamp - event->total_time_enabled;
 	struct sw_branch_clock *clock = sw_branch_clock(event);
+	s64 left = local64_read(&event->hw.period_left);
 
 	if (!clock)
 		return;
 	hlist_add_head(&clock->node, this_cpu_ptr(&sw_branch_clocks));
-	clock->overdue = local64_read(&event->hw.period_left) < 0;
+	clock->overdue = left < 0;
+	/* The timer restarts late, at a fixed place. Putting it back from there would heap ticks. */
+	if (clock->overdue && clock->owed > 0)
+		clock->owed -= SW_BRANCH_MIN_PERIOD + min_t(s64, -left, SW_BRANCH_MIN_PERIOD);
 	if (clock->off_time != off_time) {
 		clock->off_time = off_time;
 		atomic_inc(&sw_branch_clock(event->parent ?: event)->restarts);

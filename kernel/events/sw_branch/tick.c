@@ -16,7 +16,7 @@
 /* How many periods of postponed ticks the timer will make up for */
 #define MAX_ADVANCE	16
 /* It does so no faster than this, in nanoseconds, or the program might not run at all. */
-#define MIN_RETRY	50000
+#define MIN_RETRY	50000LL
 /* The most that a sample's output costs, counted in traps; more is the hypervisor's time. */
 #define MOST_WORK	32
 
@@ -154,6 +154,7 @@ static void make_way_for_tick(struct sw_branch_request *req, u64 now)
  * so the next would favour some parts of any loop that outlasts the jitter. The sum
  * stays within the same bounds, so the number of ticks is that of a steady clock.
  *
+ * Every delay needs some, since a tick that was overdue has a fixed place in its loop.
  * All clocks draw the same numbers, which keeps those of a group in step and lets
  * them share their traps.
  */
@@ -216,7 +217,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 {
 	struct sw_branch_clock *clock = sw_branch_clock(event);
 	s64 period = sw_branch_period(event), due, delay;
-	s64 soon = min_t(s64, max_t(s64, period / 4, MIN_RETRY), period);
+	s64 tolerance = min(max(period / 4, MIN_RETRY), period) / 2;
 	bool in_user = get_irq_regs() && user_mode(get_irq_regs());
 	bool was_armed = perf_sw_branch_armed();
 	u64 now = local_clock();
@@ -228,27 +229,26 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	in_overhead = clock->misplaced || strikes_in_overhead(account, in_user, was_armed, now);
 	if (in_overhead) {
 		/* Trying again sooner would heap the ticks on a long system call in the burst. */
-		delay = max(clock->owed, period);
-		clock->owed -= delay;
-	} else if (clock->owed > soon / 2) {
+		due = period + jitter(&clock->jitter, period);
+		delay = max(clock->owed, due);
+		clock->owed += due - period - delay;
+	} else if (clock->owed > tolerance) {
 		/* It is early. Taking it here would favour the kernel's part of a long burst. */
 		delay = max_t(s64, clock->owed, SW_BRANCH_MIN_PERIOD);
 		clock->owed -= delay;
 	} else {
 		struct sw_branch_request *req = sw_branch_burst_find(event);
 
-		if (req) {
-			/* Postponed ticks are made up for only when the burst is over. */
-			soon = period;
+		if (req)
 			make_way_for_tick(req, now);
-		}
 		if (regs && !(event->hw.state & PERF_HES_STOPPED))
 			tick(event, account, regs, now);
 
 		/* Allow for one run now, within reason. The next period makes up the difference. */
 		due = period + jitter(&clock->jitter, period);
 		delay = due + clock->owed + min_t(s64, account->run_ns, period);
-		delay = max(delay, min(soon, due));
+		/* Postponed ticks are made up for only when the burst is over. */
+		delay = max(delay, req ? due : min(due, MIN_RETRY + due / 4));
 		clock->owed -= delay - due;
 	}
 	clock->overdue = false;
