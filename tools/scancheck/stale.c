@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * stale v8|budget: walks a made-up stack whose stale words would confirm a false
+ * stale v8|budget|preempted: walks a made-up stack whose stale words would confirm a false
  * frame. Prints the frames, and fails unless they are the true ones.
  */
 #include <endian.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "insn.h"
 #include "uscan.h"
 
 #define CODE		0x100000UL
@@ -19,7 +20,7 @@
 
 static u8 code[0x10000], stack[0x8000];
 static enum user_text_kind kind;
-static unsigned long here;
+static unsigned long here, gprs[16];
 
 void user_text_find(struct user_text *text, unsigned long addr)
 {
@@ -50,8 +51,7 @@ bool uscan_read_word(struct uscan *scan, unsigned long *word, unsigned long addr
 bool uscan_register(struct uscan *scan, unsigned int reg, unsigned long *value)
 {
 	(void)scan;
-	(void)reg;
-	*value = 0;
+	*value = reg < 16 ? gprs[reg] : 0;
 	return true;
 }
 
@@ -160,12 +160,57 @@ static bool budget(void)
 	return walks(&ip, 1, 0, 300) && walks(&ip, 1, 0, FULL_BUDGET);
 }
 
+/*
+ * Go's signal handler makes up a call of asyncPreempt, which ends with a branch to
+ * where the goroutine was. %r14 is that code's own by then, and would skip it.
+ */
+static bool preempted(void)
+{
+	unsigned long resumed, ip, pushed, popped, end;
+	bool right = true;
+
+	kind = USER_TEXT_FILE;
+	here = 0x1000;
+	gprs[14] = EMIT(BASR);
+	resumed = EMIT("\x07\x00\x07\x07\xb9\x04\x00\x23");	/* padding; lgr %r2,%r3 */
+	EMIT("\x07\xfe");			/* br %r14 */
+
+	here = 0x2000;
+	EMIT("\xb2\x22\x00\xa0");		/* ipm %r10 */
+	EMIT("\xe3\xe0\xff\x08\xff\x24");	/* stg %r14,-248(%r15) */
+	EMIT("\xa7\xfb\xff\x08" BASR);		/* aghi %r15,-248 */
+	pushed = EMIT("\xe3\xe0\xf0\xf8\x00\x04");	/* lg %r14,248(%r15) */
+	popped = EMIT("\xa7\xfb\x01\x00");	/* aghi %r15,256 */
+	EMIT("\xe3\xa0\xff\x00\xff\x04");	/* lg %r10,-256(%r15) */
+	end = EMIT("\x07\xfa");			/* br %r10 */
+	store(0, resumed);
+	store(248, gprs[14]);
+
+	for (ip = pushed; ip < end; ip += uinsn_length(code + (ip - CODE))) {
+		struct uscan_frame frame = { .ip = ip, .interrupted = true };
+		struct uscan_mappings mappings = {};
+		struct uscan scan;
+
+		gprs[15] = ip < popped ? STACK : STACK + 256;
+		frame.sp = gprs[15];
+		gprs[10] = ip == end - 2 ? resumed : 0;
+		uscan_init(&scan, &mappings, FULL_BUDGET);
+		if (uscan_step(&scan, &frame) && frame.ip != resumed) {
+			printf("%#lx has the caller %#lx\n", ip, frame.ip);
+			right = false;
+		}
+	}
+	return right;
+}
+
 int main(int argc, char **argv)
 {
 	if (argc == 2 && !strcmp(argv[1], "v8"))
 		return !v8();
 	if (argc == 2 && !strcmp(argv[1], "budget"))
 		return !budget();
-	fprintf(stderr, "usage: stale v8|budget\n");
+	if (argc == 2 && !strcmp(argv[1], "preempted"))
+		return !preempted();
+	fprintf(stderr, "usage: stale v8|budget|preempted\n");
 	return 2;
 }

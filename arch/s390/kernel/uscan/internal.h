@@ -226,6 +226,7 @@ static inline bool uscan_is_like_go(const struct uscan_rule *rule)
 
 bool uscan_is_go_root(struct uscan *scan, unsigned long addr);
 bool uscan_is_go_preemption(struct uscan *scan, unsigned long prologue);
+bool uscan_is_go_resumption(struct uscan *scan, unsigned long pc, unsigned int gpr);
 bool uscan_follows_morestack(struct uscan *scan, unsigned long addr);
 bool uscan_has_switched_goroutine(struct uscan *scan, unsigned long pc);
 bool uscan_follow_go_switch(struct uscan *scan, const struct uscan_frame *frame,

@@ -236,6 +236,10 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 	if (branch->gpr == 1 && uscan_is_hook_branch(s->scan, pc) &&
 	    uscan_path_gpr(path, 1).how != USCAN_LOST && leave_hook(s, path, 1) == FOUND)
 		return FOUND;
+	if (uscan_is_go_resumption(s->scan, pc, branch->gpr)) {
+		s->clues->is_root = true;
+		return DEAD_END;
+	}
 	if (has_left_frame(path))
 		return leave(s, path);
 	if (branch->gpr == 1 && uscan_is_plt_branch(s->scan, pc))

@@ -62,5 +62,6 @@ head -c 100000 debian/usr/bin/bash >short
 check "a truncated file is refused" fails 2 truncated short
 check "a stale link does not make V8's frames HotSpot's" ./stale v8
 check "a scan that is cut short leaves no false rule" ./stale budget
+check "the end of Go's preemption is no tail call" ./stale preempted
 check "fuzzing" fuzz
 ktap_done
