@@ -174,36 +174,47 @@ static void a_stock_gives_each_run_once(struct kunit *test)
 	KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock));
 }
 
+static void expect_run_from(struct kunit *test, struct sw_branch_stock *stock, u64 from)
+{
+	struct perf_branch_stack *stack = sw_branch_stock_take(stock);
+
+	KUNIT_ASSERT_NOT_NULL(test, stack);
+	KUNIT_EXPECT_EQ(test, stack->entries[0].from, from);
+}
+
 static void a_stock_drops_old_runs(struct kunit *test)
 {
 	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
-	struct perf_branch_stack *stack;
 
 	for (int i = 0; i < 3; i++)
 		put(test, stock, 1, 100);
 	stock->ticks++;
 	put(test, stock, 1, 101);
 	stock->ticks += SW_BRANCH_MAX_AGE;
-	stack = sw_branch_stock_take(stock);
-	KUNIT_ASSERT_NOT_NULL(test, stack);
-	KUNIT_EXPECT_EQ(test, stack->entries[0].from, 101);
+	expect_run_from(test, stock, 101);
 	KUNIT_EXPECT_EQ(test, stock->count, 0);
 	/* Three of the four went unused. */
 	KUNIT_EXPECT_EQ(test, stock->demand, 1);
 }
 
+/* Each new run is set aside while an old one is taken, in every slot of the ring. */
 static void a_stock_in_steady_use_stays_fresh(struct kunit *test)
 {
 	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
+	struct sw_branch_run *run = start(test, BR(ANY), 2);
 
-	for (int i = 0; i < 4; i++)
-		put(test, stock, 1, 1);
+	for (int i = 0; i < 3; i++)
+		put(test, stock, 1, i);
 	for (; stock->ticks < 2 * SW_BRANCH_MAX_AGE; stock->ticks++) {
-		KUNIT_ASSERT_NOT_NULL(test, sw_branch_stock_take(stock));
-		put(test, stock, 1, 1);
+		sw_branch_run_start(run, 2, 2);
+		add(run, stock->ticks + 3, 0, PERF_BR_COND);
+		KUNIT_ASSERT_TRUE(test, sw_branch_stock_set_aside(stock, run));
+		expect_run_from(test, stock, stock->ticks);
+		sw_branch_stock_take_up(stock, run);
+		sw_branch_stock_put(stock, sw_branch_run_close(run));
 	}
-	for (int i = 0; i < 4; i++)
-		KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_take(stock));
+	for (int i = 0; i < 3; i++)
+		expect_run_from(test, stock, stock->ticks + i);
 }
 
 static void a_stock_is_bounded(struct kunit *test)

@@ -260,6 +260,10 @@ static inline struct perf_branch_stack *sw_branch_draw_any(struct sw_branch_acco
 
 #define SW_BRANCH_REQUESTS	32
 
+struct sw_branch_work {
+	ktime_t start, end;
+};
+
 /**
  * struct sw_branch_account - what one user has on one CPU
  * @allowance:	the time that is left
@@ -268,6 +272,8 @@ static inline struct perf_branch_stack *sw_branch_draw_any(struct sw_branch_acco
  * @left_at:	when a trap or a tick last set out for user space
  * @left_for:	and for which address
  * @run_ns:	what the traps of the last run took
+ * @work:	the last stretches that sw_branch_discount() was told of; a switch has two
+ * @worked_until: the end of the newer one, by local_clock()
  * @reserve_credit: how many runs may be gathered for @reserves
  * @shelves:	the stocks
  * @reserves:	by thread and event
@@ -280,6 +286,8 @@ struct sw_branch_account {
 	u64 left_at;
 	unsigned long left_for;
 	u64 run_ns;
+	struct sw_branch_work work[2];
+	u64 worked_until;
 	unsigned int reserve_credit;
 	struct sw_branch_shelves shelves;
 	struct sw_branch_reserve reserves[SW_BRANCH_RESERVES];
@@ -303,7 +311,7 @@ struct sw_branch_jitter {
  *		a context switch may hand a thread any of them
  * @owed:	time that traps have taken and the timer has not yet been put back by
  * @overdue:	its tick fell due while it was leaving the CPU, and has yet to strike
- * @misplaced:	it fell due during work of the profiler's own, and has yet to strike
+ * @misplaced:	and that was during work of the profiler's own
  * @following:	@seen is valid: the event has had a request or a tick since it came onto this CPU
  * @seen:	the account's traps_ns when @owed was last brought up to date
  * @jitter:	of the timer
@@ -348,10 +356,23 @@ unsigned long sw_branch_refusals(void);
 
 /* tick.c */
 
+u64 sw_branch_discount(struct sw_branch_account *account, u64 since);
+
+/* Such a tick would give that work's time to the code that turns interrupts on again. */
+static inline bool sw_branch_fell_due_in_work(const struct sw_branch_account *account,
+					      const struct perf_event *event)
+{
+	ktime_t due = hrtimer_get_expires(&event->hw.hrtimer);
+	const struct sw_branch_work *work = account->work;
+
+	return unlikely(due < work[0].end) &&
+	       (due >= work[0].start || (due >= work[1].start && due < work[1].end));
+}
+
+/* switch.c */
+
 /* Those that are active */
 DECLARE_PER_CPU(struct hlist_head, sw_branch_clocks);
-
-u64 sw_branch_discount(struct sw_branch_account *account, u64 since);
 
 /* burst.c */
 

@@ -13,6 +13,10 @@
 #include "internal.h"
 
 #define SLEEPERS	512
+/* In nanoseconds. A timer that is later than this was not running, or the hypervisor was. */
+#define MOST_LATE	10000
+
+DEFINE_PER_CPU(struct hlist_head, sw_branch_clocks);
 
 /* The threads that may have left a run, which spares the others the search */
 static DEFINE_PER_CPU(pid_t, sw_branch_sleepers[SLEEPERS]);
@@ -21,6 +25,17 @@ static DEFINE_PER_CPU(pid_t, sw_branch_sleepers[SLEEPERS]);
 static pid_t *sleeper(void)
 {
 	return this_cpu_ptr(&sw_branch_sleepers[(unsigned int)current->pid % SLEEPERS]);
+}
+
+/*
+ * pmu::start() gives an overdue timer the least period, so it strikes at a fixed place.
+ * If it is then put back, that must be from when it was due, or it would again.
+ */
+static void note_overdue(struct sw_branch_clock *clock, s64 late)
+{
+	clock->overdue = true;
+	if (clock->owed > 0)
+		clock->owed -= SW_BRANCH_MIN_PERIOD + min_t(s64, late, MOST_LATE);
 }
 
 void perf_sw_branch_event_add(struct perf_event *event)
@@ -32,10 +47,8 @@ void perf_sw_branch_event_add(struct perf_event *event)
 	if (!clock)
 		return;
 	hlist_add_head(&clock->node, this_cpu_ptr(&sw_branch_clocks));
-	clock->overdue = left < 0;
-	/* The timer restarts late, at a fixed place. Putting it back from there would heap ticks. */
-	if (clock->overdue && clock->owed > 0)
-		clock->owed -= SW_BRANCH_MIN_PERIOD + min_t(s64, -left, SW_BRANCH_MIN_PERIOD);
+	if (unlikely(left < 0))
+		note_overdue(clock, -left);
 	if (clock->off_time != off_time) {
 		clock->off_time = off_time;
 		atomic_inc(&sw_branch_clock(event->parent ?: event)->restarts);
@@ -45,6 +58,7 @@ void perf_sw_branch_event_add(struct perf_event *event)
 void perf_sw_branch_event_del(struct perf_event *event)
 {
 	struct sw_branch_clock *clock = sw_branch_clock(event);
+	struct sw_branch_account *account;
 	struct sw_branch_request *req;
 
 	if (!clock)
@@ -61,8 +75,10 @@ void perf_sw_branch_event_del(struct perf_event *event)
 		sw_branch_request_drop(req);
 		sw_branch_burst_continue(false, now);
 	}
-	sw_branch_follow_traps(clock, sw_branch_account(event));
+	account = sw_branch_account(event);
+	sw_branch_follow_traps(clock, account);
 	clock->following = false;
+	clock->misplaced |= sw_branch_fell_due_in_work(account, event);
 }
 
 void __perf_sw_branch_switch_out(void)

@@ -17,10 +17,8 @@
 #define MAX_ADVANCE	16
 /* It does so no faster than this, in nanoseconds, or the program might not run at all. */
 #define MIN_RETRY	50000LL
-/* The most that a sample's output costs, counted in traps; more is the hypervisor's time. */
+/* The most that the work for one request costs, in traps; more is the hypervisor's time. */
 #define MOST_WORK	32
-
-DEFINE_PER_CPU(struct hlist_head, sw_branch_clocks);
 
 /* Is this where the last system call or exception returns to? */
 static bool is_at_kernel_entry(struct pt_regs *regs)
@@ -154,7 +152,7 @@ static void make_way_for_tick(struct sw_branch_request *req, u64 now)
  * so the next would favour some parts of any loop that outlasts the jitter. The sum
  * stays within the same bounds, so the number of ticks is that of a steady clock.
  *
- * Every delay needs some, since a tick that was overdue has a fixed place in its loop.
+ * A postponed tick needs it too, since one that was overdue has a fixed place in its loop.
  * All clocks draw the same numbers, which keeps those of a group in step and lets
  * them share their traps.
  */
@@ -172,21 +170,21 @@ static s64 jitter(struct sw_branch_jitter *state, u64 period)
 
 /*
  * Treat the time since @since like that of a trap: the CPU has spent it on @account's
- * requests, with interrupts off. A tick that fell due meanwhile would give it to the
- * code that turns them on again, such as the scheduler. Returns local_clock().
+ * requests, with interrupts off. Returns local_clock().
  */
 u64 sw_branch_discount(struct sw_branch_account *account, u64 since)
 {
 	u64 now = local_clock(), spent = min(now - since, MOST_WORK * account->allowance.trap_ns);
-	ktime_t start = ktime_get() - spent;
-	struct sw_branch_clock *clock;
+	struct sw_branch_work *work = account->work;
+	ktime_t end = ktime_get();
 
-	account->traps_ns += spent;
-	hlist_for_each_entry(clock, this_cpu_ptr(&sw_branch_clocks), node) {
-		if ((u64)(hrtimer_get_expires(&clock->event->hw.hrtimer) - start) < spent &&
-		    sw_branch_account(clock->event) == account)
-			clock->misplaced = true;
+	if (since != account->worked_until) {
+		work[1] = work[0];
+		work[0].start = end - spent;
 	}
+	work[0].end = end;
+	account->worked_until = now;
+	account->traps_ns += spent;
 	return now;
 }
 
@@ -226,11 +224,13 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	sw_branch_burst_suspend(now);
 	clock->owed = max(clock->owed, -MAX_ADVANCE * period);
 	sw_branch_follow_traps(clock, account);
-	in_overhead = clock->misplaced || strikes_in_overhead(account, in_user, was_armed, now);
+	in_overhead = clock->misplaced || sw_branch_fell_due_in_work(account, event) ||
+		      strikes_in_overhead(account, in_user, was_armed, now);
 	if (in_overhead) {
 		/* Trying again sooner would heap the ticks on a long system call in the burst. */
 		due = period + jitter(&clock->jitter, period);
 		delay = max(clock->owed, due);
+		/* The jitter stands, and this tick is to be made up for. */
 		clock->owed += due - period - delay;
 	} else if (clock->owed > tolerance) {
 		/* It is early. Taking it here would favour the kernel's part of a long burst. */
@@ -248,7 +248,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		due = period + jitter(&clock->jitter, period);
 		delay = due + clock->owed + min_t(s64, account->run_ns, period);
 		/* Postponed ticks are made up for only when the burst is over. */
-		delay = max(delay, req ? due : min(due, MIN_RETRY + due / 4));
+		delay = max(delay, req ? due : min3(due, period, MIN_RETRY + due / 4));
 		clock->owed -= delay - due;
 	}
 	clock->overdue = false;
