@@ -206,14 +206,19 @@ static bool is_call_by_branch(struct search *s, const struct uscan_path *path)
 
 /* The real target leads on whether it is a label or a function, unless longjmp() returns to it. */
 static enum outcome follow_real_target(struct search *s, struct uscan_path *path,
-				       unsigned long target)
+				       unsigned long pc, unsigned long target)
 {
+	struct uscan_lead_in lead;
 	struct call_site call;
 
 	s->clues->last = target;
 	s->dirty_before = path->dirty;
-	if (uscan_call_before(s->scan, target, &call) != USCAN_NO_CALL)
+	if (uscan_call_before(s->scan, target, &call) != USCAN_NO_CALL) {
+		/* A label can follow a call too. Look further back for a change of stack. */
+		uscan_read_lead_in(s->scan, pc, &lead);
+		s->clues->is_root |= lead.computed & GPR(GPR_SP);
 		return DEAD_END;
+	}
 	path->pc = target;
 	return uscan_enter_text(s->scan, target) ? GO_ON : DEAD_END;
 }
@@ -258,7 +263,7 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 	target = s->straight && !(lead.computed & GPR(GPR_SP)) ?
 		 real_value(s, path, branch->gpr) : 0;
 	if (target)
-		return follow_real_target(s, path, target);
+		return follow_real_target(s, path, pc, target);
 	path->pc = uscan_first_case(s->scan, &lead, branch->gpr, bits);
 	if (!path->pc) {
 		/* An expoline's thunk is no part of the function that uses it. */
