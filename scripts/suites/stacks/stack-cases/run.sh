@@ -110,6 +110,7 @@ s390x_tests() {
 	local name mode
 	through chain,lbr "computed-goto, expolines" cases/computed-goto.c ./computed-goto-expolines
 	judge "table-tail-call, -pg -mfentry" cases/table-tail-call.c ./table-tail-call-fentry
+	through chain,bpf signal-storm -n 8000 cases/signal-storm.c ./signal-storm
 	for name in cold-handler cold-part computed-goto long-function stack-clash stack-switch \
 		swapcontext threads-switch; do
 		with_back_chain "$name" cpu-clock

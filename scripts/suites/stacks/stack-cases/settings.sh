@@ -22,6 +22,7 @@ compile_for_s390x() {
 	for name in cold-handler cold-part; do
 		program "$name-backchain" "$name.c" -freorder-blocks-and-partition -mbackchain
 	done
+	program signal-storm signal-storm.c
 	program stack-clash-backchain stack-clash.c -fstack-clash-protection -mbackchain
 	program deep-backchain deep.c -mbackchain
 	program deep-backchain.so deep-library.c -shared -fPIC -mbackchain
