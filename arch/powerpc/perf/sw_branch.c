@@ -277,6 +277,15 @@ static __always_inline bool explains(const struct block *block, bool taken,
 
 #define PLAIN_BC_MASK	(GENMASK(31, 26) | INSN_AA | INSN_LK)
 
+static __always_inline bool try_plain_taken(const struct block *block, const struct pt_regs *regs)
+{
+	if (likely(perf_sw_branch_mode() == PERF_SW_BRANCH_UNTYPED))
+		return perf_sw_branch_try_taken(block_end(block), regs->nip, PERF_BR_UNKNOWN);
+	return perf_sw_branch_try_taken(block_end(block), regs->nip,
+					branch_is_conditional(block->simple) ? PERF_BR_COND :
+									       PERF_BR_UNCOND);
+}
+
 static __always_inline bool try_to_report(const struct block *block, const struct pt_regs *regs)
 {
 	long moved = regs->nip - block_end(block), offset = (s16)block->simple;
@@ -284,13 +293,11 @@ static __always_inline bool try_to_report(const struct block *block, const struc
 	bool taken;
 
 	/* Most traps follow a conditional branch whose outcome the address alone shows. */
-	if (likely((insn & PLAIN_BC_MASK) == OP_BC << 26 && offset != 4)) {
-		if (moved == 4)
-			return perf_sw_branch_try_not_taken();
-		return moved == offset &&
-		       perf_sw_branch_try_taken(block_end(block), regs->nip,
-						branch_is_conditional(insn) ? PERF_BR_COND :
-									      PERF_BR_UNCOND);
+	if (likely((insn & PLAIN_BC_MASK) == OP_BC << 26)) {
+		if (moved != offset)
+			return moved == 4 && perf_sw_branch_try_not_taken();
+		if (likely(offset != 4))
+			return try_plain_taken(block, regs);
 	}
 
 	taken = was_taken(insn, regs);
@@ -307,17 +314,19 @@ static __always_inline bool try_to_report(const struct block *block, const struc
  */
 bool __sw_branch_quick(struct pt_regs *regs)
 {
-	u32 __user *start = (u32 __user *)regs->nip, *end = start;
 	struct block *block = raw_cpu_ptr(&current_block);
+	u32 __user *end = (u32 __user *)regs->nip;
 	u32 insn;
 
+	/* Or the compiler saves two more registers, for the parts of this address. */
+	OPTIMIZER_HIDE_VAR(block);
 	if (unlikely(!block->simple))
 		return false;
 	insn = skip_plain_code(&end, LOOK_AHEAD_PER_TRAP, block->mask);
 	if (unlikely(!is_branch(insn) || !try_to_report(block, regs)))
 		return false;
 
-	block->start = start;
+	block->start = (u32 __user *)regs->nip;
 	block->end = end;
 	block->insn = insn;
 	block->simple = insn;

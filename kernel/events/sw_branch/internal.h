@@ -122,7 +122,8 @@ enum sw_branch_purpose {
  * @purpose:	of the run that is being gathered
  * @start:	the tick's address, until the first branch shows whether it was fair
  * @eager:	the stock could take over, so that branch must be judged at once
- * @far:	it has shown that the tick was unfair, and nothing has been done about it
+ * @stocked:	that tick has found that the stock wants no run
+ * @far:	the branch has shown that the tick was unfair, and nothing has been done about it
  * @unfair:	the burst began at an unfair tick, and its runs have yet to be staggered
  * @code:	sw_branch_code_now() at the tick
  * @share:	of a full run that the allowance has granted for this one
@@ -138,6 +139,7 @@ struct sw_branch_request {
 	enum sw_branch_purpose purpose;
 	unsigned long start;
 	bool eager;
+	bool stocked;
 	bool far;
 	bool unfair;
 	unsigned long code;

@@ -53,6 +53,7 @@ static void begin(struct sw_branch_request *req, struct perf_event *event,
 	req->purpose = purpose;
 	req->first_share = req->share;
 	req->start = 0;
+	req->stocked = false;
 	req->far = false;
 	req->unfair = false;
 	req->code = sw_branch_code_now();
@@ -96,6 +97,7 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 	struct sw_branch_stock *stock;
 
 	stock = sw_branch_find_stock(req->account, event, now, true);
+	req->stocked = false;
 	req->far = false;
 	req->unfair = true;
 	if (req->purpose == SW_BRANCH_FOR_STOCK) {
@@ -143,6 +145,14 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 	return 2 * req->share >= req->first_share || !stock->count;
 }
 
+/* Most samples have their own run, and are spared a second search for the stock. */
+static bool needs_stock(const struct sw_branch_request *req)
+{
+	if (req->purpose == SW_BRANCH_FOR_HELD)
+		return !req->stocked || sw_branch_run_is_empty(&req->run);
+	return req->purpose == SW_BRANCH_FOR_STOCK;
+}
+
 /* Hand over the run as it is. The request ends, unless it may @go_on and has more to do. */
 void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now)
 {
@@ -155,7 +165,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 		req->account->run_ns = req->run_ns;
 	if (unlikely(!same_code))
 		sw_branch_run_discard(&req->run);
-	else if (req->purpose == SW_BRANCH_FOR_HELD || req->purpose == SW_BRANCH_FOR_STOCK)
+	else if (needs_stock(req))
 		stock = sw_branch_find_stock(req->account, event, now, false);
 	stack = sw_branch_run_close(&req->run);
 	req->start = 0;

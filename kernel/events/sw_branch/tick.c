@@ -49,6 +49,7 @@ static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool
 {
 	req->start = fair ? instruction_pointer(regs) : 0;
 	req->eager = stock && stock->count;
+	req->stocked = fair && (!stock || stock->count >= stock->demand);
 	req->unfair = !fair;
 	if (!fair)
 		sw_branch_request_stagger(req, stock, now);

@@ -24,7 +24,7 @@
 #ifdef NS_PER_INSN
 #define UNIT		"instructions"
 #define NS_PER_UNIT	NS_PER_INSN
-#define PAIRS		10
+#define PAIRS		50
 #define OUTLIERS	0
 #else
 #define UNIT		"ns"
