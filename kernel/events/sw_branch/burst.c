@@ -84,13 +84,11 @@ void sw_branch_burst_leave(struct sw_branch_request *req)
 		set_mode(PERF_SW_BRANCH_IDLE);
 }
 
-struct sw_branch_request *sw_branch_burst_find(const struct perf_event *event)
+struct sw_branch_request *__sw_branch_burst_find(const struct perf_event *event)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 	struct sw_branch_request *req;
 
-	if (!burst->count)
-		return NULL;
 	list_for_each_entry(req, &burst->requests, node) {
 		if (req->event == event)
 			return req;
@@ -199,13 +197,13 @@ void sw_branch_burst_suspend(u64 now)
 		pause_at(burst, instruction_pointer(task_pt_regs(current)), now);
 }
 
-/* Is the CPU busy with traps that @account pays for? The burst is not armed. */
+/* Is the CPU busy with traps that @account pays for? The burst is paused. */
 bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool in_trap, u64 now)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 	struct sw_branch_request *req;
 
-	if (!burst->count || (!in_trap && now >= burst->busy_until))
+	if (!in_trap && now >= burst->busy_until)
 		return false;
 	list_for_each_entry(req, &burst->requests, node) {
 		if (req->account == account)

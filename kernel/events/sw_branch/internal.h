@@ -384,7 +384,17 @@ void sw_branch_burst_continue(bool at_once, u64 now);
 void sw_branch_burst_set_aside(u64 now);
 void sw_branch_burst_join(struct sw_branch_request *req, unsigned long ip);
 void sw_branch_burst_leave(struct sw_branch_request *req);
-struct sw_branch_request *sw_branch_burst_find(const struct perf_event *event);
+struct sw_branch_request *__sw_branch_burst_find(const struct perf_event *event);
+
+static inline bool sw_branch_burst_exists(void)
+{
+	return perf_sw_branch_mode() != PERF_SW_BRANCH_IDLE;
+}
+
+static inline struct sw_branch_request *sw_branch_burst_find(const struct perf_event *event)
+{
+	return unlikely(sw_branch_burst_exists()) ? __sw_branch_burst_find(event) : NULL;
+}
 
 /* calls.c */
 

@@ -202,12 +202,19 @@ static bool strikes_in_overhead(const struct sw_branch_account *account, bool in
 {
 	bool on_way_out = !in_user && !in_serving_softirq();
 
-	if (sw_branch_burst_is_busy_for(account, was_armed && on_way_out, now))
+	if (sw_branch_burst_exists() &&
+	    sw_branch_burst_is_busy_for(account, was_armed && on_way_out, now))
 		return true;
 	return !was_armed && on_way_out && is_user_task(current) &&
 	       now - account->left_at < sw_branch_quiet_ns(&account->allowance) &&
 	       instruction_pointer(task_pt_regs(current)) == account->left_for &&
 	       !is_at_kernel_entry(task_pt_regs(current));
+}
+
+/* Taking such a tick would favour the kernel's part of a long burst. */
+static bool is_early(const struct sw_branch_clock *clock, s64 period)
+{
+	return clock->owed > period / 8 && clock->owed > min(MIN_RETRY, period) / 2;
 }
 
 /* Returns the time until the timer is to fire again. */
@@ -216,13 +223,13 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 {
 	struct sw_branch_clock *clock = sw_branch_clock(event);
 	s64 period = sw_branch_period(event), due, delay;
-	s64 tolerance = min(max(period / 4, MIN_RETRY), period) / 2;
 	bool in_user = get_irq_regs() && user_mode(get_irq_regs());
 	bool was_armed = perf_sw_branch_armed();
 	u64 now = local_clock();
 	bool in_overhead;
 
-	sw_branch_burst_suspend(now);
+	if (was_armed)
+		sw_branch_burst_suspend(now);
 	clock->owed = max(clock->owed, -MAX_ADVANCE * period);
 	sw_branch_follow_traps(clock, account);
 	in_overhead = clock->misplaced || sw_branch_fell_due_in_work(account, event) ||
@@ -233,8 +240,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		delay = max(clock->owed, due);
 		/* The jitter stands, and this tick is to be made up for. */
 		clock->owed += due - period - delay;
-	} else if (clock->owed > tolerance) {
-		/* It is early. Taking it here would favour the kernel's part of a long burst. */
+	} else if (is_early(clock, period)) {
 		delay = max_t(s64, clock->owed, SW_BRANCH_MIN_PERIOD);
 		clock->owed -= delay;
 	} else {

@@ -166,17 +166,25 @@ static unsigned long rounds_for_a_loop(void)
 	return trial * LOOP_NS / NS_PER_UNIT / timed_loop(trial);
 }
 
+/* Pairs of one length could lock on to the scheduler's tick, and one loop always get more. */
+static void wait_at_random(unsigned long rounds)
+{
+	odds_loop(1 + random() % (rounds / 2), 1);
+}
+
 /* Reading the samples is not counted. */
 static struct run pair(struct sampler *sampler, unsigned long rounds)
 {
 	struct run run = { .extra = -timed_loop(rounds) };
 	struct sample sample;
 
+	wait_at_random(rounds);
 	ioctl(sampler->fd, PERF_EVENT_IOC_ENABLE, 0);
 	run.extra += timed_loop(rounds);
 	ioctl(sampler->fd, PERF_EVENT_IOC_DISABLE, 0);
 	for (; sampler_next(sampler, &sample); run.samples++)
 		run.entries += sample.nr_branches;
+	wait_at_random(rounds);
 	return run;
 }
 
