@@ -312,8 +312,7 @@ struct sw_branch_jitter {
  * @restarts:	in a parent, changes once any of the family has been disabled and enabled;
  *		a context switch may hand a thread any of them
  * @owed:	time that traps have taken and the timer has not yet been put back by
- * @overdue:	its tick fell due while it was leaving the CPU, and has yet to strike
- * @misplaced:	and that was during work of the profiler's own
+ * @misplaced:	its tick fell due in the profiler's own work as it left the CPU
  * @following:	@seen is valid: the event has had a request or a tick since it came onto this CPU
  * @seen:	the account's traps_ns when @owed was last brought up to date
  * @jitter:	of the timer
@@ -327,7 +326,6 @@ struct sw_branch_clock {
 	u64 off_time;
 	atomic_t restarts;
 	s64 owed;
-	bool overdue;
 	bool misplaced;
 	bool following;
 	u64 seen;

@@ -13,8 +13,6 @@
 #include "internal.h"
 
 #define SLEEPERS	512
-/* In nanoseconds. A timer that is later than this was not running, or the hypervisor was. */
-#define MOST_LATE	10000
 
 DEFINE_PER_CPU(struct hlist_head, sw_branch_clocks);
 
@@ -27,28 +25,14 @@ static pid_t *sleeper(void)
 	return this_cpu_ptr(&sw_branch_sleepers[(unsigned int)current->pid % SLEEPERS]);
 }
 
-/*
- * pmu::start() gives an overdue timer the least period, so it strikes at a fixed place.
- * If it is then put back, that must be from when it was due, or it would again.
- */
-static void note_overdue(struct sw_branch_clock *clock, s64 late)
-{
-	clock->overdue = true;
-	if (clock->owed > 0)
-		clock->owed -= SW_BRANCH_MIN_PERIOD + min_t(s64, late, MOST_LATE);
-}
-
 void perf_sw_branch_event_add(struct perf_event *event)
 {
 	u64 off_time = event->tstamp - event->total_time_enabled;
 	struct sw_branch_clock *clock = sw_branch_clock(event);
-	s64 left = local64_read(&event->hw.period_left);
 
 	if (!clock)
 		return;
 	hlist_add_head(&clock->node, this_cpu_ptr(&sw_branch_clocks));
-	if (unlikely(left < 0))
-		note_overdue(clock, -left);
 	if (clock->off_time != off_time) {
 		clock->off_time = off_time;
 		atomic_inc(&sw_branch_clock(event->parent ?: event)->restarts);

@@ -26,13 +26,10 @@ static bool is_at_kernel_entry(struct pt_regs *regs)
 	return instruction_pointer(regs) == __this_cpu_read(perf_sw_branch_cursor.entry_ip);
 }
 
-/*
- * A tick that falls due while the kernel has interrupts off strikes at the return
- * address. If the thread sleeps first, it strikes a fixed time after the wake-up.
- */
-static bool may_be_fair(const struct perf_event *event, struct pt_regs *regs)
+/* A tick that falls due while the kernel has interrupts off strikes at the return address. */
+static bool may_be_fair(struct pt_regs *regs)
 {
-	return user_mode(regs) && !is_at_kernel_entry(regs) && !sw_branch_clock(event)->overdue &&
+	return user_mode(regs) && !is_at_kernel_entry(regs) &&
 	       arch_sw_branch_may_come_within(regs, PERF_SW_BRANCH_FAIR_DISTANCE);
 }
 
@@ -72,7 +69,7 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 			 struct pt_regs *regs, u64 now)
 {
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
-	bool fair = may_be_fair(event, regs);
+	bool fair = may_be_fair(regs);
 
 	stock->ticks++;
 	sw_branch_emit(event, regs, sw_branch_draw_any(account, event, stock));
@@ -92,7 +89,7 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 	struct sw_branch_stock *stock;
 	bool fair;
 
-	fair = !req && may_be_fair(event, regs);
+	fair = !req && may_be_fair(regs);
 	stock = sw_branch_find_stock(account, event, now, !fair);
 	if (stock)
 		stock->ticks++;
@@ -153,7 +150,6 @@ static void make_way_for_tick(struct sw_branch_request *req, u64 now)
  * so the next would favour some parts of any loop that outlasts the jitter. The sum
  * stays within the same bounds, so the number of ticks is that of a steady clock.
  *
- * A postponed tick needs it too, since one that was overdue has a fixed place in its loop.
  * All clocks draw the same numbers, which keeps those of a group in step and lets
  * them share their traps.
  */
@@ -258,7 +254,6 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		delay = max(delay, req ? due : min3(due, period, MIN_RETRY + due / 4));
 		clock->owed -= delay - due;
 	}
-	clock->overdue = false;
 	clock->misplaced = false;
 
 	/*

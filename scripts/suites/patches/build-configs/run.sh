@@ -41,7 +41,7 @@ fixed_stock() {
 	local -x GIT_INDEX_FILE=$PWD/index
 	kgit read-tree stock
 	kgit log -p --reverse --format= -E \
-		--grep='^Topic: (group-hotplug|callchain-markers|deferred-fixes)$' "stock..$TIP" |
+		--grep='^Topic: (group-hotplug|callchain-markers|deferred-fixes|overdue-tick)$' "stock..$TIP" |
 		kgit apply --cached
 	kgit write-tree
 }
