@@ -5,9 +5,11 @@
  */
 #include <err.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -34,13 +36,20 @@ static long now(void)
 	return time.tv_sec * 1000000000L + time.tv_nsec;
 }
 
+/* The best of several trials, since other tasks may run in some */
 static long steps_in_a_period(void)
 {
-	const long trial = 10000000;
-	long start = now();
+	const long trial = 100000;
+	long least = LONG_MAX;
 
-	work(trial);
-	return trial * PERIOD_NS / (now() - start);
+	for (int i = 0; i < 20; i++) {
+		long start = now(), took;
+
+		work(trial);
+		took = now() - start;
+		least = MIN(least, took);
+	}
+	return trial * PERIOD_NS / least;
 }
 
 int main(int argc, char **argv)
