@@ -27,12 +27,12 @@
 
 enum {
 	NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
-	FLOAT = 32, SLEEP = 64, POOL = 128,
+	FLOAT = 32, SLEEP = 64, POOL = 128, STAGES = 256,
 };
 
 #define ROUNDS	64
 /* Linux 7.3 skips a sleep that is over before it has begun, unless another timer is near. */
-#define SLEEP_US	10
+#define LEAST_SLEEP_US	10
 #define THREADS	(OBSTACLES & POOL ? 100 : 1)
 /* The call, the return and the loop are the round's other three branches. */
 #define HOPS	(BRANCHES - 3)
@@ -49,6 +49,18 @@ asm(".macro hop\n" JUMP " hop_\\@\n nop\n hop_\\@: .rept 7\n nop\n .endr\n .endm
 
 static uint64_t word;
 
+/*
+ * Queuing a sleep's timer costs more if it is the first to expire. With sleeps of one
+ * length, even a plain clock would strike twice as often in a part of the next round.
+ */
+static inline unsigned int varying_sleep(void)
+{
+	static uint64_t state;
+
+	state = scramble(state);
+	return LEAST_SLEEP_US + state % 64;
+}
+
 static OUT_OF_LINE void one_round(const char *fresh_page)
 {
 	hop(GAP);
@@ -57,7 +69,7 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 		mark("called");
 	}
 	if (OBSTACLES & SLEEP) {
-		usleep(SLEEP_US);
+		usleep(varying_sleep());
 		mark("slept");
 	}
 	if (OBSTACLES & POOL) {
@@ -100,6 +112,27 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 	}
 }
 
+/* Each part lasts for several ticks. The two slow ones, which alone have labels, are alike. */
+static OUT_OF_LINE void three_stages(void)
+{
+	uint64_t x = 1;
+
+	for (int i = 0; i < 15000; i++) {
+		x = scramble(x);
+		asm volatile("" : "+r"(x));
+	}
+#pragma GCC unroll 1
+	for (int i = 0; i < 100; i++) {
+		hop(HOPS);
+		nops(1000);
+	}
+#pragma GCC unroll 1
+	for (int i = 0; i < 100; i++) {
+		hop(HOPS);
+		nops(1000);
+	}
+}
+
 static void *repeat_until(void *end)
 {
 	size_t page = getpagesize(), size = ROUNDS * page;
@@ -110,8 +143,12 @@ static void *repeat_until(void *end)
 	while (goes_on_until(*(uint64_t *)end)) {
 		if ((OBSTACLES & FAULT) && madvise(area, size, MADV_DONTNEED))
 			err(1, "madvise");
-		for (size_t at = 0; at < size; at += page)
-			one_round(area + at);
+		for (size_t at = 0; at < size; at += page) {
+			if (OBSTACLES & STAGES)
+				three_stages();
+			else
+				one_round(area + at);
+		}
 	}
 	return NULL;
 }
