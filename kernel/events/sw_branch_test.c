@@ -217,6 +217,32 @@ static void a_stock_in_steady_use_stays_fresh(struct kunit *test)
 		expect_run_from(test, stock, stock->ticks + i);
 }
 
+/* Of every eight ticks, four in a row take a run and the other four are fair. */
+static void fair_ticks_share_the_gathering(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
+	unsigned int gathered[4] = {};
+
+	for (; stock->ticks < 8 * 100; stock->ticks++) {
+		unsigned int phase = stock->ticks % 8, quota;
+
+		if (phase >= ARRAY_SIZE(gathered)) {
+			sw_branch_stock_take(stock);
+			continue;
+		}
+		quota = sw_branch_stock_quota(stock);
+		for (; quota && sw_branch_stock_wants(stock, 1); quota--) {
+			put(test, stock, 1, 1);
+			gathered[phase] += stock->ticks >= 8 * 20;
+		}
+	}
+	/* Each has had 80 turns, and one run a turn is its share. */
+	for (int i = 0; i < ARRAY_SIZE(gathered); i++) {
+		KUNIT_EXPECT_GT(test, gathered[i], 40);
+		KUNIT_EXPECT_LT(test, gathered[i], 120);
+	}
+}
+
 static void a_stock_is_bounded(struct kunit *test)
 {
 	static const unsigned int depths[] = { 1, 16, 17, SW_BRANCH_MAX_DEPTH };
@@ -373,6 +399,7 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(a_stock_gives_each_run_once),
 	KUNIT_CASE(a_stock_drops_old_runs),
 	KUNIT_CASE(a_stock_in_steady_use_stays_fresh),
+	KUNIT_CASE(fair_ticks_share_the_gathering),
 	KUNIT_CASE(a_stock_is_bounded),
 	KUNIT_CASE(an_unfinished_run_goes_on_where_it_was),
 	KUNIT_CASE(an_unfinished_run_needs_room),

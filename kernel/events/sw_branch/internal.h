@@ -125,6 +125,7 @@ enum sw_branch_purpose {
  * @stocked:	that tick has found that the stock wants no run
  * @far:	the branch has shown that the tick was unfair, and nothing has been done about it
  * @unfair:	the burst began at an unfair tick, and its runs have yet to be staggered
+ * @quota:	how many more spare runs it may gather, unless the stock is nearly empty
  * @code:	sw_branch_code_now() at the tick
  * @share:	of a full run that the allowance has granted for this one
  * @first_share: and for the request's first
@@ -142,6 +143,7 @@ struct sw_branch_request {
 	bool stocked;
 	bool far;
 	bool unfair;
+	unsigned int quota;
 	unsigned long code;
 	unsigned int share;
 	unsigned int first_share;

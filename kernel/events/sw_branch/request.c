@@ -56,6 +56,7 @@ static void begin(struct sw_branch_request *req, struct perf_event *event,
 	req->stocked = false;
 	req->far = false;
 	req->unfair = false;
+	req->quota = SW_BRANCH_STOCK_RUNS;
 	req->code = sw_branch_code_now();
 	sw_branch_burst_join(req, ip);
 }
@@ -100,6 +101,7 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 	req->stocked = false;
 	req->far = false;
 	req->unfair = true;
+	req->quota = SW_BRANCH_STOCK_RUNS;
 	if (req->purpose == SW_BRANCH_FOR_STOCK) {
 		if (stock->count)
 			finish(req);
@@ -135,6 +137,10 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 		return false;
 	/* Every run would be of the handler. */
 	if (sw_branch_sends_signal(req->event))
+		return false;
+	if (req->quota)
+		req->quota--;
+	else if (4 * stock->count >= stock->demand)
 		return false;
 
 	req->purpose = SW_BRANCH_FOR_STOCK;
@@ -245,6 +251,7 @@ void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip
 		stock->aside.ip = ip;
 		stock->aside.run_ns = req->run_ns;
 		stock->aside.switches = sw_branch_count_switches();
+		stock->aside.quota = req->quota;
 		stock->aside.unfair = req->unfair || req->start || req->far;
 	}
 	finish(req);
@@ -269,6 +276,7 @@ bool sw_branch_request_take_up(struct perf_event *event, struct sw_branch_accoun
 	sw_branch_stock_take_up(stock, &req->run);
 	begin(req, event, SW_BRANCH_FOR_STOCK, stock->aside.ip);
 	req->unfair = stock->aside.unfair;
+	req->quota = stock->aside.quota;
 	req->run_ns = stock->aside.run_ns;
 	req->code = code;
 	return true;

@@ -7,10 +7,10 @@
  * a system call, a page fault or a long straight block would record the same
  * few branches that follow it. Such a tick is called unfair here.
  *
- * An unfair tick takes its branches from this stock, and the next fair tick's
- * burst goes on until it has replaced them. Where nearly all ticks are unfair,
- * one of them has to fill the stock, in a burst so long that it hardly matters
- * where it began. Either way a tick costs one run, and each run is used once.
+ * An unfair tick takes its branches from this stock, and the bursts of the next
+ * fair ticks go on until they have replaced them. Where nearly all ticks are
+ * unfair, one of them has to fill the stock, in a burst so long that it hardly
+ * matters where it began. Either way a tick costs one run, and each is used once.
  */
 #ifndef _SW_BRANCH_STOCK_H
 #define _SW_BRANCH_STOCK_H
@@ -22,6 +22,7 @@
 #define SW_BRANCH_STOCK_RUNS	24U
 /* A run is used within this many of its thread's ticks, or not at all. */
 #define SW_BRANCH_MAX_AGE	64
+#define SW_BRANCH_PARTS		256U
 #define SW_BRANCH_STOCK_SIZE	(SW_BRANCH_STOCK_RUNS * SW_BRANCH_STACK_SIZE(16))
 
 /**
@@ -32,6 +33,7 @@
  * @run_ns:	as in its request
  * @switches:	the thread's count of them, which stays until it has run again
  * @unfair:	as in its request
+ * @quota:	likewise
  */
 struct sw_branch_aside {
 	unsigned int depth;
@@ -40,6 +42,7 @@ struct sw_branch_aside {
 	u64 run_ns;
 	unsigned long switches;
 	bool unfair;
+	unsigned int quota;
 };
 
 /**
@@ -50,6 +53,10 @@ struct sw_branch_aside {
  * @depth:	the most entries that a run may have
  * @slots:	how many such runs fit
  * @demand:	how many to keep
+ * @pace:	how many a fair tick is to gather if all are missing, in SW_BRANCH_PARTS
+ * @owed:	the parts of a run that have been left over from that
+ * @asked:	how many runs have been asked for since @since
+ * @since:	@ticks when @pace was last worked out
  * @oldest:	the slot of the run that is taken next
  * @count:	the number of runs
  * @gathered:	for each slot, @ticks when it was filled
@@ -66,6 +73,10 @@ struct sw_branch_stock {
 	unsigned int depth;
 	unsigned int slots;
 	unsigned int demand;
+	unsigned int pace;
+	unsigned int owed;
+	unsigned int asked;
+	unsigned int since;
 	unsigned int oldest;
 	unsigned int count;
 	unsigned int gathered[SW_BRANCH_STOCK_RUNS];
@@ -81,6 +92,10 @@ static inline void sw_branch_stock_clear(struct sw_branch_stock *stock, unsigned
 	stock->slots = min_t(unsigned int, SW_BRANCH_STOCK_SIZE / SW_BRANCH_STACK_SIZE(depth),
 			     SW_BRANCH_STOCK_RUNS);
 	stock->demand = 0;
+	stock->pace = SW_BRANCH_STOCK_RUNS * SW_BRANCH_PARTS;
+	stock->owed = 0;
+	stock->asked = 0;
+	stock->since = stock->ticks;
 	stock->oldest = 0;
 	stock->count = 0;
 	stock->aside.depth = 0;
@@ -118,7 +133,9 @@ static inline bool sw_branch_stock_runs_low(const struct sw_branch_stock *stock)
 {
 	if (stock->starved && !stock->count)
 		return true;
-	return stock->demand == stock->slots && 4 * stock->count < stock->slots;
+	/* Not if a fair tick will come soon. */
+	return stock->demand == stock->slots && 4 * stock->count < stock->slots &&
+	       2 * stock->pace >= stock->slots * SW_BRANCH_PARTS;
 }
 
 static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
@@ -134,12 +151,44 @@ static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 	stock->count++;
 }
 
+/* At this pace, fair ticks gather what the others take while the stock is 60% full. */
+static inline void sw_branch_stock_note_use(struct sw_branch_stock *stock)
+{
+	unsigned int ticks = stock->ticks - stock->since, fair;
+
+	stock->asked++;
+	if (ticks < SW_BRANCH_MAX_AGE)
+		return;
+	fair = max_t(int, ticks - stock->asked, 1);
+	stock->pace = max(5 * SW_BRANCH_PARTS / 2 * stock->asked / fair, SW_BRANCH_PARTS);
+	/* The larger it is, the less a phase drains it. These runs will not grow too old. */
+	stock->demand = clamp(stock->asked * (2 * SW_BRANCH_MAX_AGE / 3) / ticks, stock->demand,
+			      stock->slots);
+	stock->asked = 0;
+	stock->since = stock->ticks;
+}
+
+/*
+ * How many of the missing runs a fair tick should gather. If it took all, the code
+ * after a slow phase of the program would be counted for that phase too.
+ */
+static inline unsigned int sw_branch_stock_quota(struct sw_branch_stock *stock)
+{
+	unsigned int quota;
+
+	stock->owed += stock->pace * (stock->demand - stock->count) / stock->demand;
+	quota = stock->owed / SW_BRANCH_PARTS;
+	stock->owed %= SW_BRANCH_PARTS;
+	return quota;
+}
+
 /*
  * Returns the oldest run that is not too old. It lasts until the next put. Misses
  * raise the demand and old runs lower it, so that few are gathered and never used.
  */
 static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_stock *stock)
 {
+	sw_branch_stock_note_use(stock);
 	if (!stock->count) {
 		if (stock->missed)
 			sw_branch_stock_raise_demand(stock);

@@ -42,7 +42,7 @@ static void history_tick(struct perf_event *event, struct sw_branch_account *acc
 }
 
 static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool fair,
-		       const struct sw_branch_stock *stock, u64 now)
+		       struct sw_branch_stock *stock, u64 now)
 {
 	req->start = fair ? instruction_pointer(regs) : 0;
 	req->eager = stock && stock->count;
@@ -50,10 +50,12 @@ static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool
 	req->unfair = !fair;
 	if (!fair)
 		sw_branch_request_stagger(req, stock, now);
+	else if (!req->stocked)
+		req->quota = sw_branch_stock_quota(stock);
 }
 
 static void restock(struct perf_event *event, struct sw_branch_account *account,
-		    struct pt_regs *regs, bool fair, const struct sw_branch_stock *stock, u64 now)
+		    struct pt_regs *regs, bool fair, struct sw_branch_stock *stock, u64 now)
 {
 	struct sw_branch_request *req;
 
