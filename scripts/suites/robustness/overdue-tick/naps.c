@@ -20,7 +20,8 @@
 /* The count's standard error is 3%. */
 #define MOST_PERCENT	12
 
-extern const char __start_work_text[], __stop_work_text[];
+/* In its own section, it has no busy neighbour this near. */
+#define WORK_SIZE	256
 
 static __attribute__((__noipa__, __section__("work_text"))) void work(long steps)
 {
@@ -81,8 +82,7 @@ int main(int argc, char **argv)
 		all_steps += steps;
 	}
 	while (sampler_next(&sampler, &sample))
-		samples += sample.ip >= (__u64)__start_work_text &&
-			   sample.ip < (__u64)__stop_work_text;
+		samples += sample.ip - (__u64)work < WORK_SIZE;
 
 	expected = all_steps / in_a_period;
 	printf("%ld samples in %ld periods of work\n", samples, expected);
