@@ -227,6 +227,7 @@ static void fair_ticks_share_the_gathering(struct kunit *test)
 		unsigned int phase = stock->ticks % 8, quota;
 
 		if (phase >= ARRAY_SIZE(gathered)) {
+			sw_branch_stock_note_use(stock);
 			sw_branch_stock_take(stock);
 			continue;
 		}

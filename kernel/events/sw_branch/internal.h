@@ -214,7 +214,10 @@ struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
 
 static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *stock)
 {
-	return stock ? sw_branch_stock_take(stock) : NULL;
+	if (!stock)
+		return NULL;
+	sw_branch_stock_note_use(stock);
+	return sw_branch_stock_take(stock);
 }
 
 /* reserve.c */

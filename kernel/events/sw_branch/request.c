@@ -103,6 +103,7 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 	req->unfair = true;
 	req->quota = SW_BRANCH_STOCK_RUNS;
 	if (req->purpose == SW_BRANCH_FOR_STOCK) {
+		sw_branch_stock_note_use(stock);
 		if (stock->count)
 			finish(req);
 		else

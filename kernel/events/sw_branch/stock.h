@@ -151,7 +151,10 @@ static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 	stock->count++;
 }
 
-/* At this pace, fair ticks gather what the others take while the stock is 60% full. */
+/*
+ * A tick needs a run and gathers none. At the pace that follows from those, fair ticks
+ * gather what the others take while the stock is 60% full.
+ */
 static inline void sw_branch_stock_note_use(struct sw_branch_stock *stock)
 {
 	unsigned int ticks = stock->ticks - stock->since, fair;
@@ -188,7 +191,6 @@ static inline unsigned int sw_branch_stock_quota(struct sw_branch_stock *stock)
  */
 static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_stock *stock)
 {
-	sw_branch_stock_note_use(stock);
 	if (!stock->count) {
 		if (stock->missed)
 			sw_branch_stock_raise_demand(stock);

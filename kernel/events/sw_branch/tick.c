@@ -71,10 +71,13 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 			 struct pt_regs *regs, u64 now)
 {
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
+	struct perf_branch_stack *stack;
 	bool fair = may_be_fair(regs);
 
 	stock->ticks++;
-	sw_branch_emit(event, regs, sw_branch_draw_any(account, event, stock));
+	/* A fair tick replaces its run itself. */
+	stack = fair ? sw_branch_stock_take(stock) : sw_branch_draw(stock);
+	sw_branch_emit(event, regs, stack ?: sw_branch_reserve_take(account, event));
 	if (sw_branch_burst_find(event))
 		return;
 	if (!stock->count && (!fair || !stock->demand))
