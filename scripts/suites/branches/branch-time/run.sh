@@ -25,6 +25,10 @@ record() {
 	perf record -q -B -e cpu-clock -o "/lab/out/$1.$2.data" "${@:4}" -- "${work[@]}" >/dev/null
 }
 
+# With glibc's cache of stacks, the first batch of threads would cost more than the others, and a
+# short recording would give their creation a larger share than a long one.
+export GLIBC_TUNABLES=glibc.pthread.stack_cache_size=0
+
 grep -i ' t ' /proc/kallsyms >/lab/out/kallsyms
 for name in $(<cases); do
 	# Where instructions take less time, a faster plain clock saves emulating more of them.
