@@ -252,9 +252,11 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		if (regs && !(event->hw.state & PERF_HES_STOPPED))
 			tick(event, account, regs, now);
 
-		/* Allow for one run now, within reason. The next period makes up the difference. */
 		due = period + jitter(&clock->jitter, period);
-		delay = due + clock->owed + min_t(s64, account->run_ns, period);
+		delay = due + clock->owed;
+		/* Allow for one run now, within reason. The next period makes up the difference. */
+		if (sw_branch_burst_exists())
+			delay += min_t(s64, account->run_ns, period);
 		/* Postponed ticks are made up for only when the burst is over. */
 		delay = max(delay, req ? due : min3(due, period, MIN_RETRY + due / 4));
 		clock->owed -= delay - due;
