@@ -8,7 +8,7 @@ for name in $(<cases); do
 	milliseconds=$((branches > 64 ? 5000 : 1000))
 	# Ticks in the kernel are no samples of a user-only event.
 	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds += 2000))
-	[[ $obstacle != sleep ]] || ((milliseconds *= 2))
+	[[ $obstacle != sleep ]] || ((milliseconds += 3000))
 	# Most of the entries are of the first stage, which is not judged.
 	[[ $obstacle != stages ]] || ((milliseconds *= 5))
 	# Each thread's first few samples come before it has learnt to keep runs in stock.
