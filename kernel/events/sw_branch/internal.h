@@ -246,7 +246,7 @@ struct sw_branch_reserve {
 /* Looking for the reserve at every switch would add too much to the scheduler's time. */
 static inline bool sw_branch_reserve_is_due(void)
 {
-	return !sw_branch_count_switches() || sw_branch_count_switches() % 4 == 1;
+	return !sw_branch_count_switches() || sw_branch_count_switches() % 16 == 1;
 }
 
 bool sw_branch_reserve_wants(struct sw_branch_account *account, const struct perf_event *event);
@@ -378,6 +378,8 @@ static inline bool sw_branch_fell_due_in_work(const struct sw_branch_account *ac
 
 /* Those that are active */
 DECLARE_PER_CPU(struct hlist_head, sw_branch_clocks);
+
+void sw_branch_await_return(void);
 
 /* burst.c */
 

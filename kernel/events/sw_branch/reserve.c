@@ -74,5 +74,6 @@ struct perf_branch_stack *sw_branch_reserve_take(struct sw_branch_account *accou
 	if (!READ_ONCE(sw_branch_depth) || !holds_run(reserve, event))
 		return NULL;
 	reserve->owner.event = 0;
+	sw_branch_await_return();
 	return &reserve->stack;
 }

@@ -16,7 +16,7 @@
 
 DEFINE_PER_CPU(struct hlist_head, sw_branch_clocks);
 
-/* The threads that may have left a run, which spares the others the search */
+/* The threads that are awaited, which spares the others the search for their runs */
 static DEFINE_PER_CPU(pid_t, sw_branch_sleepers[SLEEPERS]);
 
 /* If two sleepers share a place, the earlier one's run is not taken up. */
@@ -65,9 +65,15 @@ void perf_sw_branch_event_del(struct perf_event *event)
 	clock->misplaced |= sw_branch_fell_due_in_work(account, event);
 }
 
-void __perf_sw_branch_switch_out(void)
+/* The current thread may have a run to go on with or to replace, when it is next switched in. */
+void sw_branch_await_return(void)
 {
 	*sleeper() = current->pid;
+}
+
+void __perf_sw_branch_switch_out(void)
+{
+	sw_branch_await_return();
 	sw_branch_burst_set_aside(local_clock());
 }
 
@@ -81,17 +87,12 @@ static bool greet(struct perf_event *event, struct sw_branch_account *account, b
 	       sw_branch_request_start(event, account, SW_BRANCH_FOR_RESERVE, now);
 }
 
-void __perf_sw_branch_switch_in(void)
+static noinline void greet_all(bool left_runs)
 {
-	bool left_runs = *sleeper() == current->pid;
 	struct sw_branch_account *account;
 	struct sw_branch_clock *clock;
 	u64 now;
 
-	if (left_runs)
-		*sleeper() = 0;
-	else if (!sw_branch_reserve_is_due())
-		return;
 	if (!is_user_task(current))
 		return;
 
@@ -103,5 +104,15 @@ void __perf_sw_branch_switch_in(void)
 			set_thread_flag(TIF_NOTIFY_RESUME);
 			now = sw_branch_discount(account, now);
 		}
+	}
+}
+
+void __perf_sw_branch_switch_in(void)
+{
+	if (*sleeper() == current->pid) {
+		*sleeper() = 0;
+		greet_all(true);
+	} else if (sw_branch_reserve_is_due()) {
+		greet_all(false);
 	}
 }
