@@ -10,7 +10,7 @@ for name in $(<cases); do
 	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds += 2000))
 	[[ $obstacle != sleep ]] || ((milliseconds += 3000))
 	# Most of the entries are of the first stage, which is not judged.
-	[[ $obstacle != stages ]] || ((milliseconds *= 5))
+	[[ $obstacle != stages ]] || ((milliseconds *= 12))
 	# Each thread's first few samples come before it has learnt to keep runs in stock.
 	[[ $obstacle != pool ]] || ((milliseconds *= 8))
 	# Among the threads of a pool, perf needs priority to keep up with its buffer.

@@ -36,8 +36,8 @@ for name in $(<cases); do
 	# It would also sample the threads that end within their first period.
 	[[ $name != threads ]] || speed=1
 	# A plain clock has no jitter. At any one rate it can favour parts of a loop by two points.
-	for rate in 3500 3750 4000 4250 4500; do
-		record "$name" "plain.$rate" $((2000 / speed)) -F $((rate * speed))
+	for rate in {3550..4450..100}; do
+		record "$name" "plain.$rate" $((1000 / speed)) -F $((rate * speed))
 	done
 	# Traps may take a quarter of this time.
 	record "$name" b 5400 -b
