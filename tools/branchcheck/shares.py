@@ -3,6 +3,7 @@
 
 import sys
 from collections import Counter
+from itertools import accumulate
 from math import sqrt
 from pathlib import Path
 
@@ -13,6 +14,8 @@ MOST_POINTS = 2
 # So that noise alone would have to reach four standard errors
 MOST_ERROR = MOST_POINTS / 4
 ROWS = 3
+# Starting a program takes less, and would weigh more in a short recording than in a long one.
+START_UP_NS = 30_000_000
 
 
 def kernel_functions(kallsyms: Path) -> Names:
@@ -37,9 +40,15 @@ def shares(samples: list[Sample], kernel: Names) -> dict[str, float]:
     return {name: 100 * period / total for name, period in time.items()}
 
 
+def after_start_up(path: Path) -> list[Sample]:
+    samples = list(Recording(path))
+    times = accumulate(sample.period for sample in samples)
+    return [sample for sample, time in zip(samples, times, strict=True) if time > START_UP_NS]
+
+
 def main(kallsyms: Path, *paths: Path) -> None:
-    plain_samples = [sample for path in paths[:-1] for sample in Recording(path)]
-    other_samples = list(Recording(paths[-1]))
+    plain_samples = [sample for path in paths[:-1] for sample in after_start_up(path)]
+    other_samples = after_start_up(paths[-1])
     if not plain_samples or not any(sample.branches for sample in other_samples):
         sys.exit("there are no samples, or none with a branch")
     print(f"{len(plain_samples)} plain samples; {describe_stacks(other_samples)}")
