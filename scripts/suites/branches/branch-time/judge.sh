@@ -3,12 +3,12 @@
 source "$KTAP_HELPERS"
 
 for name in $(<cases); do
-	shares=(python3 -m branchcheck.shares "$OUT/kallsyms" "$OUT/$name".plain.*.data)
+	shares=(python3 -m branchcheck.shares "$OUT/kallsyms")
 	program=modes
 	# x86-64 and arm64 follow frame pointers, as stock does, and so skip callers.
 	[[ $name != sqlite3 && $CROSS == @(s390x|powerpc64le)-* ]] || program=
-	check "$name: the same shares with -b" "${shares[@]}" "$OUT/$name.b.data"
-	check "$name: the same shares with -b -g" "${shares[@]}" "$OUT/$name.bg.data"
+	check "$name: the same shares with -b" "${shares[@]}" "$OUT/$name".{plain.*,b}.data
+	check "$name: the same shares with -b -g" "${shares[@]}" "$OUT/$name".{g.*,bg}.data
 	check "$name: few empty stacks" python3 -m branchcheck.empty "$OUT/$name".{b,bg}.data
 	check "$name: call chains belong to their samples" \
 		python3 -m branchcheck.chains "$OUT/$name.bg.data" "$program"
