@@ -10,7 +10,7 @@
 #define GPR_GOROUTINE	13
 
 #define IPM_AND_STORE	0xb22200a0e3e0ULL	/* ipm %r10; stg %r14,... */
-#define LOAD_FROM_BELOW	0xe3a0f0008004ULL	/* lg %r10,-D(%r15) */
+#define LOAD_SCRATCH	0xe3a0f0000004ULL	/* lg %r10,D(%r15) */
 #define LOAD_MASK	(0xfffff000ffffULL << 16)	/* all but a short displacement */
 #define LGR_R5_R14	0xb904005e
 #define LGR_R7_R15	0xb904007f
@@ -39,7 +39,7 @@ bool uscan_is_go_preemption(struct uscan *scan, unsigned long prologue)
 bool uscan_is_go_resumption(struct uscan *scan, unsigned long pc, unsigned int gpr)
 {
 	return gpr == GPR_SCRATCH && uscan_load_window(scan, pc - 6, 6) &&
-	       (uinsn_bits(scan->window) >> 16 & 0xfffff00080ffULL) == LOAD_FROM_BELOW;
+	       uinsn_is_below_base(uinsn_bits(scan->window), LOAD_SCRATCH);
 }
 
 /* A function calls for more stack before it has a frame, with "lgr %r5,%r14; brasl". */

@@ -140,6 +140,12 @@ static inline long uinsn_disp12(u64 bits)
 	return (bits >> 32) & 0xfff;
 }
 
+/* Is this @insn, a six-byte instruction, with any displacement that is negative? */
+static inline bool uinsn_is_below_base(u64 bits, u64 insn)
+{
+	return (bits >> 16 & 0xfffff00080ffULL) == (insn | 0x8000);
+}
+
 static inline long uinsn_disp20(u64 bits)
 {
 	return (s8)(bits >> 24) * 4096L + uinsn_disp12(bits);

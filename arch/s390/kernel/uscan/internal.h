@@ -290,7 +290,7 @@ bool uscan_has_cold_part(struct uscan *scan, unsigned long entry, unsigned long 
  * @uses_r14:	the code makes a call, or otherwise overwrites %r14
  * @uses_saved:	the code uses registers that only a prologue makes available
  * @returns_oddly: it seems to restore %r14, but not as any convention has it
- * @is_root:	it leads to a call that is the first of its thread, or has no real caller
+ * @never_returns: it leads to the first call of its thread, or leaves for another context
  * @gave_up:	the budget ran out, or some code was not in memory
  * @saves_r14:	it stores %r14 as it found it
  * @switches_stack: it sets %r15 to something that it did not derive from it
@@ -304,7 +304,7 @@ struct uscan_clues {
 	bool uses_r14;
 	bool uses_saved;
 	bool returns_oddly;
-	bool is_root;
+	bool never_returns;
 	bool gave_up;
 	bool saves_r14;
 	bool switches_stack;

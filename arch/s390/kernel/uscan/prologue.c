@@ -29,7 +29,7 @@ static bool saves_linkage(u64 bits)
 /* "stg %r14,-D(%r15)": Go keeps the return address at the bottom of the new frame. */
 static bool saves_below_stack(u64 bits)
 {
-	return (bits >> 16 & 0xfffff00080ffULL) == 0xe3e0f0008024ULL;
+	return uinsn_is_below_base(bits, 0xe3e0f0000024ULL);
 }
 
 /* "ldgr %fN,%r15": GCC's leaf functions save registers in those that a call would clobber. */

@@ -180,7 +180,7 @@ static enum outcome call(struct search *s, struct uscan_path *path)
 		return GO_ON;
 
 	uscan_rule_at_return(s->scan, path->pc, &rest);
-	s->clues->is_root |= rest.exit == USCAN_IS_ROOT;
+	s->clues->never_returns |= rest.exit == USCAN_IS_ROOT;
 	if (rest.exit == USCAN_RESUMES)
 		return GO_ON;
 	if (rest.trust != USCAN_SURE)
@@ -216,7 +216,7 @@ static enum outcome follow_real_target(struct search *s, struct uscan_path *path
 	if (uscan_call_before(s->scan, target, &call) != USCAN_NO_CALL) {
 		/* A label can follow a call too. Look further back for a change of stack. */
 		uscan_read_lead_in(s->scan, pc, &lead);
-		s->clues->is_root |= lead.computed & GPR(GPR_SP);
+		s->clues->never_returns |= lead.computed & GPR(GPR_SP);
 		return DEAD_END;
 	}
 	path->pc = target;
@@ -242,7 +242,7 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 	    uscan_path_gpr(path, 1).how != USCAN_LOST && leave_hook(s, path, 1) == FOUND)
 		return FOUND;
 	if (uscan_is_go_resumption(s->scan, pc, branch->gpr)) {
-		s->clues->is_root = true;
+		s->clues->never_returns = true;
 		return DEAD_END;
 	}
 	if (has_left_frame(path))
@@ -320,7 +320,7 @@ static enum outcome execute(struct search *s, struct uscan_path *path, unsigned 
 		s->clues->prologue = pc;
 		if (uinsn_kind(op) == UINSN_STMG || !uscan_is_go_preemption(s->scan, pc))
 			return leave(s, path);
-		s->clues->is_root = true;
+		s->clues->never_returns = true;
 		return DEAD_END;
 	}
 	/* A leaf has made a tail call to another, which saves %r15 in its turn. */

@@ -106,7 +106,7 @@ static bool step_as_calling(struct uscan *scan, const struct uscan_frame *frame,
 		.ip = clues->call, .sp = frame->sp, .fp = clues->keeps_fp ? frame->fp : 0,
 	};
 
-	if (!calling.ip || clues->is_root || !has_reserve(scan) ||
+	if (!calling.ip || clues->never_returns || !has_reserve(scan) ||
 	    uscan_is_generated(scan, calling.ip))
 		return false;
 	uscan_rule_at_return(scan, calling.ip, &calling.rule);

@@ -255,7 +255,7 @@ bool uscan_step_undecided(struct uscan *scan, struct uscan_frame *frame,
 	bool is_v8;
 
 	/* While the mappings are being changed, the code may as well be a runtime's. */
-	if (clues->is_root || !uscan_register(scan, GPR_RA, &e.r14) ||
+	if (clues->never_returns || !uscan_register(scan, GPR_RA, &e.r14) ||
 	    !uscan_enter_text(scan, e.pc) || scan->text->kind == USER_TEXT_UNKNOWN)
 		return false;
 	uscan_read_lead_in(scan, e.pc, &e.lead);
