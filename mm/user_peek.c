@@ -61,6 +61,30 @@ static DEFINE_PER_CPU(struct leftovers, leftovers) = {
 };
 
 /*
+ * fork() keeps every mapping locked for as long as it takes to copy them all,
+ * but changes none. These tasks are doing so. If two share a slot, one is lost.
+ */
+#define FORKER_BITS	6
+
+static struct task_struct *forkers[1 << FORKER_BITS];
+
+static struct task_struct **forker_of(const struct mm_struct *mm)
+{
+	return &forkers[hash_ptr(mm, FORKER_BITS)];
+}
+
+/* The mmap lock is held for writing from before this until after user_peek_fork_end(). */
+void user_peek_fork_begin(struct mm_struct *mm)
+{
+	WRITE_ONCE(*forker_of(mm), current);
+}
+
+void user_peek_fork_end(struct mm_struct *mm)
+{
+	cmpxchg(forker_of(mm), current, NULL);
+}
+
+/*
  * A copy of what matters about a VMA. The inode and the operations stay valid
  * until the RCU read-side critical section ends in which the copy was made.
  */
@@ -113,6 +137,14 @@ static bool vma_is_untouched(struct mm_struct *mm, struct vm_area_struct *vma,
 	return READ_ONCE(vma->vm_lock_seq) != seq;
 }
 
+/* The answer holds if the mmap lock's sequence count is the same before and after. */
+static bool is_being_forked(const struct mm_struct *mm)
+{
+	struct task_struct *forker = READ_ONCE(*forker_of(mm));
+
+	return forker && READ_ONCE(forker->mm) == mm;
+}
+
 /*
  * Return: 0, -ENOENT if nothing is mapped at @addr, or -EAGAIN.
  *
@@ -129,7 +161,7 @@ static __always_inline int find_mapping(struct mapping *map, struct mm_struct *m
 		note_vma(map, vma, to_read);
 		map->generation = READ_ONCE(vma->vm_lock_seq);
 	}
-	if (unlikely(seq & 1)) {
+	if (unlikely(seq & 1) && !is_being_forked(mm)) {
 		smp_rmb(); /* the copy, then the stamp that a writer stores first */
 		if (!vma || !vma_is_untouched(mm, vma, addr, seq))
 			return -EAGAIN;
@@ -193,7 +225,7 @@ static int find_mapping(struct mapping *map, struct mm_struct *mm, unsigned long
 	int err = -EAGAIN;
 
 	local_irq_save(flags);
-	if (hold_mmap_lock(mm)) {
+	if (READ_ONCE(*forker_of(mm)) == current || hold_mmap_lock(mm)) {
 		vma = vma_lookup(mm, addr);
 		if (vma)
 			note_vma(map, vma, to_read);

@@ -63,10 +63,15 @@ unsigned long user_peek_absent(unsigned long addr, size_t size);
 void user_fetch(unsigned long addr);
 
 struct file;
+struct mm_struct;
 
 #ifdef CONFIG_USER_PEEK
+void user_peek_fork_begin(struct mm_struct *mm);
+void user_peek_fork_end(struct mm_struct *mm);
 void user_text_note_mmap(struct file *file, unsigned long flags);
 #else
+static inline void user_peek_fork_begin(struct mm_struct *mm) { }
+static inline void user_peek_fork_end(struct mm_struct *mm) { }
 static inline void user_text_note_mmap(struct file *file, unsigned long flags) { }
 #endif
 

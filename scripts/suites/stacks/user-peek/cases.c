@@ -351,6 +351,35 @@ static void reads_one_mapping_while_another_changes(void)
 	assert(unread <= 1);
 }
 
+static void *fork_repeatedly(void *unused)
+{
+	for (int i = 0; i < 30; i++) {
+		if (!fork())
+			_exit(0);
+		assert(wait(NULL) > 0);
+	}
+	done = true;
+	return unused;
+}
+
+static void knows_its_code_while_another_thread_forks(void)
+{
+	unsigned int asked = 0, unknown = 0;
+	pthread_t thread;
+	char *code;
+
+	/* These take long to copy, and the code below them is locked meanwhile. */
+	for (int i = 0; i < 1000; i++)
+		assert(mmap(NULL, page, DATA, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
+	code = map_file(CODE, MAP_PRIVATE, 1024, 0);
+	assert(!pthread_create(&thread, NULL, fork_repeatedly, NULL));
+	for (; !done; asked++)
+		unknown += ask(code, 0, false).kind == USER_TEXT_UNKNOWN;
+	assert(!pthread_join(thread, NULL));
+	printf("%u of %u look-ups failed\n", unknown, asked);
+	assert(asked && unknown * 100 <= asked);
+}
+
 #define CASE(function) { #function, function }
 
 static const struct {
@@ -372,6 +401,7 @@ static const struct {
 	CASE(notices_a_mapping_that_was_put_back),
 	CASE(is_never_wrong_while_mappings_change),
 	CASE(reads_one_mapping_while_another_changes),
+	CASE(knows_its_code_while_another_thread_forks),
 };
 
 int main(int argc, char **argv)

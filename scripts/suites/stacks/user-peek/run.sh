@@ -10,7 +10,7 @@ check "the module loads" busybox insmod /opt/modules/lab_peek.ko \
 	"peek_at=$(address user_peek)" "find_at=$(address user_text_find)"
 for case in $(./cases); do
 	# 6.1 needs the mmap lock for a look-up.
-	[[ $LAB_VERSION/$case != 6.1/reads_one_mapping_* ]] || continue
+	[[ $LAB_VERSION/$case != 6.1/*_while_another_* ]] || continue
 	check "$case, on disk" ./cases "$case" .
 	check "$case, on tmpfs" ./cases "$case" /tmp
 done

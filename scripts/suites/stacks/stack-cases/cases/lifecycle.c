@@ -17,6 +17,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdint.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -66,9 +67,12 @@ FUNCTION void spawn(const char *mode)
 
 int main(int argc, char **argv)
 {
-	/* With many mappings to copy, a fork keeps them all locked for most of its time. */
+	uintptr_t above_libc = ((uintptr_t)&argc - (32 << 20)) & -PAGE;
+
+	/* A fork locks the mappings in rising order, so these keep all code locked for long. */
 	for (int i = 0; i < 200; i++) {
-		if (mmap(NULL, PAGE, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+		if (mmap((void *)(above_libc - i * PAGE), PAGE, PROT_READ,
+			 MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == MAP_FAILED)
 			err(1, "mmap");
 	}
 	ready();
