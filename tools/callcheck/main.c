@@ -18,8 +18,7 @@
 #define EXAMPLE_ENTRIES		9
 
 static const char usage[] =
-	"usage: callcheck [-e EVENT,...] [-r chain|bpf|lbr] [-n SAMPLES] [-o FILE] [-w PERCENT]\n"
-	"                 SOURCE CMD...";
+	"usage: callcheck [-e EVENT,...] [-r chain|bpf|lbr] [-n SAMPLES] [-o FILE] SOURCE CMD...";
 static const char * const columns[] = { "whole", "short", "wrong", "unjudged" };
 
 /* The samples that have one stack, and so one ruling */
@@ -31,7 +30,6 @@ static struct pile {
 	size_t count;
 } **piles;
 static size_t nr_piles;
-static unsigned int min_whole_percent = MIN_WHOLE_PERCENT;
 
 static int by_hash(const void *left, const void *right)
 {
@@ -164,7 +162,7 @@ static bool report(unsigned int wanted)
 	for (int column = 0; column < NR_COLUMNS; column++)
 		printf(", %u %s", counts[column], columns[column]);
 	puts(all < wanted ? ", which is too few" : "");
-	return all >= wanted && !counts[WRONG] && counts[WHOLE] * 100 >= all * min_whole_percent;
+	return all >= wanted && !counts[WRONG] && counts[WHOLE] * 100 >= all * MIN_WHOLE_PERCENT;
 }
 
 static enum reader reader_named(const char *name)
@@ -187,15 +185,13 @@ int main(int argc, char **argv)
 	bool holds;
 	int option;
 
-	while ((option = getopt(argc, argv, "+e:r:n:o:w:")) != -1) {
+	while ((option = getopt(argc, argv, "+e:r:n:o:")) != -1) {
 		if (option == 'e') {
 			request.events = optarg;
 		} else if (option == 'r') {
 			request.reader = reader_named(optarg);
 		} else if (option == 'n' && atoi(optarg) > 0) {
 			request.samples = atoi(optarg);
-		} else if (option == 'w' && atoi(optarg) > 0) {
-			min_whole_percent = atoi(optarg);
 		} else if (option == 'o') {
 			listing = fopen(optarg, "we");
 			if (!listing)

@@ -163,11 +163,7 @@ through chain,bpf throw -n 8000 cases/throw.cc ./throw
 for mode in fork clone return thread; do
 	judge "lifecycle $mode" -e "$system_calls,page-faults" cases/lifecycle.c ./lifecycle "$mode"
 done
-# docs/stack-cases.md gives the figure for s390x, which misses 99%.
-least=99
-[[ $HOSTTYPE != s390x ]] || least=96
-through chain,bpf "lifecycle fork, by the clock" -n 8000 -w "$least" cases/lifecycle.c \
-	./lifecycle fork
+through chain,bpf "lifecycle fork, by the clock" -n 8000 cases/lifecycle.c ./lifecycle fork
 uretprobe_tests
 plain chain,bpf stale-word -1
 for value in -22 -32 -128 -512 0 7; do
