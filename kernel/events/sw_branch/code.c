@@ -56,7 +56,9 @@ void __perf_sw_branch_new_code(void)
 
 	guard(mutex)(&code_lock);
 	version = sw_branch_code_version + 1;
-	old = xa_store(&last_mapping, current->tgid, xa_mk_value(version), GFP_KERNEL);
+	/* An executable stack grows under its anon_vma's lock, which reclaim would wait for. */
+	old = xa_store(&last_mapping, current->tgid, xa_mk_value(version),
+		       GFP_NOWAIT | __GFP_NOWARN);
 	if (xa_is_err(old))
 		WRITE_ONCE(last_lost, version);
 	else if (!old && ++processes > limit)

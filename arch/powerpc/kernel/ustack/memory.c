@@ -71,7 +71,7 @@ bool ustack_reg(struct ustack *walk, struct ustack_frame *frame, unsigned int re
 	return true;
 }
 
-/* While the mappings are being changed, as in fork(), any user address may be code. */
+/* While the mappings are being changed, any user address may be code. */
 bool ustack_is_text(struct ustack *walk, unsigned long addr)
 {
 	if (addr < MIN_TEXT || addr >= MAX_TEXT)
