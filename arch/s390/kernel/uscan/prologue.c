@@ -211,8 +211,8 @@ static struct uscan_value rebase(struct uscan_value value, unsigned int base, lo
 
 /*
  * A leaf saves all of its registers in floating-point ones, or none. This is for
- * one that has not saved %r11 since it saved %r15 at @start. The compiler may
- * have put any amount of code between the two.
+ * one that has not put %r11 in one since it saved %r15 at @start. The compiler
+ * may have put any amount of code between the two, so a store of %r11 is a spill.
  */
 static struct uscan_value fp_of_leaf(struct uscan *scan, unsigned long start)
 {
@@ -293,7 +293,7 @@ bool uscan_read_prologue(struct uscan *scan, unsigned long start, unsigned long 
 	/* Only stmg shows for sure that a register was left out. */
 	if (sp.how == USCAN_LOAD && ra.how == USCAN_LOAD && fp.how == USCAN_LOST)
 		fp = uscan_gpr_itself(GPR_FP);
-	if (sp.how == USCAN_SUM && fp.how == USCAN_LOST)
+	if (sp.how == USCAN_SUM && fp.how != USCAN_SUM)
 		fp = fp_of_leaf(scan, start);
 	rule->fp = rebase(fp, base, frame.offset);
 	rule->ra = ra.how == USCAN_LOST ? uscan_gpr_itself(GPR_RA) : rebase(ra, base, frame.offset);
