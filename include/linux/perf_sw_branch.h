@@ -20,7 +20,8 @@ struct pt_regs;
 
 /*
  * A tick is fair if a branch is taken within this many bytes of code. No block
- * then starts more bursts than one of this length, which few are shorter than.
+ * then starts more bursts than one of this length. A real CPU takes interrupts at
+ * only some instructions, so with much less, many loops would start none.
  */
 #define PERF_SW_BRANCH_FAIR_DISTANCE	24
 

@@ -217,30 +217,59 @@ static void a_stock_in_steady_use_stays_fresh(struct kunit *test)
 		expect_run_from(test, stock, stock->ticks + i);
 }
 
-/* Of every eight ticks, four in a row take a run and the other four are fair. */
-static void fair_ticks_share_the_gathering(struct kunit *test)
+#define WARM_UP	200
+#define TICKS	4000
+
+struct gathering {
+	unsigned int bursts, misses;
+	unsigned int runs[8];
+};
+
+/* A loop has eight phases of about a tick. The first @fair of them are of short blocks. */
+static struct gathering gather(struct kunit *test, unsigned int fair)
 {
 	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
-	unsigned int gathered[4] = {};
+	struct gathering sum = {};
 
-	for (; stock->ticks < 8 * 100; stock->ticks++) {
-		unsigned int phase = stock->ticks % 8, quota;
+	for (int tick = 0; tick < WARM_UP + TICKS; tick++) {
+		unsigned int phase = tick * 29 / 32 % 8, quota;
 
-		if (phase >= ARRAY_SIZE(gathered)) {
+		if (tick == WARM_UP)
+			sum = (struct gathering){};
+		if (!sw_branch_stock_tick(stock) || phase >= fair) {
 			sw_branch_stock_note_use(stock);
-			sw_branch_stock_take(stock);
+			sum.misses += !sw_branch_stock_take(stock);
 			continue;
 		}
+		sum.bursts++;
+		sum.runs[phase]++;
 		quota = sw_branch_stock_quota(stock);
 		for (; quota && sw_branch_stock_wants(stock, 1); quota--) {
 			put(test, stock, 1, 1);
-			gathered[phase] += stock->ticks >= 8 * 20;
+			sum.runs[phase]++;
 		}
 	}
-	/* Each has had 80 turns, and one run a turn is its share. */
-	for (int i = 0; i < ARRAY_SIZE(gathered); i++) {
-		KUNIT_EXPECT_GT(test, gathered[i], 40);
-		KUNIT_EXPECT_LT(test, gathered[i], 120);
+	return sum;
+}
+
+static void fair_ticks_share_the_gathering(struct kunit *test)
+{
+	struct gathering sum = gather(test, 4);
+
+	/* The share of each is 1000 runs. */
+	for (int i = 0; i < 4; i++) {
+		KUNIT_EXPECT_GT(test, sum.runs[i], 800);
+		KUNIT_EXPECT_LT(test, sum.runs[i], 1200);
+	}
+}
+
+static void bursts_are_long_however_many_ticks_are_fair(struct kunit *test)
+{
+	for (int fair = 1; fair <= 8; fair++) {
+		struct gathering sum = gather(test, fair);
+
+		KUNIT_EXPECT_LT(test, sum.bursts, TICKS / 5);
+		KUNIT_EXPECT_LT(test, sum.misses, TICKS / 100);
 	}
 }
 
@@ -401,6 +430,7 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(a_stock_drops_old_runs),
 	KUNIT_CASE(a_stock_in_steady_use_stays_fresh),
 	KUNIT_CASE(fair_ticks_share_the_gathering),
+	KUNIT_CASE(bursts_are_long_however_many_ticks_are_fair),
 	KUNIT_CASE(a_stock_is_bounded),
 	KUNIT_CASE(an_unfinished_run_goes_on_where_it_was),
 	KUNIT_CASE(an_unfinished_run_needs_room),

@@ -11,10 +11,16 @@
  * fair ticks go on until they have replaced them. Where nearly all ticks are
  * unfair, one of them has to fill the stock, in a burst so long that it hardly
  * matters where it began. Either way a tick costs one run, and each is used once.
+ *
+ * Fair ticks still favour the longer of the short blocks, by a factor of two or
+ * more. That too matters less in a long burst. So where they are frequent, most
+ * of them are passed over and treated as unfair.
  */
 #ifndef _SW_BRANCH_STOCK_H
 #define _SW_BRANCH_STOCK_H
 
+#include <linux/hash.h>
+#include <linux/math.h>
 #include <linux/minmax.h>
 
 #include "run.h"
@@ -53,7 +59,8 @@ struct sw_branch_aside {
  * @depth:	the most entries that a run may have
  * @slots:	how many such runs fit
  * @demand:	how many to keep
- * @pace:	how many a fair tick is to gather if all are missing, in SW_BRANCH_PARTS
+ * @pace:	how many the other ticks take for each fair one, in SW_BRANCH_PARTS
+ * @thinning:	one tick in so many may be fair
  * @owed:	the parts of a run that have been left over from that
  * @asked:	how many runs have been asked for since @since
  * @since:	@ticks when @pace was last worked out
@@ -74,6 +81,7 @@ struct sw_branch_stock {
 	unsigned int slots;
 	unsigned int demand;
 	unsigned int pace;
+	unsigned int thinning;
 	unsigned int owed;
 	unsigned int asked;
 	unsigned int since;
@@ -92,7 +100,8 @@ static inline void sw_branch_stock_clear(struct sw_branch_stock *stock, unsigned
 	stock->slots = min_t(unsigned int, SW_BRANCH_STOCK_SIZE / SW_BRANCH_STACK_SIZE(depth),
 			     SW_BRANCH_STOCK_RUNS);
 	stock->demand = 0;
-	stock->pace = SW_BRANCH_STOCK_RUNS * SW_BRANCH_PARTS;
+	stock->pace = SW_BRANCH_STOCK_RUNS / 2 * SW_BRANCH_PARTS;
+	stock->thinning = 1;
 	stock->owed = 0;
 	stock->asked = 0;
 	stock->since = stock->ticks;
@@ -135,7 +144,7 @@ static inline bool sw_branch_stock_runs_low(const struct sw_branch_stock *stock)
 		return true;
 	/* Not if a fair tick will come soon. */
 	return stock->demand == stock->slots && 4 * stock->count < stock->slots &&
-	       2 * stock->pace >= stock->slots * SW_BRANCH_PARTS;
+	       stock->thinning == 1 && 5 * stock->pace >= stock->slots * SW_BRANCH_PARTS;
 }
 
 static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
@@ -151,24 +160,38 @@ static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 	stock->count++;
 }
 
-/*
- * A tick needs a run and gathers none. At the pace that follows from those, fair ticks
- * gather what the others take while the stock is 60% full.
- */
+/* A tick needs a run and gathers none. */
 static inline void sw_branch_stock_note_use(struct sw_branch_stock *stock)
 {
-	unsigned int ticks = stock->ticks - stock->since, fair;
-
 	stock->asked++;
-	if (ticks < SW_BRANCH_MAX_AGE)
-		return;
-	fair = max_t(int, ticks - stock->asked, 1);
-	stock->pace = max(5 * SW_BRANCH_PARTS / 2 * stock->asked / fair, SW_BRANCH_PARTS);
+}
+
+/*
+ * Expect the next ticks to be like the last. They are thinned so that a burst gathers
+ * about a third of the slots.
+ */
+static inline void sw_branch_stock_plan(struct sw_branch_stock *stock)
+{
+	unsigned int ticks = SW_BRANCH_MAX_AGE, burst = stock->slots / 3, fair, others;
+
+	fair = clamp_t(int, (ticks - stock->asked) * stock->thinning, 1, ticks);
+	stock->thinning = max(burst * fair / ticks, 1U);
+	fair /= stock->thinning;
+	others = ticks - fair;
+	stock->pace = max(SW_BRANCH_PARTS * others / fair, SW_BRANCH_PARTS / 2);
 	/* The larger it is, the less a phase drains it. These runs will not grow too old. */
-	stock->demand = clamp(stock->asked * (2 * SW_BRANCH_MAX_AGE / 3) / ticks, stock->demand,
-			      stock->slots);
+	stock->demand = clamp(2 * others / 3, stock->demand, stock->slots);
 	stock->asked = 0;
 	stock->since = stock->ticks;
+}
+
+/* Count a tick. Returns false if it is not to be fair, wherever it has struck. */
+static inline bool sw_branch_stock_tick(struct sw_branch_stock *stock)
+{
+	if (++stock->ticks - stock->since == SW_BRANCH_MAX_AGE)
+		sw_branch_stock_plan(stock);
+	/* These are evenly spread, but keep in step with no loop. */
+	return !stock->count || !reciprocal_scale(hash_32(stock->ticks, 32), stock->thinning);
 }
 
 /*
@@ -177,9 +200,10 @@ static inline void sw_branch_stock_note_use(struct sw_branch_stock *stock)
  */
 static inline unsigned int sw_branch_stock_quota(struct sw_branch_stock *stock)
 {
-	unsigned int quota;
+	unsigned int missing = stock->demand - stock->count, quota;
 
-	stock->owed += stock->pace * (stock->demand - stock->count) / stock->demand;
+	/* Half the pace if the stock is full, and all of it if that is 60% full */
+	stock->owed += stock->pace * (2 * stock->demand + 5 * missing) / (4 * stock->demand);
 	quota = stock->owed / SW_BRANCH_PARTS;
 	stock->owed %= SW_BRANCH_PARTS;
 	return quota;

@@ -45,8 +45,8 @@ static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool
 		       struct sw_branch_stock *stock, u64 now)
 {
 	req->start = fair ? instruction_pointer(regs) : 0;
-	req->eager = stock && stock->count;
-	req->stocked = fair && (!stock || stock->count >= stock->demand);
+	req->eager = stock->count;
+	req->stocked = fair && (stock->count >= stock->demand || sw_branch_sends_signal(req->event));
 	req->unfair = !fair;
 	if (!fair)
 		sw_branch_request_stagger(req, stock, now);
@@ -72,9 +72,8 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 {
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
 	struct perf_branch_stack *stack;
-	bool fair = may_be_fair(regs);
+	bool fair = sw_branch_stock_tick(stock) && may_be_fair(regs);
 
-	stock->ticks++;
 	/* A fair tick replaces its run itself. */
 	stack = fair ? sw_branch_stock_take(stock) : sw_branch_draw(stock);
 	sw_branch_emit(event, regs, stack ?: sw_branch_reserve_take(account, event));
@@ -89,15 +88,11 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 static void patient_tick(struct perf_event *event, struct sw_branch_account *account,
 			 struct pt_regs *regs, u64 now)
 {
+	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
 	struct sw_branch_request *req = sw_branch_burst_find(event);
+	bool fair = sw_branch_stock_tick(stock) && !req && may_be_fair(regs);
 	struct perf_branch_stack *stack;
-	struct sw_branch_stock *stock;
-	bool fair;
 
-	fair = !req && may_be_fair(regs);
-	stock = sw_branch_find_stock(account, event, now, !fair);
-	if (stock)
-		stock->ticks++;
 	if (!fair) {
 		stack = sw_branch_draw(stock);
 		if (stack) {
@@ -218,6 +213,14 @@ static bool is_early(const struct sw_branch_clock *clock, s64 period)
 	return clock->owed > period / 8 && clock->owed > min(MIN_RETRY, period) / 2;
 }
 
+/* Only a fair tick's burst is of a known length. */
+static unsigned int expected_runs(const struct perf_event *event)
+{
+	const struct sw_branch_request *req = sw_branch_burst_find(event);
+
+	return req && req->start && !req->stocked ? 1 + req->quota : 1;
+}
+
 /* Returns the time until the timer is to fire again. */
 static u64 branch_timer(struct perf_event *event, struct sw_branch_account *account,
 			struct pt_regs *regs)
@@ -254,9 +257,9 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 
 		due = period + jitter(&clock->jitter, period);
 		delay = due + clock->owed;
-		/* Allow for one run now, within reason. The next period makes up the difference. */
+		/* Allow for the runs now, within reason. The next period makes up the difference. */
 		if (sw_branch_burst_exists())
-			delay += min_t(s64, account->run_ns, period);
+			delay += min_t(s64, expected_runs(event) * account->run_ns, period);
 		/* Postponed ticks are made up for only when the burst is over. */
 		delay = max(delay, req ? due : min3(due, period, MIN_RETRY + due / 4));
 		clock->owed -= delay - due;

@@ -2,14 +2,15 @@
 /*
  * cycle MILLISECONDS: repeats a round of code in which everything runs equally often
  *
- * -DBRANCHES gives the taken branches of a round, not counting those of a
- * system call's wrapper. -DOBSTACLES is a set of what lies between them.
+ * -DBRANCHES gives the taken branches of a round, not counting those of
+ * the C library. -DOBSTACLES is a set of what lies between them.
  */
 #include <err.h>
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -27,7 +28,7 @@
 
 enum {
 	NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
-	FLOAT = 32, SLEEP = 64, POOL = 128, STAGES = 256,
+	FLOAT = 32, SLEEP = 64, POOL = 128, STAGES = 256, HEAP = 512, COPY = 1024,
 };
 
 #define ROUNDS	64
@@ -39,11 +40,15 @@ enum {
 /* The hops between two obstacles */
 #define GAP	(HOPS / 5)
 
-/* Blocks of eight instructions, each reached by a jump. "\@" numbers the labels. */
-asm(".macro hop\n" JUMP " hop_\\@\n nop\n hop_\\@: .rept 7\n nop\n .endr\n .endm");
+/* A block's instructions. Beside the C library's blocks, short ones get the fewest ticks. */
+#define BLOCK	(OBSTACLES & (HEAP | COPY) ? 3 : 8)
+
+/* Each block is reached by a jump. "\@" numbers the labels. */
+asm(".macro hop size\n" JUMP " hop_\\@\n nop\n hop_\\@: .rept \\size - 1\n nop\n .endr\n .endm");
 
 /* "%n", which negates, is the one way to print a bare number on every architecture. */
-#define hop(count)	asm volatile(".rept -(%n0)\n hop\n .endr" : : "i"(count) : "memory")
+#define hop(count) \
+	asm volatile(".rept -(%n0)\n hop -(%n1)\n .endr" : : "i"(count), "i"(BLOCK) : "memory")
 #define mark(name)	asm volatile("mark_" name "_%=: nop" : : : "memory")
 #define nops(count)	asm volatile(".rept -(%n0)\n nop\n .endr" : : "i"(count) : "memory")
 
@@ -61,6 +66,19 @@ static inline unsigned int varying_sleep(void)
 	return LEAST_SLEEP_US + state % 64;
 }
 
+static inline void call_library(void)
+{
+	static char from[2048], to[sizeof(from)];
+	size_t size = sizeof(from);
+	void *result;
+
+	asm volatile("" : "+r"(size) : "r"(from) : "memory");
+	result = OBSTACLES & HEAP ? malloc(size) : memcpy(to, from, size);
+	asm volatile("" : : "r"(result) : "memory");
+	if (OBSTACLES & HEAP)
+		free(result);
+}
+
 static OUT_OF_LINE void one_round(const char *fresh_page)
 {
 	hop(GAP);
@@ -76,6 +94,8 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 		sched_yield();
 		mark("yielded");
 	}
+	if (OBSTACLES & (HEAP | COPY))
+		call_library();
 	hop(GAP);
 	if (OBSTACLES & FAULT) {
 		asm volatile("" : : "r"(*fresh_page));

@@ -9,7 +9,7 @@ prepare() {
 	# At 1 ns an instruction, even a plain clock gets only a few samples a second from these.
 	((${icount_shift:-3})) || sleeps=()
 	choose_cases "$1" {none,syscall,fault,add,swap,straight,all,float}-{8,24,64,200}-cpu-clock{,:u} \
-		"${sleeps[@]}" pool-{24,64}-cpu-clock stages-24-cpu-clock
+		{heap,copy}-{24,64}-cpu-clock:u "${sleeps[@]}" pool-{24,64}-cpu-clock stages-24-cpu-clock
 	cut -d- -f1,2 "$1/cases" | uniq | while IFS=- read -r obstacle branches; do
 		# Without PIE, the recorded addresses are those of the symbols.
 		compile "$1/$obstacle-$branches" -no-pie -pthread -DOBSTACLES="${obstacle^^}" \
