@@ -257,6 +257,12 @@ void truth_pass(struct recent *recent, const struct truth *truth, const uint8_t 
 	}
 }
 
+/* The next function may have no table. Then only padding or its "stmg %r6,%r15" shows. */
+static bool is_between_functions(const uint8_t *code)
+{
+	return !memcmp(code, "\x07\x07", 2) || !memcmp(code, "\xeb\x6f\xf0\x30\x00\x24", 6);
+}
+
 /* GCC puts the targets of exrl last. Elsewhere they count as code. */
 static void note_template(struct function *function, uint64_t pc, const uint8_t *exrl)
 {
@@ -265,9 +271,8 @@ static void note_template(struct function *function, uint64_t pc, const uint8_t 
 
 	while (halfwords > 0 && run + 6 <= function->end && exrl[run - pc] >> 4 == 0xd)
 		run += 6;
-	/* The next function may have no table, and then only padding shows where this one ends. */
 	if (run > target && target < function->templates &&
-	    (run + 16 > function->end || !memcmp(exrl + (run - pc), "\x07\x07", 2)))
+	    (run + 16 > function->end || is_between_functions(exrl + (run - pc))))
 		function->templates = target;
 }
 

@@ -24,6 +24,7 @@
  * @limit:	the budget at which to give up
  * @wants_registers: fill in the members from @writes to @uses_frame
  * @writes:	the registers that the last instruction changes, or copies away
+ * @stores:	the registers that it stores
  * @copies:	the USCAN_FPR() that it copies one to, as a leaf does to save it, or 0
  * @lowers_stack: it subtracts from %r15
  * @allocates:	it changes %r15 by an amount that is not in the code
@@ -38,7 +39,7 @@ struct sweep {
 	unsigned long last, next, reach;
 	int limit;
 	bool wants_registers;
-	u16 writes;
+	u16 writes, stores;
 	u8 copies;
 	bool lowers_stack, allocates, calls_hook, uses_frame, is_padding, leaves;
 	bool ended;
@@ -76,6 +77,8 @@ static void note_registers(struct sweep *sweep, unsigned int op, u64 bits)
 	sweep->copies = kind == UINSN_LDGR ? USCAN_FPR(uinsn_field(bits, 24)) : 0;
 	sweep->writes = sweep->copies ? GPR(uinsn_reg(op, bits)) & ~GPR(GPR_SP) :
 					uinsn_writes_many(op, bits);
+	sweep->stores = kind == UINSN_STMG ? uinsn_range(bits) :
+			kind == UINSN_STG ? GPR(uinsn_reg(op, bits)) : 0;
 	sweep->lowers_stack = sweep->writes == GPR(GPR_SP) &&
 			      ((kind == UINSN_AGHI && uinsn_imm16(bits) < 0) ||
 			       (kind == UINSN_LAY && uinsn_disp20(bits) < 0));
@@ -216,7 +219,8 @@ void uscan_read_layout(struct uscan *scan, unsigned long prologue, unsigned long
 			layout->last_move = sweep.last;
 		if (sweep.copies && sweep.writes == GPR(GPR_FP) && !(layout->changed & GPR(GPR_FP)))
 			layout->fp_copy = sweep.copies;
-		layout->changed |= sweep.writes;
+		/* Once %r11 has been saved, a loop may have changed it further down. */
+		layout->changed |= sweep.writes | (sweep.stores & GPR(GPR_FP));
 
 		if (sweep.branch.flow != UINSN_NEXT) {
 			layout->branched |= !layout->fp_copy;

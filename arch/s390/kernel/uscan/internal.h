@@ -249,7 +249,7 @@ bool uscan_read_leaf(struct uscan *scan, unsigned long entry, unsigned long pc,
  * struct uscan_layout - what lies between a prologue and a later address
  * @entry:	the last place where a function starts for sure, or 0
  * @last_move:	the last instruction that changes %r15
- * @changed:	the registers changed since @entry, or else since the prologue
+ * @changed:	the registers that may have changed since @entry, or else since the prologue
  * @fp_copy:	the USCAN_FPR() into which %r11 has been copied since then, or 0
  * @branched:	there is a branch before that copy, which may lead round it
  * @allocates:	the code may have called alloca()

@@ -81,7 +81,9 @@ static int last_prologue(struct uscan *scan, u8 byte, unsigned int position, uns
 		u64 bits = uinsn_bits(scan->window + offset);
 
 		scan->budget -= 3;
-		if (!is_spill(bits) && !(offset & 1) && starts_frame(bits))
+		/* Past its end, the window holds what was read before. */
+		if (!is_spill(bits) && !(offset & 1) && starts_frame(bits) &&
+		    offset + uinsn_length(scan->window + offset) <= scan->window_size)
 			found = offset;
 	}
 	return found;
