@@ -142,7 +142,7 @@ static struct sw_branch_stock *stock_after_misses(struct kunit *test, unsigned i
 	struct sw_branch_stock *stock = kunit_kzalloc(test, sizeof(*stock), GFP_KERNEL);
 
 	KUNIT_ASSERT_NOT_NULL(test, stock);
-	sw_branch_stock_clear(stock, depth);
+	sw_branch_stock_clear(stock, depth, false);
 	while (misses--)
 		KUNIT_EXPECT_NULL(test, sw_branch_stock_take(stock));
 	return stock;
@@ -225,18 +225,18 @@ struct gathering {
 	unsigned int runs[8];
 };
 
-/* A loop has eight phases of about a tick. The first @fair of them are of short blocks. */
+/* A loop has eight phases of about two ticks. The first @fair of them are of short blocks. */
 static struct gathering gather(struct kunit *test, unsigned int fair)
 {
 	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
 	struct gathering sum = {};
 
 	for (int tick = 0; tick < WARM_UP + TICKS; tick++) {
-		unsigned int phase = tick * 29 / 32 % 8, quota;
+		unsigned int phase = tick * 29 / 64 % 8, quota;
 
 		if (tick == WARM_UP)
 			sum = (struct gathering){};
-		if (!sw_branch_stock_tick(stock) || phase >= fair) {
+		if (!sw_branch_stock_tick(stock, tick) || phase >= fair) {
 			sw_branch_stock_note_use(stock);
 			sum.misses += !sw_branch_stock_take(stock);
 			continue;

@@ -122,7 +122,7 @@ enum sw_branch_purpose {
  * @purpose:	of the run that is being gathered
  * @start:	the tick's address, until the first branch shows whether it was fair
  * @eager:	the stock could take over, so that branch must be judged at once
- * @stocked:	that tick has found that the stock wants no run
+ * @stocked:	that tick has found that no run is to be gathered for the stock
  * @far:	the branch has shown that the tick was unfair, and nothing has been done about it
  * @unfair:	the burst began at an unfair tick, and its runs have yet to be staggered
  * @quota:	how many more spare runs it may gather, unless the stock is nearly empty
@@ -305,6 +305,7 @@ struct sw_branch_user;
 
 struct sw_branch_jitter {
 	u32 random;
+	u32 ticks;	/* shared with the rest, so that a group starts its bursts together */
 	s64 drift;	/* the sum so far */
 };
 

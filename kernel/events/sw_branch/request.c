@@ -152,7 +152,7 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 	return 2 * req->share >= req->first_share || !stock->count;
 }
 
-/* Most samples have their own run, and are spared a second search for the stock. */
+/* A sample that has its own run may be spared a second search for the stock. */
 static bool needs_stock(const struct sw_branch_request *req)
 {
 	if (req->purpose == SW_BRANCH_FOR_HELD)

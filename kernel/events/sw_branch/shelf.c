@@ -149,6 +149,12 @@ bool sw_branch_renew_owner(struct sw_branch_owner *owner, const struct perf_even
 	return true;
 }
 
+static void clear_stock(struct sw_branch_shelf *shelf, const struct perf_event *event)
+{
+	sw_branch_stock_clear(&shelf->stock, sw_branch_full_depth(event),
+			      !(event->attr.branch_sample_type & PERF_SAMPLE_BRANCH_ANY));
+}
+
 /* The current thread's stock. With @create, it may displace the one longest unused. */
 __flatten struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account *account,
 						       const struct perf_event *event, u64 now,
@@ -165,7 +171,7 @@ __flatten struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account 
 		if (sw_branch_is_owner(&shelf->owner, event)) {
 			if (!sw_branch_renew_owner(&shelf->owner, event) ||
 			    shelf->stock.depth != sw_branch_full_depth(event))
-				sw_branch_stock_clear(&shelf->stock, sw_branch_full_depth(event));
+				clear_stock(shelf, event);
 			shelf->last_use = now;
 			return &shelf->stock;
 		}
@@ -180,7 +186,7 @@ __flatten struct sw_branch_stock *sw_branch_find_stock(struct sw_branch_account 
 		note_displacement(&account->shelves, shelf->owner.pid, event);
 	}
 	sw_branch_set_owner(&shelf->owner, event, sw_branch_code_now());
-	sw_branch_stock_clear(&shelf->stock, sw_branch_full_depth(event));
+	clear_stock(shelf, event);
 	shelf->last_use = now;
 	return &shelf->stock;
 }

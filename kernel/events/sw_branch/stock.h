@@ -60,8 +60,9 @@ struct sw_branch_aside {
  * @slots:	how many such runs fit
  * @demand:	how many to keep
  * @pace:	how many the other ticks take for each fair one, in SW_BRANCH_PARTS
- * @thinning:	one tick in so many may be fair
  * @owed:	the parts of a run that have been left over from that
+ * @burst:	how many runs a burst should gather, on average
+ * @thinning:	to that end, one tick in so many may be fair
  * @asked:	how many runs have been asked for since @since
  * @since:	@ticks when @pace was last worked out
  * @oldest:	the slot of the run that is taken next
@@ -81,8 +82,9 @@ struct sw_branch_stock {
 	unsigned int slots;
 	unsigned int demand;
 	unsigned int pace;
-	unsigned int thinning;
 	unsigned int owed;
+	unsigned int burst;
+	unsigned int thinning;
 	unsigned int asked;
 	unsigned int since;
 	unsigned int oldest;
@@ -92,7 +94,9 @@ struct sw_branch_stock {
 	u8 storage[SW_BRANCH_STOCK_SIZE] __aligned(sizeof(u64));
 };
 
-static inline void sw_branch_stock_clear(struct sw_branch_stock *stock, unsigned int depth)
+/* A @filtered run covers much code by itself. It may also be empty, and then needs a spare. */
+static inline void sw_branch_stock_clear(struct sw_branch_stock *stock, unsigned int depth,
+					 bool filtered)
 {
 	stock->missed = false;
 	stock->starved = false;
@@ -101,8 +105,9 @@ static inline void sw_branch_stock_clear(struct sw_branch_stock *stock, unsigned
 			     SW_BRANCH_STOCK_RUNS);
 	stock->demand = 0;
 	stock->pace = SW_BRANCH_STOCK_RUNS / 2 * SW_BRANCH_PARTS;
-	stock->thinning = 1;
 	stock->owed = 0;
+	stock->burst = filtered ? 1 : stock->slots / 3;
+	stock->thinning = 1;
 	stock->asked = 0;
 	stock->since = stock->ticks;
 	stock->oldest = 0;
@@ -166,16 +171,13 @@ static inline void sw_branch_stock_note_use(struct sw_branch_stock *stock)
 	stock->asked++;
 }
 
-/*
- * Expect the next ticks to be like the last. They are thinned so that a burst gathers
- * about a third of the slots.
- */
+/* Expect the next ticks to be like the last. */
 static inline void sw_branch_stock_plan(struct sw_branch_stock *stock)
 {
-	unsigned int ticks = SW_BRANCH_MAX_AGE, burst = stock->slots / 3, fair, others;
+	unsigned int ticks = SW_BRANCH_MAX_AGE, fair, others;
 
 	fair = clamp_t(int, (ticks - stock->asked) * stock->thinning, 1, ticks);
-	stock->thinning = max(burst * fair / ticks, 1U);
+	stock->thinning = max(stock->burst * fair / ticks, 1U);
 	fair /= stock->thinning;
 	others = ticks - fair;
 	stock->pace = max(SW_BRANCH_PARTS * others / fair, SW_BRANCH_PARTS / 2);
@@ -185,13 +187,13 @@ static inline void sw_branch_stock_plan(struct sw_branch_stock *stock)
 	stock->since = stock->ticks;
 }
 
-/* Count a tick. Returns false if it is not to be fair, wherever it has struck. */
-static inline bool sw_branch_stock_tick(struct sw_branch_stock *stock)
+/* Count a clock's tick @nr. Returns false if it is not to be fair, wherever it has struck. */
+static inline bool sw_branch_stock_tick(struct sw_branch_stock *stock, u32 nr)
 {
 	if (++stock->ticks - stock->since == SW_BRANCH_MAX_AGE)
 		sw_branch_stock_plan(stock);
 	/* These are evenly spread, but keep in step with no loop. */
-	return !stock->count || !reciprocal_scale(hash_32(stock->ticks, 32), stock->thinning);
+	return !stock->count || !reciprocal_scale(hash_32(nr, 32), stock->thinning);
 }
 
 /*
@@ -206,7 +208,7 @@ static inline unsigned int sw_branch_stock_quota(struct sw_branch_stock *stock)
 	stock->owed += stock->pace * (2 * stock->demand + 5 * missing) / (4 * stock->demand);
 	quota = stock->owed / SW_BRANCH_PARTS;
 	stock->owed %= SW_BRANCH_PARTS;
-	return quota;
+	return min(quota, missing);
 }
 
 /*

@@ -33,6 +33,11 @@ static bool may_be_fair(struct pt_regs *regs)
 	       arch_sw_branch_may_come_within(regs, PERF_SW_BRANCH_FAIR_DISTANCE);
 }
 
+static bool has_turn(const struct perf_event *event, struct sw_branch_stock *stock)
+{
+	return sw_branch_stock_tick(stock, sw_branch_clock(event)->jitter.ticks);
+}
+
 static void history_tick(struct perf_event *event, struct sw_branch_account *account,
 			 struct pt_regs *regs, u64 now)
 {
@@ -72,7 +77,7 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 {
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
 	struct perf_branch_stack *stack;
-	bool fair = sw_branch_stock_tick(stock) && may_be_fair(regs);
+	bool fair = has_turn(event, stock) && may_be_fair(regs);
 
 	/* A fair tick replaces its run itself. */
 	stack = fair ? sw_branch_stock_take(stock) : sw_branch_draw(stock);
@@ -90,7 +95,7 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 {
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
 	struct sw_branch_request *req = sw_branch_burst_find(event);
-	bool fair = sw_branch_stock_tick(stock) && !req && may_be_fair(regs);
+	bool fair = has_turn(event, stock) && !req && may_be_fair(regs);
 	struct perf_branch_stack *stack;
 
 	if (!fair) {
@@ -254,6 +259,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 			make_way_for_tick(req, now);
 		if (regs && !(event->hw.state & PERF_HES_STOPPED))
 			tick(event, account, regs, now);
+		clock->jitter.ticks++;
 
 		due = period + jitter(&clock->jitter, period);
 		delay = due + clock->owed;
