@@ -81,9 +81,7 @@ static int last_prologue(struct uscan *scan, u8 byte, unsigned int position, uns
 		u64 bits = uinsn_bits(scan->window + offset);
 
 		scan->budget -= 3;
-		/* Past its end, the window holds what was read before. */
-		if (!is_spill(bits) && !(offset & 1) && starts_frame(bits) &&
-		    offset + uinsn_length(scan->window + offset) <= scan->window_size)
+		if (!is_spill(bits) && !(offset & 1) && starts_frame(bits))
 			found = offset;
 	}
 	return found;
@@ -106,6 +104,8 @@ static unsigned long find_in_page(struct uscan *scan, unsigned long floor, unsig
 		scan->unfinished |= scan->budget <= limit;
 		if (scan->budget <= limit || !uscan_load_window(scan, end, size + overlap))
 			return 0;
+		/* Or what was read before could complete a pattern. */
+		memset(scan->window + scan->window_size, 0, sizeof(u64));
 		scan->budget -= size / 64;
 		found = last_prologue(scan, STORE_LAST_BYTE, 5, size);
 		found = max(found, last_prologue(scan, LDGR_SECOND_BYTE, 1, size));
