@@ -91,9 +91,12 @@ static inline int about(int mean)
 	return state % (2 * mean + 1);
 }
 
+/* Between two ticks, the pauses must vary by as much as a round takes. A few long ones do that. */
 static inline void vary_the_pace(void)
 {
-	loop(about(2));
+	int steps = about(16);
+
+	loop(steps ? steps % 4 : about(48));
 }
 
 static void batch_cpu(void)
@@ -106,6 +109,7 @@ static void batch_shape(void)
 	for (int i = 0; i < ROUNDS; i++) {
 		unrolled();
 		rolled();
+		vary_the_pace();
 	}
 }
 
