@@ -16,7 +16,7 @@ static const struct cap {
 	[NO_CALLER]	= { "no-caller",	40,	CHAINS,		200 },
 	[UNSCANNED]	= { "unscanned",	50,	SAMPLES,	2000 },
 	[SHORT]		= { "short",		2,	CHAINS,		20 },
-	[UNREAD_STACK]	= { "unread-stack",	65,	CHAINS,		50 },
+	[UNREAD_STACK]	= { "unread-stack",	40,	CHAINS,		50 },
 	[NO_STACK]	= { "no-stack",		25,	CHAINS,		20 },
 	[TRAMPOLINE]	= { "trampoline",	5,	SAMPLES,	20 },
 	[OTHER_TASK]	= { "other-task",	1,	SAMPLES,	10 },

@@ -88,11 +88,15 @@ static void judge_user_frames(const struct evidence *evidence, __u64 first)
 	}
 }
 
-void excuse_short(const struct sample *sample, unsigned long callers)
+void excuse_short(const struct evidence *evidence, unsigned long callers)
 {
+	const struct sample *sample = &evidence->sample;
+	/* Without the scanner, s390 reads only what would not fault. */
+	bool would_fault = !callers && !in_user_mode(sample);
+
 	if (stack_was_stolen_at(sample->time))
 		excuse(NO_STACK, 1);
-	else if (BLIND_AFTER_SWITCH && !callers && !in_user_mode(sample))
+	else if (would_fault && spell_since(SCAN_OFF, &evidence->opened))
 		excuse(UNREAD_STACK, 1);
 	else
 		excuse(SHORT, 1);
@@ -104,7 +108,7 @@ void count_known_chain(const struct evidence *evidence, unsigned long frames, bo
 	count(FRAMES, frames);
 	count(WHOLE, whole);
 	if (!whole && frames_of(&evidence->sample) < evidence->attr.sample_max_stack)
-		excuse_short(&evidence->sample, frames);
+		excuse_short(evidence, frames);
 }
 
 static void judge_chain(const struct evidence *evidence)

@@ -37,7 +37,7 @@ void judge_frame(const struct evidence *evidence, __u64 address, __u64 first, bo
 void judge_route_frames(const struct evidence *evidence, __u64 at, bool may_be_stale);
 
 /* For a known stack that ends too soon, after @callers */
-void excuse_short(const struct sample *sample, unsigned long callers);
+void excuse_short(const struct evidence *evidence, unsigned long callers);
 
 /* Count a call chain whose known answer it matched, to the end of that answer if @whole. */
 void count_known_chain(const struct evidence *evidence, unsigned long frames, bool whole);

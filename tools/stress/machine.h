@@ -4,7 +4,6 @@
  * Its machine_defs.h defines:
  *
  * ARCH_MEMBERS		the members that only this architecture has, each before a comma
- * BLIND_AFTER_SWITCH	whether the kernel fails to read a user stack just after a context switch
  * HAS_SCANNER		whether kernel.unwind_user_scan exists
  * KERNEL_SIZE		how far from the kernel's first symbol an address is the kernel's
  * LONGEST_STEP		the ptrace request that steps to the next branch, or else one instruction

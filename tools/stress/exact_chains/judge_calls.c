@@ -36,7 +36,7 @@ static void judge_route_calls(const struct evidence *evidence, __u64 at, __u64 i
 	count(CALLS, match.entries);
 	count(WHOLE, match.whole);
 	if (!match.whole && sample->nr_branches < evidence->attr.sample_max_stack)
-		excuse_short(sample, match.entries);
+		excuse_short(evidence, match.entries);
 }
 
 void judge_call_stack(const struct evidence *evidence)

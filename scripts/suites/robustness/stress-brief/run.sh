@@ -88,6 +88,8 @@ notices stale "a kernel address among the user's frames"
 notices no-caller "not the known frames"
 caps no-caller
 caps short
+caps short-in-kernel tasks 10000 short
+caps unread-stack
 notices trampoline "does not start at the sample's address"
 caps trampoline
 notices other-task "a sample of another task"
@@ -99,9 +101,6 @@ caps crashed garbage 0
 if [[ -e /proc/sys/kernel/unwind_user_scan ]]; then
 	caps stale
 	caps unscanned shapes 6000
-	caps unread-stack
-else
-	caps unread-stack tasks 10000 short
 fi
 
 check "a bad seed is refused" fails 2 "--seed needs a whole number, not '-1'" --seed -1 --seconds 0

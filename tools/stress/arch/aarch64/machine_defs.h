@@ -9,8 +9,6 @@ extern const struct member races_member;
 #define MAX_BREAKPOINTS	2
 #define MAX_WATCHPOINTS	2
 
-#define BLIND_AFTER_SWITCH	false
-
 #define HAS_SCANNER	false
 
 /* The image, and the vmalloc space above it */

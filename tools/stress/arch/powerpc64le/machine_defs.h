@@ -4,8 +4,6 @@
 
 #define ARCH_MEMBERS
 
-#define BLIND_AFTER_SWITCH	false
-
 #define HAS_SCANNER	false
 
 /* The linear mapping, vmalloc space and the rest */

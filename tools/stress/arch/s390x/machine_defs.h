@@ -5,8 +5,6 @@
 extern const struct member shapes_member, cpum_sf_member;
 #define ARCH_MEMBERS	&shapes_member, &cpum_sf_member,
 
-#define BLIND_AFTER_SWITCH	true
-
 #define HAS_SCANNER	true
 
 /* The functions below it are static, and may be inlined. */

@@ -9,8 +9,6 @@ extern const struct member races_member;
 #define MAX_BREAKPOINTS	0
 #define MAX_WATCHPOINTS	4
 
-#define BLIND_AFTER_SWITCH	false
-
 #define HAS_SCANNER	false
 
 /* Only the image, since any small negative number is in the kernel's half */
