@@ -92,7 +92,8 @@ void excuse_short(const struct evidence *evidence, unsigned long callers)
 {
 	const struct sample *sample = &evidence->sample;
 	/* Without the scanner, s390 reads only what would not fault. */
-	bool would_fault = !callers && !in_user_mode(sample);
+	bool would_fault = (!callers && !in_user_mode(sample)) ||
+			   stack_was_dropped_by(sample->time);
 
 	if (stack_was_stolen_at(sample->time))
 		excuse(NO_STACK, 1);

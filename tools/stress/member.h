@@ -47,8 +47,10 @@ extern const struct member tasks_member, unprivileged_member, cpus_member, fault
 	syscalls_member, forks_member, signals_member, ptrace_member, uprobes_member, unmap_member,
 	garbage_member, bursts_member, hotplug_member, sysctls_member;
 
-/* In the member "unmap": was its stack unmapped or unreadable at this time of the round? */
+/* In the member "unmap": was its stack's mapping gone, unreadable or changing at this time? */
 bool stack_was_stolen_at(unsigned long long time);
+/* Had its stack's pages been dropped from the page tables? They stay in memory. */
+bool stack_was_dropped_by(unsigned long long time);
 
 /* Give the sysctls values that hinder no member. */
 void sysctls_settle(void);

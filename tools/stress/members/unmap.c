@@ -30,8 +30,11 @@ static bool done;
 /* When the stack was out of anyone's reach in this round, by the samples' clock */
 static struct span {
 	unsigned long long from, to;
-} spans[THEFTS];
+} spans[2 * THEFTS];
 static unsigned int nr_spans;
+
+/* When the stack first lost its page table entries in this round, or 0 */
+static unsigned long long first_drop;
 
 static unsigned long long now(void)
 {
@@ -48,6 +51,16 @@ bool stack_was_stolen_at(unsigned long long time)
 			return true;
 	}
 	return false;
+}
+
+bool stack_was_dropped_by(unsigned long long time)
+{
+	return first_drop && time >= first_drop;
+}
+
+static void end_span(unsigned long long from)
+{
+	spans[nr_spans++] = (struct span){ from, now() };
 }
 
 static void wait_for_memory(int sig, siginfo_t *info, void *context)
@@ -76,13 +89,17 @@ static void make_area(void)
 	MUST(!sigaction(SIGSEGV, &action, NULL));
 }
 
+/* The code and the stack are one mapping, which cannot be looked up while either is changed. */
 static void steal(size_t offset, size_t size)
 {
 	size_t text_size = (STEALABLE_END - __executable_start) & -getpagesize();
 	enum { UNMAP, PROTECT, DROP, DROP_TEXT, NR_WAYS } way = choose_below(NR_WAYS);
+	bool is_stack = offset, takes_mapping = way == UNMAP || way == PROTECT;
 	unsigned long long from = now();
 	char *start = area + offset;
 
+	if (is_stack && !first_drop)
+		first_drop = from;
 	switch (way) {
 	case UNMAP:
 		MUST(!munmap(start, size));
@@ -96,10 +113,13 @@ static void steal(size_t offset, size_t size)
 	default:
 		MUST(!madvise((void *)__executable_start, text_size, MADV_DONTNEED));
 	}
+	if (takes_mapping)
+		end_span(from);
 	usleep(choose_below(3000));
+	if (!(takes_mapping && is_stack))
+		from = now();
 	MUST(mmap(start, size, PROT_ALL, MAP_SHARED | MAP_FIXED, file, offset) == start);
-	if (offset && (way == UNMAP || way == PROTECT))
-		spans[nr_spans++] = (struct span){ from, now() };
+	end_span(from);
 	count(OPERATIONS, 1);
 }
 
@@ -138,6 +158,7 @@ static void rob_self(void)
 	job = job_choose();
 	done = false;
 	nr_spans = 0;
+	first_drop = 0;
 	MUST(!getcontext(&away));
 	away.uc_stack = (stack_t){ .ss_sp = area + CODE_SIZE, .ss_size = AREA_SIZE - CODE_SIZE };
 	away.uc_link = &home;
