@@ -273,6 +273,20 @@ static void bursts_are_long_however_many_ticks_are_fair(struct kunit *test)
 	}
 }
 
+/* Turns that were spread by the golden ratio alone would all fall into one part of this loop. */
+static void turns_keep_in_step_with_no_loop(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
+	unsigned int turns[4] = {};
+
+	put(test, stock, 1, 1);
+	for (u32 tick = 0; tick < 4 * TICKS; tick++)
+		turns[hash_32(tick, 2)] += sw_branch_stock_tick(stock, tick);
+	/* The share of each is 500. */
+	for (int i = 0; i < 4; i++)
+		KUNIT_EXPECT_GT(test, turns[i], 400);
+}
+
 static void a_stock_is_bounded(struct kunit *test)
 {
 	static const unsigned int depths[] = { 1, 16, 17, SW_BRANCH_MAX_DEPTH };
@@ -316,6 +330,28 @@ static void an_unfinished_run_goes_on_where_it_was(struct kunit *test)
 
 	KUNIT_ASSERT_EQ(test, stock->count, 1);
 	KUNIT_EXPECT_EQ(test, sw_branch_stock_take(stock)->entries[1].from, 100);
+}
+
+static void an_unfinished_run_can_be_kept_as_it_is(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 3);
+	struct sw_branch_run *run = start(test, BR(ANY), 5);
+
+	KUNIT_ASSERT_TRUE(test, sw_branch_stock_set_aside(stock, run));
+	sw_branch_stock_keep_aside(stock);
+	KUNIT_EXPECT_EQ(test, stock->count, 0);
+
+	run = start(test, BR(ANY), 5);
+	add(run, 7, 0, PERF_BR_COND);
+	KUNIT_ASSERT_TRUE(test, sw_branch_stock_set_aside(stock, run));
+	sw_branch_stock_keep_aside(stock);
+	KUNIT_ASSERT_EQ(test, stock->count, 1);
+	KUNIT_EXPECT_EQ(test, sw_branch_stock_take(stock)->entries[0].from, 7);
+
+	/* A put takes its slot. */
+	KUNIT_ASSERT_TRUE(test, sw_branch_stock_set_aside(stock, start(test, BR(ANY), 5)));
+	put(test, stock, 1, 1);
+	KUNIT_EXPECT_EQ(test, stock->aside.depth, 0);
 }
 
 static void an_unfinished_run_needs_room(struct kunit *test)
@@ -431,8 +467,10 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(a_stock_in_steady_use_stays_fresh),
 	KUNIT_CASE(fair_ticks_share_the_gathering),
 	KUNIT_CASE(bursts_are_long_however_many_ticks_are_fair),
+	KUNIT_CASE(turns_keep_in_step_with_no_loop),
 	KUNIT_CASE(a_stock_is_bounded),
 	KUNIT_CASE(an_unfinished_run_goes_on_where_it_was),
+	KUNIT_CASE(an_unfinished_run_can_be_kept_as_it_is),
 	KUNIT_CASE(an_unfinished_run_needs_room),
 	KUNIT_CASE(a_starved_stock_always_keeps_a_run),
 	KUNIT_CASE(share_of_time),

@@ -6,6 +6,7 @@
  * request.c	follows one event's wish for branches, from the tick to the sample
  * burst.c	arms the CPU, and hands its traps to every request
  * switch.c	carries runs across a context switch
+ * migrate.c	carries a burst on to the thread's next CPU
  * shelf.c	finds a thread's stock of spare runs
  * reserve.c	keeps one more for a thread that may have no stock
  * sample.c	keeps a tick's state until its branches are there
@@ -381,6 +382,12 @@ static inline bool sw_branch_fell_due_in_work(const struct sw_branch_account *ac
 DECLARE_PER_CPU(struct hlist_head, sw_branch_clocks);
 
 void sw_branch_await_return(void);
+
+/* migrate.c */
+
+void sw_branch_leave_note(const struct sw_branch_request *req);
+bool sw_branch_has_moved(void);
+bool sw_branch_follow_note(struct perf_event *event, struct sw_branch_account *account, u64 now);
 
 /* burst.c */
 

@@ -254,6 +254,7 @@ void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip
 		stock->aside.switches = sw_branch_count_switches();
 		stock->aside.quota = req->quota;
 		stock->aside.unfair = req->unfair || req->start || req->far;
+		sw_branch_leave_note(req);
 	}
 	finish(req);
 }
@@ -266,8 +267,12 @@ bool sw_branch_request_take_up(struct perf_event *event, struct sw_branch_accoun
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, false);
 	struct sw_branch_request *req;
 
-	if (!stock || !stock->aside.depth || stock->aside.switches != sw_branch_count_switches())
+	if (!stock || !stock->aside.depth)
 		return false;
+	if (stock->aside.switches != sw_branch_count_switches()) {
+		sw_branch_stock_keep_aside(stock);
+		return false;
+	}
 	if (event->hw.state & PERF_HES_STOPPED)
 		return false;
 	req = find_free(event, account);

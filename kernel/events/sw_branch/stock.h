@@ -152,6 +152,14 @@ static inline bool sw_branch_stock_runs_low(const struct sw_branch_stock *stock)
 	       stock->thinning == 1 && 5 * stock->pace >= stock->slots * SW_BRANCH_PARTS;
 }
 
+/* The free slot has been filled. */
+static inline void sw_branch_stock_add(struct sw_branch_stock *stock, unsigned int slot)
+{
+	stock->gathered[slot] = stock->ticks;
+	stock->count++;
+	stock->aside.depth = 0;
+}
+
 static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 				       const struct perf_branch_stack *stack)
 {
@@ -161,8 +169,7 @@ static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 		return;
 
 	memcpy(sw_branch_stock_run(stock, slot), stack, SW_BRANCH_STACK_SIZE(stack->nr));
-	stock->gathered[slot] = stock->ticks;
-	stock->count++;
+	sw_branch_stock_add(stock, slot);
 }
 
 /* A tick needs a run and gathers none. */
@@ -190,10 +197,12 @@ static inline void sw_branch_stock_plan(struct sw_branch_stock *stock)
 /* Count a clock's tick @nr. Returns false if it is not to be fair, wherever it has struck. */
 static inline bool sw_branch_stock_tick(struct sw_branch_stock *stock, u32 nr)
 {
+	u32 round = nr / SW_BRANCH_MAX_AGE;
+
 	if (++stock->ticks - stock->since == SW_BRANCH_MAX_AGE)
 		sw_branch_stock_plan(stock);
-	/* These are evenly spread, but keep in step with no loop. */
-	return !stock->count || !reciprocal_scale(hash_32(nr, 32), stock->thinning);
+	/* The turns are evenly spread. Without the growing skip, a loop could keep in step. */
+	return !stock->count || !reciprocal_scale(hash_32(nr + round * round, 32), stock->thinning);
 }
 
 /*
@@ -237,6 +246,13 @@ static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_st
 	return NULL;
 }
 
+/* Drop the oldest runs for a burst that was planned for another stock, so that it is not cut. */
+static inline void sw_branch_stock_make_room(struct sw_branch_stock *stock, unsigned int runs)
+{
+	while (stock->count > 1 && stock->count + min(runs, stock->burst) > stock->demand)
+		sw_branch_stock_take(stock);
+}
+
 /* Keep an unfinished run where it would be put. Returns false if it is not wanted. */
 static inline bool sw_branch_stock_set_aside(struct sw_branch_stock *stock,
 					     struct sw_branch_run *run)
@@ -258,6 +274,16 @@ static inline void sw_branch_stock_take_up(struct sw_branch_stock *stock, struct
 {
 	sw_branch_run_start(run, stock->aside.depth, stock->aside.traps);
 	sw_branch_run_reopen(run, sw_branch_stock_run(stock, sw_branch_stock_free_slot(stock)));
+	stock->aside.depth = 0;
+}
+
+/* The thread has run elsewhere. Dropping the run would undercount the code before a sleep. */
+static inline void sw_branch_stock_keep_aside(struct sw_branch_stock *stock)
+{
+	unsigned int slot = sw_branch_stock_free_slot(stock);
+
+	if (sw_branch_stock_run(stock, slot)->nr)
+		sw_branch_stock_add(stock, slot);
 	stock->aside.depth = 0;
 }
 

@@ -28,7 +28,7 @@
 
 enum {
 	NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
-	FLOAT = 32, SLEEP = 64, POOL = 128, STAGES = 256, HEAP = 512, COPY = 1024,
+	FLOAT = 32, SLEEP = 64, POOL = 128, STAGES = 256, HEAP = 512, COPY = 1024, MOVE = 2048,
 };
 
 #define ROUNDS	64
@@ -79,6 +79,15 @@ static inline void call_library(void)
 		free(result);
 }
 
+static inline void change_cpu(void)
+{
+	static unsigned long mask = 1;
+
+	mask ^= 3;
+	if (sched_setaffinity(0, sizeof(mask), (cpu_set_t *)&mask))
+		err(1, "sched_setaffinity");
+}
+
 static OUT_OF_LINE void one_round(const char *fresh_page)
 {
 	hop(GAP);
@@ -93,6 +102,10 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 	if (OBSTACLES & POOL) {
 		sched_yield();
 		mark("yielded");
+	}
+	if (OBSTACLES & MOVE) {
+		change_cpu();
+		mark("moved");
 	}
 	if (OBSTACLES & (HEAP | COPY))
 		call_library();

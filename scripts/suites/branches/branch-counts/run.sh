@@ -9,6 +9,7 @@ for name in $(<cases); do
 	# Ticks in the kernel are no samples of a user-only event.
 	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds += 2000))
 	[[ $obstacle != sleep ]] || ((milliseconds += 3000))
+	[[ $obstacle != move ]] || ((milliseconds *= 3))
 	# The library's branches are not judged.
 	[[ $obstacle != @(heap|copy) ]] || ((milliseconds *= 3))
 	# Most of the entries are of the first stage, which is not judged.
