@@ -18,6 +18,7 @@
  * @refusals:	of bursts; while this is not 0, the structure outlives the events
  * @lock:	for adding to @accounts, which may have to wait for memory
  * @accounts:	by CPU; NULL while there is no event
+ * @notes:	of bursts whose threads may move to another CPU; NULL then too
  */
 struct sw_branch_user {
 	kuid_t uid;
@@ -25,6 +26,7 @@ struct sw_branch_user {
 	atomic_long_t refusals;
 	struct mutex lock;	/* never held with users_lock */
 	struct sw_branch_account **accounts;
+	u64 *notes;
 };
 
 static DEFINE_XARRAY(users);
@@ -78,6 +80,8 @@ void sw_branch_user_put(struct sw_branch_user *user)
 			return;
 		accounts = user->accounts;
 		user->accounts = NULL;
+		kfree(user->notes);
+		user->notes = NULL;
 		if (!atomic_long_read(&user->refusals)) {
 			xa_erase(&users, __kuid_val(user->uid));
 			kfree(user);
@@ -98,7 +102,9 @@ static bool open_accounts(struct sw_branch_user *user, const struct cpumask *cpu
 	guard(mutex)(&user->lock);
 	if (!user->accounts)
 		user->accounts = kcalloc(nr_cpu_ids, sizeof(*user->accounts), GFP_KERNEL_ACCOUNT);
-	if (!user->accounts)
+	if (!user->notes)
+		user->notes = kcalloc(SW_BRANCH_NOTES, sizeof(*user->notes), GFP_KERNEL_ACCOUNT);
+	if (!user->accounts || !user->notes)
 		return false;
 
 	for_each_cpu(cpu, cpus) {
@@ -135,6 +141,11 @@ struct sw_branch_user *sw_branch_user_get(int cpu)
 struct sw_branch_account *sw_branch_account(const struct perf_event *event)
 {
 	return READ_ONCE(sw_branch_clock(event)->user->accounts[smp_processor_id()]);
+}
+
+u64 *sw_branch_notes(const struct perf_event *event)
+{
+	return sw_branch_clock(event)->user->notes;
 }
 
 void sw_branch_count_refusal(const struct perf_event *event)

@@ -16,9 +16,9 @@
  * event.c	opens and closes events
  *
  * Except in the last three, and to allocate, interrupts are off and a CPU touches
- * only its own state. A context switch empties the burst, so its task is always
- * current. pmu::del() drops an event's request, so that event is always active on
- * this CPU and needs no reference.
+ * only its own state and migrate.c's notes. A context switch empties the burst, so
+ * its task is always current. pmu::del() drops an event's request, so that event is
+ * always active on this CPU and needs no reference.
  */
 #ifndef _SW_BRANCH_INTERNAL_H
 #define _SW_BRANCH_INTERNAL_H
@@ -267,6 +267,7 @@ static inline struct perf_branch_stack *sw_branch_draw_any(struct sw_branch_acco
 /* account.c */
 
 #define SW_BRANCH_REQUESTS	32
+#define SW_BRANCH_NOTES		512
 
 struct sw_branch_work {
 	ktime_t start, end;
@@ -358,6 +359,7 @@ static inline void sw_branch_follow_traps(struct sw_branch_clock *clock,
 struct sw_branch_user *sw_branch_user_get(int cpu);
 void sw_branch_user_put(struct sw_branch_user *user);
 struct sw_branch_account *sw_branch_account(const struct perf_event *event);
+u64 *sw_branch_notes(const struct perf_event *event);
 void sw_branch_count_refusal(const struct perf_event *event);
 unsigned long sw_branch_refusals(void);
 
@@ -385,7 +387,7 @@ void sw_branch_await_return(void);
 
 /* migrate.c */
 
-void sw_branch_leave_note(const struct sw_branch_request *req);
+void sw_branch_leave_note(const struct sw_branch_request *req, const struct sw_branch_aside *aside);
 bool sw_branch_has_moved(void);
 bool sw_branch_follow_note(struct perf_event *event, struct sw_branch_account *account, u64 now);
 

@@ -15,90 +15,99 @@
 
 #include "internal.h"
 
-#define NOTES		512
-
 /**
- * union sw_branch_note - what a context switch has left of a burst
- * @word:	all of it, which is read and written at once
- * @stamp:	a hash of the thread and the switch
- * @kind:	a hash of the event's user and filter
- * @cpu:	where the burst was
- * @room:	the branches that its run still lacks, or 0 if this is no note
- * @quota:	as in its request
+ * union sw_branch_note - what a context switch has left of a request
+ * @word:	all of it, which is read and written at once; 0 is no note
+ * @stamp:	a hash of the thread, the filter and the switch
+ * @cpu:	where the request was
+ * @traps:	how many more its run may take
+ * @room:	how many branches that run lacks
+ * @quota:	as in the request
+ * @unfair:	likewise
  */
 union sw_branch_note {
 	u64 word;
 	struct {
 		u16 stamp;
-		u16 kind;
 		u16 cpu;
+		u16 traps;
 		u8 room;
-		u8 quota;
+		u8 quota:7;
+		u8 unfair:1;
 	};
 };
 
-static u64 sw_branch_notes[NOTES];
-
-static u64 *place(void)
+static u32 key(const struct perf_event *event)
 {
-	return &sw_branch_notes[(unsigned int)current->pid % NOTES];
+	return current->pid + hash_32(event->attr.branch_sample_type, 16);
 }
 
-static u16 stamp(void)
+static u64 *place(const struct perf_event *event)
 {
-	return hash_32(current->pid, 16) + sw_branch_count_switches();
+	return sw_branch_notes(event) + key(event) % SW_BRANCH_NOTES;
 }
 
-static u16 kind_of(const struct perf_event *event)
+static u16 stamp(const struct perf_event *event)
 {
-	return hash_64((unsigned long)sw_branch_clock(event)->user +
-		       event->attr.branch_sample_type, 16);
+	return hash_32(key(event), 16) + sw_branch_count_switches();
 }
 
-/* @req has been set aside. Of several events, only the last one's note stays. */
-void sw_branch_leave_note(const struct sw_branch_request *req)
+/* @req's run has been set aside as @aside. */
+void sw_branch_leave_note(const struct sw_branch_request *req, const struct sw_branch_aside *aside)
 {
 	union sw_branch_note note = {
-		.stamp	= stamp(),
-		.kind	= kind_of(req->event),
+		.stamp	= stamp(req->event),
 		.cpu	= smp_processor_id(),
+		.traps	= aside->traps,
 		.room	= sw_branch_run_room(&req->run),
-		.quota	= req->quota,
+		.quota	= aside->quota,
+		.unfair	= aside->unfair,
 	};
 
-	WRITE_ONCE(*place(), note.word);
+	if (!sw_branch_run_is_over(&req->run))
+		WRITE_ONCE(*place(req->event), note.word);
 }
 
-/* Has the current thread just come from another CPU, and from the middle of a burst? */
+/* Has the current thread just come from another CPU, and left a note there for @event? */
+static bool read_note(const struct perf_event *event, union sw_branch_note *note)
+{
+	note->word = READ_ONCE(*place(event));
+	return note->word && note->cpu != smp_processor_id() && note->stamp == stamp(event);
+}
+
 bool sw_branch_has_moved(void)
 {
-	union sw_branch_note note = { .word = READ_ONCE(*place()) };
+	struct sw_branch_clock *clock;
+	union sw_branch_note note;
 
-	return note.room && note.cpu != smp_processor_id() && note.stamp == stamp();
+	hlist_for_each_entry(clock, this_cpu_ptr(&sw_branch_clocks), node) {
+		if (read_note(clock->event, &note))
+			return true;
+	}
+	return false;
 }
 
-/* After sw_branch_has_moved(). Returns true if @event gathers the rest of that burst. */
+/* Returns true if @event gathers the rest of a burst that began on another CPU. */
 bool sw_branch_follow_note(struct perf_event *event, struct sw_branch_account *account, u64 now)
 {
-	union sw_branch_note note = { .word = READ_ONCE(*place()) };
 	struct sw_branch_request *req;
 	struct sw_branch_stock *stock;
+	union sw_branch_note note;
 
-	if (!note.room || note.kind != kind_of(event) || !sw_branch_may_gather(event))
+	if (!read_note(event, &note) || !sw_branch_may_gather(event))
 		return false;
 	stock = sw_branch_find_stock(account, event, now, false);
-	if (!stock)
-		return false;
-	sw_branch_stock_make_room(stock, 1 + note.quota);
-	if (!sw_branch_stock_wants(stock, note.room))
+	if (!stock || !stock->demand)
 		return false;
 	req = sw_branch_request_start(event, account, SW_BRANCH_FOR_STOCK, now);
 	if (!req)
 		return false;
 
+	WRITE_ONCE(*place(event), 0);
+	sw_branch_stock_make_room(stock, 1 + note.quota);
 	sw_branch_run_start(&req->run, min_t(unsigned int, req->run.depth, note.room),
-			    req->run.traps);
+			    min_t(unsigned int, req->run.traps, note.traps));
 	req->quota = note.quota;
-	WRITE_ONCE(*place(), 0);
+	req->unfair = note.unfair;
 	return true;
 }

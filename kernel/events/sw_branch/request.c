@@ -254,7 +254,7 @@ void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip
 		stock->aside.switches = sw_branch_count_switches();
 		stock->aside.quota = req->quota;
 		stock->aside.unfair = req->unfair || req->start || req->far;
-		sw_branch_leave_note(req);
+		sw_branch_leave_note(req, &stock->aside);
 	}
 	finish(req);
 }

@@ -249,7 +249,7 @@ static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_st
 /* Drop the oldest runs for a burst that was planned for another stock, so that it is not cut. */
 static inline void sw_branch_stock_make_room(struct sw_branch_stock *stock, unsigned int runs)
 {
-	while (stock->count > 1 && stock->count + min(runs, stock->burst) > stock->demand)
+	while (stock->count && stock->count + min(runs, stock->burst) > stock->demand)
 		sw_branch_stock_take(stock);
 }
 

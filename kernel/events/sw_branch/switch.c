@@ -79,17 +79,17 @@ void __perf_sw_branch_switch_out(void)
 
 /* Returns true if @event has joined the burst. */
 static bool greet(struct perf_event *event, struct sw_branch_account *account, bool left_runs,
-		  bool moved, u64 now)
+		  u64 now)
 {
 	if (left_runs && sw_branch_request_take_up(event, account, now))
 		return true;
-	if (moved && sw_branch_follow_note(event, account, now))
+	if (sw_branch_follow_note(event, account, now))
 		return true;
 	return sw_branch_reserve_wants(account, event) &&
 	       sw_branch_request_start(event, account, SW_BRANCH_FOR_RESERVE, now);
 }
 
-static noinline void greet_all(bool left_runs, bool moved)
+static noinline void greet_all(bool left_runs)
 {
 	struct sw_branch_account *account;
 	struct sw_branch_clock *clock;
@@ -101,7 +101,7 @@ static noinline void greet_all(bool left_runs, bool moved)
 	now = local_clock();
 	hlist_for_each_entry(clock, this_cpu_ptr(&sw_branch_clocks), node) {
 		account = sw_branch_account(clock->event);
-		if (account && greet(clock->event, account, left_runs, moved, now)) {
+		if (account && greet(clock->event, account, left_runs, now)) {
 			sw_branch_follow_traps(clock, account);
 			set_thread_flag(TIF_NOTIFY_RESUME);
 			now = sw_branch_discount(account, now);
@@ -111,12 +111,10 @@ static noinline void greet_all(bool left_runs, bool moved)
 
 void __perf_sw_branch_switch_in(void)
 {
-	bool moved = sw_branch_has_moved();
-
 	if (*sleeper() == current->pid) {
 		*sleeper() = 0;
-		greet_all(true, moved);
-	} else if (moved || sw_branch_reserve_is_due()) {
-		greet_all(false, moved);
+		greet_all(true);
+	} else if (sw_branch_reserve_is_due() || sw_branch_has_moved()) {
+		greet_all(false);
 	}
 }
