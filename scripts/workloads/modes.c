@@ -150,6 +150,9 @@ static void batch_atomic(void)
 	}
 }
 
+/* About as many of loop()'s as take the time of a page fault */
+#define FAULT_STEPS	600
+
 static void batch_fault(void)
 {
 	size_t page = getpagesize(), size = 16 * page;
@@ -165,6 +168,8 @@ static void batch_fault(void)
 		after();
 		vary_the_pace();
 	}
+	/* A batch lasts for about a tick, and a fault far outlasts the short pauses. */
+	loop(about(FAULT_STEPS / 2));
 }
 
 /* Each half lasts for several ticks. */
