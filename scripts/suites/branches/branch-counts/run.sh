@@ -10,6 +10,7 @@ for name in $(<cases); do
 	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds += 2000))
 	[[ $obstacle != sleep ]] || ((milliseconds += 3000))
 	[[ $obstacle != move ]] || ((milliseconds *= 3))
+	[[ $name != move-*:u ]] || ((milliseconds += milliseconds / 2))
 	# The library's branches are not judged.
 	[[ $obstacle != @(heap|copy) ]] || ((milliseconds *= 3))
 	# Most of the entries are of the first stage, which is not judged.
