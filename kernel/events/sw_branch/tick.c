@@ -51,7 +51,8 @@ static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool
 {
 	req->start = fair ? instruction_pointer(regs) : 0;
 	req->eager = stock->count;
-	req->stocked = fair && (stock->count >= stock->demand || sw_branch_sends_signal(req->event));
+	req->stocked = fair &&
+		       (stock->count >= stock->demand || sw_branch_sends_signal(req->event));
 	req->unfair = !fair;
 	if (!fair)
 		sw_branch_request_stagger(req, stock, now);
@@ -263,7 +264,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 
 		due = period + jitter(&clock->jitter, period);
 		delay = due + clock->owed;
-		/* Allow for the runs now, within reason. The next period makes up the difference. */
+		/* Allow for the runs now, within reason. The next period makes up the rest. */
 		if (sw_branch_burst_exists())
 			delay += min_t(s64, expected_runs(event) * account->run_ns, period);
 		/* Postponed ticks are made up for only when the burst is over. */
@@ -277,7 +278,8 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	 * That must not go on for so long that the ticks cannot be made up for.
 	 */
 	now = local_clock();
-	if (in_user || (in_overhead && clock->owed > -MAX_ADVANCE * period / 2)) {
+	if (in_user ||
+	    (in_overhead && is_user_task(current) && clock->owed > -MAX_ADVANCE * period / 2)) {
 		account->left_at = now;
 		account->left_for = instruction_pointer(task_pt_regs(current));
 	}

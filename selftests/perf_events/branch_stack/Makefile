@@ -3,7 +3,7 @@ include ../lib/arch.mk
 
 ifneq ($(TEST_ARCH),)
 TEST_GEN_PROGS := judge_test open_test record_test placement_test crossing_test allowance_test
-TEST_GEN_PROGS += migration_test threads_test transparent_test hotplug_test
+TEST_GEN_PROGS += migration_test threads_test whole_cpu_test transparent_test hotplug_test
 endif
 ifneq ($(EXACT_CHAINS),)
 TEST_GEN_PROGS += call_stack_test call_chain_test
