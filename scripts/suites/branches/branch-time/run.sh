@@ -38,7 +38,6 @@ for name in $(<cases); do
 	# A plain clock has no jitter. At any one rate it can favour parts of a loop by two points.
 	for rate in {3550..4450..100}; do
 		record "$name" "plain.$rate" $((1000 / speed)) -F $((rate * speed))
-		record "$name" "g.$rate" $((1000 / speed)) -F $((rate * speed)) -g
 	done
 	# Traps may take a quarter of this time.
 	record "$name" b 5400 -b
