@@ -107,10 +107,14 @@ keep_objects() {
 
 # make_wanted OBJECTS LIST [ARG...]
 make_wanted() {
+	# Stock 6.1 declares arch_task_cache_init() in no header, so it fails W=1 in this file too.
+	local as_stock=()
+	[[ $version != 6.1 ]] ||
+		as_stock=(CFLAGS_fork.o="-Wno-missing-prototypes -Wno-missing-declarations")
 	: >"$2"
 	MAKEFILES=$HERE/kernel.mk KERNEL=$src WANTED=$1 BUILT=$2 \
 		kmake "${toolchain[@]}" --no-print-directory -k W=1 KCFLAGS="-Werror $cflags" \
-		cmd_checkdoc= "${@:3}" wanted
+		cmd_checkdoc= "${as_stock[@]}" "${@:3}" wanted
 }
 
 configure() {
