@@ -73,40 +73,61 @@ static __always_inline unsigned long block_end(const struct block *block)
 	return (unsigned long)block->end;
 }
 
+/* No more than a few pages are read, in order, and a gap follows user space. */
+static __always_inline bool open_code(u32 __user *text)
+{
+	pagefault_disable();
+	if (likely(user_read_access_begin(text, sizeof(*text))))
+		return true;
+	pagefault_enable();
+	return false;
+}
+
+static __always_inline void close_code(void)
+{
+	user_read_access_end();
+	pagefault_enable();
+}
+
 /*
  * Advance @text by less than @count instructions, to one that @mask selects or
  * whose opcode is from 16 to 19, as those of the branches and of sc are. Returns
  * it, or 0 after a fault, or else the last that was looked at. This loop is a
  * good part of every trap. No suffix of a prefixed instruction can stop it.
  */
-static __always_inline u32 skip_plain_code(u32 __user **text, unsigned long count, u32 mask)
+static __always_inline u32 skip_open_code(u32 __user **text, unsigned long count, u32 mask)
 {
 	u32 __user *at = *text - 1;
-	u32 insn = 0, tmp;
+	u32 insn, tmp;
 
-	pagefault_disable();
-	/* No more than a few pages are read, in order, and a gap follows user space. */
-	if (likely(user_read_access_begin(*text, sizeof(insn)))) {
-		asm volatile("	mtctr	%[count]\n"
-			     "1:	lwzu	%[insn],4(%[at])\n"
-			     "	srwi	%[tmp],%[insn],28\n"
-			     "	cmplwi	%[tmp],4\n"
-			     "	beq	3f\n"
-			     "	xor	%[tmp],%[insn],%[value]\n"
-			     "	and.	%[tmp],%[tmp],%[mask]\n"
-			     "	bdnzf	eq,1b\n"
-			     "	b	3f\n"
-			     "2:	li	%[insn],0\n"
-			     "	addi	%[at],%[at],4\n"
-			     "3:\n"
-			     EX_TABLE(1b, 2b)
-			     : [insn] "=&r" (insn), [tmp] "=&r" (tmp), [at] "+&b" (at)
-			     : [count] "r" (count), [mask] "r" (mask), [value] "r" (ATOMIC_VALUE)
-			     : "ctr", "cr0", "memory");
-		user_read_access_end();
-		*text = at;
-	}
-	pagefault_enable();
+	asm volatile("	mtctr	%[count]\n"
+		     "1:	lwzu	%[insn],4(%[at])\n"
+		     "	srwi	%[tmp],%[insn],28\n"
+		     "	cmplwi	%[tmp],4\n"
+		     "	beq	3f\n"
+		     "	xor	%[tmp],%[insn],%[value]\n"
+		     "	and.	%[tmp],%[tmp],%[mask]\n"
+		     "	bdnzf	eq,1b\n"
+		     "	b	3f\n"
+		     "2:	li	%[insn],0\n"
+		     "	addi	%[at],%[at],4\n"
+		     "3:\n"
+		     EX_TABLE(1b, 2b)
+		     : [insn] "=&r" (insn), [tmp] "=&r" (tmp), [at] "+&b" (at)
+		     : [count] "r" (count), [mask] "r" (mask), [value] "r" (ATOMIC_VALUE)
+		     : "ctr", "cr0", "memory");
+	*text = at;
+	return insn;
+}
+
+static __always_inline u32 skip_plain_code(u32 __user **text, unsigned long count, u32 mask)
+{
+	u32 insn;
+
+	if (!open_code(*text))
+		return 0;
+	insn = skip_open_code(text, count, mask);
+	close_code();
 	return insn;
 }
 
@@ -316,21 +337,24 @@ bool __sw_branch_quick(struct pt_regs *regs)
 {
 	struct block *block = raw_cpu_ptr(&current_block);
 	u32 __user *end = (u32 __user *)regs->nip;
+	bool done;
 	u32 insn;
 
-	/* Or the compiler saves two more registers, for the parts of this address. */
+	/* Or the compiler saves another register, for a part of this address. */
 	OPTIMIZER_HIDE_VAR(block);
-	if (unlikely(!block->simple))
+	if (unlikely(!block->simple || !open_code(end)))
 		return false;
-	insn = skip_plain_code(&end, LOOK_AHEAD_PER_TRAP, block->mask);
-	if (unlikely(!is_branch(insn) || !try_to_report(block, regs)))
-		return false;
-
-	block->start = (u32 __user *)regs->nip;
-	block->end = end;
-	block->insn = insn;
-	block->simple = insn;
-	return true;
+	insn = skip_open_code(&end, LOOK_AHEAD_PER_TRAP, block->mask);
+	done = is_branch(insn) && try_to_report(block, regs);
+	if (likely(done)) {
+		block->start = (u32 __user *)regs->nip;
+		block->end = end;
+		block->insn = insn;
+		block->simple = insn;
+	}
+	/* This may make a call, so any earlier it would have to save five registers. */
+	close_code();
+	return done;
 }
 NOKPROBE_SYMBOL(__sw_branch_quick);
 
