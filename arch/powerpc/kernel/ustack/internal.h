@@ -16,6 +16,7 @@
 
 /* The ABI's frame begins with the back chain, and lends this word to its callee. */
 #define LR_SAVE		16
+#define HEADER_SIZE	(LR_SAVE + 8)
 #define STACK_ALIGN	16
 
 #define REG_LR		32

@@ -18,11 +18,25 @@
 
 extern char vdso64_start, vdso64_end;
 
-/* An ordinary access is far cheaper, where it works. */
-bool ustack_copy(struct ustack *walk, void *to, unsigned long addr, size_t size)
+/* For the few words that a frame needs, copy_from_user_nofault() takes three times as long. */
+static __always_inline bool load(void *to, unsigned long addr, size_t size)
 {
-	if (!copy_from_user_nofault(to, (void __user *)addr, size))
-		return true;
+	void __user *from = (void __user *)addr;
+	bool done = false;
+
+	pagefault_disable();
+	if (likely(user_read_access_begin(from, size))) {
+		unsafe_copy_from_user(to, from, size, fault);
+		done = true;
+fault:
+		user_read_access_end();
+	}
+	pagefault_enable();
+	return done;
+}
+
+static noinline bool peek(struct ustack *walk, void *to, unsigned long addr, size_t size)
+{
 	if (!walk->may_fault)
 		walk->budget -= FAULT_COST;
 	if (user_peek(to, addr, size, walk->may_fault))
@@ -30,6 +44,20 @@ bool ustack_copy(struct ustack *walk, void *to, unsigned long addr, size_t size)
 	if (!walk->may_fault && !walk->absent)
 		walk->absent = user_peek_absent(addr, size);
 	return false;
+}
+
+/* An ordinary access is far cheaper, where it works. The usual sizes need no loop. */
+bool ustack_copy(struct ustack *walk, void *to, unsigned long addr, size_t size)
+{
+	bool done;
+
+	if (size == HEADER_SIZE)
+		done = load(to, addr, HEADER_SIZE);
+	else if (size == INSN_SIZE)
+		done = load(to, addr, INSN_SIZE);
+	else
+		done = !copy_from_user_nofault(to, (void __user *)addr, size);
+	return done || peek(walk, to, addr, size);
 }
 
 /* The signal frame that goes with the handler's dummy caller frame at @sp */

@@ -157,7 +157,7 @@ static bool follows_usual_call(struct ustack *walk, unsigned long ret)
 	u32 insn;
 
 	return !(ret % INSN_SIZE) && call - walk->text.start < walk->text.size - INSN_SIZE &&
-	       ustack_insn(walk, call, &insn) && is_call(insn);
+	       ustack_copy(walk, &insn, call, INSN_SIZE) && is_call(insn);
 }
 
 /**
@@ -174,7 +174,7 @@ bool ustack_follow_usual(struct ustack *walk, bool (*consume)(void *cookie, unsi
 			 void *cookie)
 {
 	struct ustack_frame *frame = &walk->frame;
-	unsigned long header[LR_SAVE / sizeof(long) + 1];
+	unsigned long header[HEADER_SIZE / sizeof(long)], checked = 0;
 
 	if (!is_usual(walk) || !ustack_word(walk, frame_sp(frame), &header[0]))
 		return true;
@@ -187,9 +187,10 @@ bool ustack_follow_usual(struct ustack *walk, bool (*consume)(void *cookie, unsi
 		    !ustack_copy(walk, header, chain, sizeof(header)))
 			break;
 		ret = header[LR_SAVE / sizeof(long)];
-		if (!follows_usual_call(walk, ret))
+		if (!ret || (ret != checked && !follows_usual_call(walk, ret)))
 			break;
 
+		checked = ret;
 		frame->ip = ret;
 		frame->reg[_R1] = chain;
 		walk->left_vdso = false;
