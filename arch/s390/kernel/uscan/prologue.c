@@ -133,7 +133,8 @@ unsigned long uscan_find_prologue(struct uscan *scan, unsigned long pc, unsigned
 		bool whole;
 
 		start = max((end - 1) & -TEXT_PAGE, floor);
-		whole = end - start == TEXT_PAGE && end != pc;
+		/* An instruction at the page's end must have been readable to its last byte. */
+		whole = end - start == TEXT_PAGE && pc - end >= sizeof(u64) - 2;
 		scan->budget -= 2 * COST_INSN;
 		if (scan->budget <= limit) {
 			scan->unfinished = true;
