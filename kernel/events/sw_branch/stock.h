@@ -172,6 +172,16 @@ static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 	sw_branch_stock_add(stock, slot);
 }
 
+/* Remove the oldest run, and return its slot. */
+static inline unsigned int sw_branch_stock_pop(struct sw_branch_stock *stock)
+{
+	unsigned int slot = stock->oldest;
+
+	stock->oldest = slot + 1 == stock->slots ? 0 : slot + 1;
+	stock->count--;
+	return slot;
+}
+
 /* A tick needs a run and gathers none. */
 static inline void sw_branch_stock_note_use(struct sw_branch_stock *stock)
 {
@@ -232,10 +242,8 @@ static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_st
 		stock->missed = true;
 	}
 	while (stock->count) {
-		unsigned int slot = stock->oldest;
+		unsigned int slot = sw_branch_stock_pop(stock);
 
-		stock->oldest = slot + 1 == stock->slots ? 0 : slot + 1;
-		stock->count--;
 		if (stock->ticks - stock->gathered[slot] <= SW_BRANCH_MAX_AGE) {
 			if (stock->starved && !stock->count)
 				sw_branch_stock_raise_demand(stock);
@@ -246,11 +254,14 @@ static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_st
 	return NULL;
 }
 
-/* Drop the oldest runs for a burst that was planned for another stock, so that it is not cut. */
+/*
+ * Drop the oldest runs for a burst that was planned for another stock, so that it
+ * is not cut. One stays, for a tick that comes before the thread is in user space.
+ */
 static inline void sw_branch_stock_make_room(struct sw_branch_stock *stock, unsigned int runs)
 {
-	while (stock->count && stock->count + min(runs, stock->burst) > stock->demand)
-		sw_branch_stock_take(stock);
+	while (stock->count > 1 && stock->count + min(runs, stock->burst) > stock->demand)
+		sw_branch_stock_pop(stock);
 }
 
 /* Keep an unfinished run where it would be put. Returns false if it is not wanted. */
