@@ -163,17 +163,19 @@ static bool needs_stock(const struct sw_branch_request *req)
 /* Hand over the run as it is. The request ends, unless it may @go_on and has more to do. */
 void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now)
 {
-	bool same_code = !sw_branch_code_changed(req->code);
 	struct perf_event *event = req->event;
 	struct sw_branch_stock *stock = NULL;
 	struct perf_branch_stack *stack;
 
 	if (req->purpose != SW_BRANCH_FOR_RESERVE && sw_branch_run_is_over(&req->run))
 		req->account->run_ns = req->run_ns;
-	if (unlikely(!same_code))
-		sw_branch_run_discard(&req->run);
-	else if (needs_stock(req))
+	if (needs_stock(req))
 		stock = sw_branch_find_stock(req->account, event, now, false);
+	/* Only now, or the stock could have moved on to newer code than the run's. */
+	if (sw_branch_code_changed(req->code)) {
+		sw_branch_run_discard(&req->run);
+		stock = NULL;
+	}
 	stack = sw_branch_run_close(&req->run);
 	req->start = 0;
 	req->far = false;
@@ -239,14 +241,16 @@ static bool release_early(struct sw_branch_request *req, struct sw_branch_stock 
 /* End the request at a context switch. Its run can go on if the thread does so at @ip. */
 void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip, u64 now)
 {
-	struct sw_branch_stock *stock;
+	struct sw_branch_stock *stock = NULL;
 
-	if (req->purpose == SW_BRANCH_FOR_RESERVE || sw_branch_code_changed(req->code)) {
+	if (req->purpose != SW_BRANCH_FOR_RESERVE)
+		stock = sw_branch_find_stock(req->account, req->event, now, true);
+	/* In this order, as in sw_branch_request_deliver() */
+	if (!stock || sw_branch_code_changed(req->code)) {
 		sw_branch_request_deliver(req, false, now);
 		return;
 	}
 
-	stock = sw_branch_find_stock(req->account, req->event, now, true);
 	if ((req->purpose != SW_BRANCH_FOR_HELD || release_early(req, stock, now)) &&
 	    sw_branch_stock_set_aside(stock, &req->run)) {
 		stock->aside.ip = ip;
