@@ -45,6 +45,9 @@ void perf_sw_branch_event_del(struct perf_event *event)
 	struct sw_branch_account *account;
 	struct sw_branch_request *req;
 
+	/* Throttling leaves the timer queued, and it must not fire once the event has moved on. */
+	if (has_branch_stack(event) && (event->hw.state & PERF_HES_STOPPED))
+		hrtimer_try_to_cancel(&event->hw.hrtimer);
 	if (!clock)
 		return;
 	hlist_del(&clock->node);

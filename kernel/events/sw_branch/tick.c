@@ -323,13 +323,6 @@ enum hrtimer_restart perf_sw_branch_timer(struct perf_event *event, struct pt_re
 {
 	u64 delay = sw_branch_period(event), missed;
 
-	/*
-	 * Throttling leaves the timer queued, so it can fire here after the event
-	 * has moved to another CPU, whose pmu::del() would not find the request.
-	 */
-	if (READ_ONCE(event->oncpu) != smp_processor_id())
-		return HRTIMER_NORESTART;
-
 	if (SW_BRANCH_HAS_CALLS && branch_sample_call_stack(event)) {
 		if (regs)
 			sw_branch_sample_calls(event, regs);
