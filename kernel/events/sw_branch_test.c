@@ -364,6 +364,20 @@ static void an_unfinished_run_needs_room(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, stock->aside.depth, 0);
 }
 
+static void making_room_leaves_the_newest_run(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
+
+	for (int i = 1; i <= 4; i++)
+		put(test, stock, 1, i);
+	sw_branch_stock_make_room(stock, 1);
+	KUNIT_EXPECT_EQ(test, stock->count, 3);
+	sw_branch_stock_make_room(stock, SW_BRANCH_STOCK_RUNS);
+	KUNIT_EXPECT_EQ(test, stock->demand, 4);
+	expect_run_from(test, stock, 4);
+	KUNIT_EXPECT_EQ(test, stock->count, 0);
+}
+
 static void a_starved_stock_always_keeps_a_run(struct kunit *test)
 {
 	struct sw_branch_stock *stock = stock_after_misses(test, 16, 1);
@@ -472,6 +486,7 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(an_unfinished_run_goes_on_where_it_was),
 	KUNIT_CASE(an_unfinished_run_can_be_kept_as_it_is),
 	KUNIT_CASE(an_unfinished_run_needs_room),
+	KUNIT_CASE(making_room_leaves_the_newest_run),
 	KUNIT_CASE(a_starved_stock_always_keeps_a_run),
 	KUNIT_CASE(share_of_time),
 	KUNIT_CASE(runs_shrink_before_any_is_refused),
