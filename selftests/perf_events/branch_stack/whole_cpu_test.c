@@ -58,8 +58,8 @@ TEST_F(whole_cpu, gives_the_idle_task_no_branches)
 		}
 	}
 	TH_LOG("%lu samples of the idle task, and %lu of this one with branches", idle, own);
-	EXPECT_LT(0, idle);
-	EXPECT_LT(0, own);
+	EXPECT_LE(SAMPLES, idle);
+	EXPECT_LE(SAMPLES, own);
 }
 
 TEST_HARNESS_MAIN
