@@ -246,6 +246,6 @@ bool ustack_call_before(unsigned long ret, u32 *insn)
 {
 	unsigned long call = ret - INSN_SIZE;
 
-	return (!copy_from_user_nofault(insn, (void __user *)call, sizeof(*insn)) ||
-		user_peek(insn, call, sizeof(*insn), false)) && is_call(*insn);
+	return (load(insn, call, INSN_SIZE) || user_peek(insn, call, INSN_SIZE, false)) &&
+	       is_call(*insn);
 }
