@@ -220,6 +220,8 @@ static void start_new_runs(struct sw_branch_burst *burst, u64 now)
 	burst->paused_ip = instruction_pointer(task_pt_regs(current));
 	for_each_request(req, next, burst) {
 		req->start = 0;
+		/* Like an unfair tick, a signal starts every run after it at the same place. */
+		req->unfair = true;
 		if (req->purpose == SW_BRANCH_FOR_HISTORY)
 			sw_branch_run_discard(&req->run);
 		if (!sw_branch_run_is_empty(&req->run) || !req->run.traps)
