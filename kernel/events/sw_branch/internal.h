@@ -125,7 +125,7 @@ enum sw_branch_purpose {
  * @eager:	the stock could take over, so that branch must be judged at once
  * @stocked:	that tick has found that no run is to be gathered for the stock
  * @far:	the branch has shown that the tick was unfair, and nothing has been done about it
- * @unfair:	the burst began at an unfair tick, and its runs have yet to be staggered
+ * @unfair:	the burst began at an unfair tick or was diverted, and has yet to be staggered
  * @quota:	how many more spare runs it may gather, unless the stock is nearly empty
  * @code:	sw_branch_code_now() at the tick
  * @share:	of a full run that the allowance has granted for this one
@@ -316,6 +316,7 @@ struct sw_branch_jitter {
  * @event:	that event
  * @node:	on its CPU's list, while it is active
  * @user:	who opened it, or its parent
+ * @rank:	how many of that user's clocks came onto the CPU just before it
  * @off_time:	how long it had been disabled when it last came onto a CPU
  * @restarts:	in a parent, changes once any of the family has been disabled and enabled;
  *		a context switch may hand a thread any of them
@@ -331,6 +332,7 @@ struct sw_branch_clock {
 	struct perf_event *event;
 	struct hlist_node node;
 	struct sw_branch_user *user;
+	unsigned int rank;
 	u64 off_time;
 	atomic_t restarts;
 	s64 owed;

@@ -7,8 +7,9 @@
  *
  * The branches stay with the CPU and the event that gathered them. Only a note of
  * how many more were wanted travels. The thread's event on the next CPU is often a
- * different one, so any of the same user and filter may act on it. A note that is
- * lost or mistaken changes when a burst starts, and never what a run holds.
+ * different one, and is known by its user, its filter and its rank: tools open their
+ * events in the same order on every CPU. A note that is lost or mistaken changes
+ * when a burst starts, and never what a run holds.
  */
 
 #include <linux/hash.h>
@@ -18,7 +19,7 @@
 /**
  * union sw_branch_note - what a context switch has left of a request
  * @word:	all of it, which is read and written at once; 0 is no note
- * @stamp:	a hash of the thread, the filter and the switch
+ * @stamp:	a hash of the thread, the filter, the rank and the switch
  * @cpu:	where the request was
  * @traps:	how many more its run may take
  * @room:	how many branches that run lacks
@@ -37,9 +38,13 @@ union sw_branch_note {
 	};
 };
 
+/* The numbers of threads are mostly consecutive. */
+#define RANK_SPACING	197
+
 static u32 key(const struct perf_event *event)
 {
-	return current->pid + hash_32(event->attr.branch_sample_type, 16);
+	return current->pid + sw_branch_clock(event)->rank * RANK_SPACING +
+	       hash_32(event->attr.branch_sample_type, 16);
 }
 
 static u64 *place(const struct perf_event *event)

@@ -28,11 +28,14 @@ static pid_t *sleeper(void)
 void perf_sw_branch_event_add(struct perf_event *event)
 {
 	u64 off_time = event->tstamp - event->total_time_enabled;
-	struct sw_branch_clock *clock = sw_branch_clock(event);
+	struct sw_branch_clock *clock = sw_branch_clock(event), *last;
+	struct hlist_head *clocks = this_cpu_ptr(&sw_branch_clocks);
 
 	if (!clock)
 		return;
-	hlist_add_head(&clock->node, this_cpu_ptr(&sw_branch_clocks));
+	last = hlist_entry_safe(clocks->first, struct sw_branch_clock, node);
+	clock->rank = last && last->user == clock->user ? last->rank + 1 : 0;
+	hlist_add_head(&clock->node, clocks);
 	if (clock->off_time != off_time) {
 		clock->off_time = off_time;
 		atomic_inc(&sw_branch_clock(event->parent ?: event)->restarts);

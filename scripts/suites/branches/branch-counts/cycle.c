@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -29,6 +30,8 @@
 enum {
 	NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
 	FLOAT = 32, SLEEP = 64, POOL = 128, STAGES = 256, HEAP = 512, COPY = 1024, MOVE = 2048,
+	SIGNAL = 4096,
+	TWINS = MOVE,	/* which run.sh records with two events at once */
 };
 
 #define ROUNDS	64
@@ -107,6 +110,8 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 		change_cpu();
 		mark("moved");
 	}
+	if (OBSTACLES & SIGNAL)
+		raise(SIGUSR1);
 	if (OBSTACLES & (HEAP | COPY))
 		call_library();
 	hop(GAP);
@@ -186,6 +191,10 @@ static void *repeat_until(void *end)
 	return NULL;
 }
 
+static void handler(int number __attribute__((__unused__)))
+{
+}
+
 int main(int argc, char **argv)
 {
 	static uint64_t end;
@@ -193,6 +202,7 @@ int main(int argc, char **argv)
 
 	if (argc != 2)
 		errx(2, "usage: cycle MILLISECONDS");
+	signal(SIGUSR1, handler);
 	end = now_ms() + atoi(argv[1]);
 	for (int i = 1; i < THREADS; i++) {
 		errno = pthread_create(&thread, NULL, repeat_until, &end);

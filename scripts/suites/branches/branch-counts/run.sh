@@ -9,15 +9,18 @@ for name in $(<cases); do
 	# Ticks in the kernel are no samples of a user-only event.
 	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds += 2000))
 	[[ $obstacle != sleep ]] || ((milliseconds += 3000))
-	[[ $obstacle != move ]] || ((milliseconds *= 3))
+	[[ $obstacle != @(move|twins) ]] || ((milliseconds *= 3))
 	[[ $name != move-*:u ]] || ((milliseconds += milliseconds / 2))
 	# The library's branches are not judged.
-	[[ $obstacle != @(heap|copy) ]] || ((milliseconds *= 3))
+	[[ $obstacle != @(heap|copy|signal) ]] || ((milliseconds *= 3))
 	# Most of the entries are of the first stage, which is not judged.
 	[[ $obstacle != stages ]] || ((milliseconds *= 12))
 	# Each thread's first few samples come before it has learnt to keep runs in stock.
 	[[ $obstacle != pool ]] || ((milliseconds *= 8))
 	# Among the threads of a pool, perf needs priority to keep up with its buffer.
-	perf record -q -B --realtime 1 -e "$event" -b -o "/lab/out/$name.data" -- \
+	record=(perf record -q -B --realtime 1 -e "$event" -b -o)
+	twin=()
+	[[ $obstacle != twins ]] || twin=("${record[@]}" twin.data --)
+	"${twin[@]}" "${record[@]}" "/lab/out/$name.data" -- \
 		"./$obstacle-$branches" $((milliseconds / $(<haste)))
 done

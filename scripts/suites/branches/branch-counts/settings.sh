@@ -20,5 +20,6 @@ prepare() {
 	# At 1 ns an instruction, even a plain clock gets only a few samples a second from these.
 	((${icount_shift:-3})) || sleeps=()
 	build_cases "$1" {none,syscall,fault,add,swap,straight,all,float}-{8,24,64,200}-cpu-clock{,:u} \
-		{heap,copy}-{24,64}-cpu-clock:u "${sleeps[@]}" pool-{24,64}-cpu-clock stages-24-cpu-clock
+		{heap,copy}-{24,64}-cpu-clock:u "${sleeps[@]}" pool-{24,64}-cpu-clock \
+		signal-64-cpu-clock stages-24-cpu-clock
 }

@@ -8,5 +8,5 @@ options+=(--cpus 2)
 
 prepare() {
 	cp "$SUITE"/../branch-counts/{cycle.c,run.sh,judge.sh} "$1"
-	build_cases "$1" move-24-cpu-clock move-200-cpu-clock{,:u}
+	build_cases "$1" move-24-cpu-clock move-200-cpu-clock{,:u} twins-200-cpu-clock
 }
