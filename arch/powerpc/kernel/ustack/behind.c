@@ -31,9 +31,10 @@
  * @saves_first: it comes before the frame is made, and so on every path
  * @sets_lr:	there is an mtlr
  * @at_start:	there is no frame where the search ended
+ * @at_entry:	that is where the registers say that the function was entered
  */
 struct history {
-	bool crossed, frames, after_call, pushed, sure, at_start;
+	bool crossed, frames, after_call, pushed, sure, at_start, at_entry;
 	bool lost_lr, reads_lr, saves_first, sets_lr;
 };
 
@@ -153,6 +154,7 @@ static struct history read_history(struct ustack *walk, unsigned long entry)
 			return h;
 	}
 	h.at_start = true;
+	h.at_entry = true;
 	return h;
 }
 
@@ -176,11 +178,17 @@ static bool leave_unsaved(struct ustack *walk, struct ustack_frame *frame)
 }
 
 /* For a function whose start is known, and which LR has not been seen to point into */
-static bool lr_is_live(struct ustack *walk, unsigned long lr, unsigned long ip)
+static bool lr_is_live(struct ustack *walk, const struct history *h, unsigned long lr,
+		       unsigned long ip)
 {
 	const unsigned long reach = MAX_INSNS * INSN_SIZE;
 
-	return lr < ip + reach || ip - ustack_call_target(walk, lr) < reach;
+	if (!h->reads_lr)
+		return lr < ip + reach || ip - ustack_call_target(walk, lr) < reach;
+	/* It saves LR on some paths. A call from its cold part leaves LR outside it, yet stale. */
+	return !h->saves_first &&
+	       (h->at_entry ||
+		(ustack_is_compiled(walk, ip) && lr - walk->text.start >= walk->text.size));
 }
 
 /**
@@ -213,8 +221,7 @@ enum behind ustack_read_behind(struct ustack *walk, struct ustack_frame *caller)
 		return BEHIND_CALLER;
 	if (has_saved && h.sure && h.after_call && h.saves_first)
 		return BEHIND_CALLER;
-	/* A call from the function's cold part leaves LR outside it, and yet stale. */
-	if (h.at_start && h.sure && !h.reads_lr && !is_stale && lr_is_live(walk, lr, ip)) {
+	if (h.at_start && h.sure && !is_stale && lr_is_live(walk, &h, lr, ip)) {
 		*caller = walk->frame;
 		return leave_unsaved(walk, caller) ? BEHIND_CALLER : BEHIND_NOTHING;
 	}

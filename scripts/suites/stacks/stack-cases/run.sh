@@ -126,6 +126,7 @@ s390x_tests() {
 ktap_print_header
 plain chain cold-part
 judge "cold-part, with a buffer" cases/cold-part.c ./cold-part-buffer
+plain chain checked-interpreter
 plain chain cold-handler
 judge "cold-handler, saving late" cases/cold-handler.c ./cold-handler-late
 for mode in goto switch spin; do

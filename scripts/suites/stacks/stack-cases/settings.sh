@@ -35,6 +35,7 @@ compile_cases() {
 		threaded-interpreter threads-switch uretprobes variable-frame; do
 		program "$name" "$name.c"
 	done
+	program checked-interpreter checked-interpreter.c -O1
 	program cold-handler cold-handler.c -freorder-blocks-and-partition
 	program cold-handler-late cold-handler.c -freorder-blocks-and-partition -DLATE_SAVE
 	program cold-part cold-part.c -freorder-blocks-and-partition
