@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * stale v8|budget|preempted: walks a made-up stack whose stale words would confirm a false
- * frame. Prints the frames, and fails unless they are the true ones.
+ * stale v8|budget|preempted|recovered: walks a made-up stack whose stale words would confirm a
+ * false frame. Prints the frames, and fails unless they are the true ones.
  */
 #include <endian.h>
 #include <stdio.h>
@@ -203,6 +203,36 @@ static bool preempted(void)
 	return right;
 }
 
+/* After a panic, Go loads a function's stack, and only much later branches into that function. */
+static bool recovered(void)
+{
+	struct uscan_frame frame = { .sp = STACK, .interrupted = true };
+	struct uscan_mappings mappings = {};
+	struct uscan scan;
+
+	kind = USER_TEXT_FILE;
+	here = 0x1000;
+	store(0, EMIT(BASR));
+	gprs[6] = EMIT("\x07\x00\x07\x07\xb9\x04\x00\x23");	/* padding; lgr %r2,%r3 */
+	EMIT("\xe3\xe0\xf0\x00\x00\x04");	/* lg %r14,0(%r15) */
+	EMIT("\xa7\xfb\x00\x30\x07\xfe");	/* aghi %r15,48; br %r14 */
+
+	here = 0x2000;
+	EMIT("\xe3\xf0\x50\x00\x00\x04");	/* lg %r15,0(%r5) */
+	for (int i = 0; i < 8; i++)
+		EMIT("\xe5\x48\x50\x00\x00\x00");	/* mvghi 0(%r5),0 */
+	frame.ip = EMIT("\xe3\x60\x50\x08\x00\x04");	/* lg %r6,8(%r5) */
+	EMIT("\x07\xf6");			/* br %r6 */
+
+	gprs[14] = 0;
+	gprs[15] = STACK;
+	uscan_init(&scan, &mappings, FULL_BUDGET);
+	if (!uscan_step(&scan, &frame))
+		return true;
+	printf("its caller is %#lx\n", frame.ip);
+	return false;
+}
+
 int main(int argc, char **argv)
 {
 	if (argc == 2 && !strcmp(argv[1], "v8"))
@@ -211,6 +241,8 @@ int main(int argc, char **argv)
 		return !budget();
 	if (argc == 2 && !strcmp(argv[1], "preempted"))
 		return !preempted();
-	fprintf(stderr, "usage: stale v8|budget|preempted\n");
+	if (argc == 2 && !strcmp(argv[1], "recovered"))
+		return !recovered();
+	fprintf(stderr, "usage: stale v8|budget|preempted|recovered\n");
 	return 2;
 }

@@ -204,21 +204,23 @@ static bool is_call_by_branch(struct search *s, const struct uscan_path *path)
 	       site.from == path->pc - 2;
 }
 
-/* The real target leads on whether it is a label or a function, unless longjmp() returns to it. */
+/* The real target leads on whether it is a label or a function, unless the stack has changed. */
 static enum outcome follow_real_target(struct search *s, struct uscan_path *path,
 				       unsigned long pc, unsigned long target)
 {
 	struct uscan_lead_in lead;
 	struct call_site call;
+	bool follows_call;
 
 	s->clues->last = target;
 	s->dirty_before = path->dirty;
-	if (uscan_call_before(s->scan, target, &call) != USCAN_NO_CALL) {
-		/* A label can follow a call too. Look further back for a change of stack. */
-		uscan_read_lead_in(s->scan, pc, &lead);
-		s->clues->never_returns |= lead.computed & GPR(GPR_SP);
+	follows_call = uscan_call_before(s->scan, target, &call) != USCAN_NO_CALL;
+	uscan_read_lead_in(s->scan, pc, &lead);
+	/* longjmp() goes to a return address, and Go's recovery from a panic to a label. */
+	if (lead.computed & GPR(GPR_SP) && (follows_call || lead.stage == USCAN_POPPED))
+		s->clues->never_returns = true;
+	if (follows_call || s->clues->never_returns)
 		return DEAD_END;
-	}
 	path->pc = target;
 	return uscan_enter_text(s->scan, target) ? GO_ON : DEAD_END;
 }

@@ -63,5 +63,6 @@ check "a truncated file is refused" fails 2 truncated short
 check "a stale link does not make V8's frames HotSpot's" ./stale v8
 check "a scan that is cut short leaves no false rule" ./stale budget
 check "the end of Go's preemption is no tail call" ./stale preempted
+check "nor is Go's recovery from a panic" ./stale recovered
 check "fuzzing" fuzz
 ktap_done
