@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034 # the lab reads the settings
-# The s390 code scanner against .eh_frame, in about 300 of Debian's binaries.
+# The s390 code scanner against .eh_frame, in over 350 of Debian's binaries.
 # SCAN_DEBIAN_LISTS=studied leaves the held-out ones unseen.
 
 arches=(host)
