@@ -49,7 +49,8 @@ void perf_sw_branch_event_del(struct perf_event *event)
 	struct sw_branch_request *req;
 
 	/* Throttling leaves the timer queued, and it must not fire once the event has moved on. */
-	if (has_branch_stack(event) && (event->hw.state & PERF_HES_STOPPED))
+	if ((event->hw.state & PERF_HES_STOPPED) && has_branch_stack(event) &&
+	    is_sampling_event(event))
 		hrtimer_try_to_cancel(&event->hw.hrtimer);
 	if (!clock)
 		return;

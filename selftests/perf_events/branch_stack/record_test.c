@@ -347,6 +347,29 @@ TEST_F(record, throttling_keeps_the_count)
 	EXPECT_LE(samples * self->attr.sample_period / 2, time);
 }
 
+/* Throttling stops the whole group, and a member that only counts has no timer. */
+TEST_F(record, a_throttled_group_can_sleep)
+{
+	struct perf_event_header *record;
+	struct perf_event_attr counter;
+	unsigned long throttles = 0;
+	double end = seconds() + 20;
+
+	ASSERT_EQ(0, sysctl_set(MAX_RATE, 1));
+	self->attr.sample_period = 200000;
+	OPEN(0, -1);
+	counter = self->attr;
+	counter.sample_period = 0;
+	ASSERT_LE(0, event_open(&counter, 0, -1, self->sampler.fd));
+	while (throttles < 50 && seconds() < end) {
+		known_loop(20000);
+		usleep(100);
+		while ((record = sampler_next_record(&self->sampler)))
+			throttles += record->type == PERF_RECORD_THROTTLE;
+	}
+	EXPECT_LE(50, throttles);
+}
+
 static unsigned int traps, stepping_frames;
 
 static void note_trap(int sig, siginfo_t *info, void *context)
