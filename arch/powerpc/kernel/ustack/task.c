@@ -18,7 +18,7 @@
 
 extern char vdso64_start, vdso64_end;
 
-/* For the few words that a frame needs, copy_from_user_nofault() takes three times as long. */
+/* For the few words that a frame needs, copy_from_user_nofault() is mostly set-up. */
 static __always_inline bool load(void *to, unsigned long addr, size_t size)
 {
 	void __user *from = (void __user *)addr;
