@@ -26,7 +26,10 @@ static __always_inline bool load(void *to, unsigned long addr, size_t size)
 
 	pagefault_disable();
 	if (likely(user_read_access_begin(from, size))) {
-		unsafe_copy_from_user(to, from, size, fault);
+		if (size == INSN_SIZE)
+			unsafe_get_user(*(u32 *)to, (u32 __user *)from, fault);
+		else
+			unsafe_copy_from_user(to, from, size, fault);
 		done = true;
 fault:
 		user_read_access_end();
