@@ -378,6 +378,53 @@ static void making_room_leaves_the_newest_run(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, stock->count, 0);
 }
 
+static void used_runs_are_used_again_equally_often(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
+	unsigned int uses[3] = {};
+	struct perf_branch_stack *stack;
+
+	/* Each run has three ticks to itself, and the older ones are still there. */
+	for (int i = 0; i < ARRAY_SIZE(uses); i++) {
+		put(test, stock, 1, i);
+		expect_run_from(test, stock, i);
+		for (int j = 0; j < 2; j++) {
+			stack = sw_branch_stock_reuse(stock);
+			KUNIT_ASSERT_NOT_NULL(test, stack);
+			uses[stack->entries[0].from]++;
+		}
+	}
+	for (int i = 0; i < ARRAY_SIZE(uses); i++)
+		KUNIT_EXPECT_EQ(test, uses[i], 2);
+}
+
+static void only_a_recent_finished_run_is_used_again(struct kunit *test)
+{
+	struct sw_branch_stock *stock = stock_after_misses(test, 16, 4);
+	struct sw_branch_run *run = start(test, BR(ANY), 1);
+
+	KUNIT_EXPECT_NULL(test, sw_branch_stock_reuse(stock));
+	add(run, 1, 0, PERF_BR_COND);
+	sw_branch_stock_remember(stock, sw_branch_run_close(run));
+	KUNIT_EXPECT_EQ(test, stock->count, 0);
+	stock->ticks += SW_BRANCH_MAX_AGE;
+	KUNIT_EXPECT_NOT_NULL(test, sw_branch_stock_reuse(stock));
+	stock->ticks++;
+	KUNIT_EXPECT_NULL(test, sw_branch_stock_reuse(stock));
+
+	/* An unfinished run takes the place of the oldest. */
+	for (int i = 0; i < stock->slots; i++) {
+		put(test, stock, 1, 1);
+		expect_run_from(test, stock, 1);
+	}
+	KUNIT_ASSERT_TRUE(test, sw_branch_stock_set_aside(stock, start(test, BR(ANY), 5)));
+	for (int i = 0; i < stock->slots; i++)
+		KUNIT_EXPECT_EQ(test, sw_branch_stock_reuse(stock)->nr, 1);
+
+	sw_branch_stock_clear(stock, 16, false);
+	KUNIT_EXPECT_NULL(test, sw_branch_stock_reuse(stock));
+}
+
 static void a_starved_stock_always_keeps_a_run(struct kunit *test)
 {
 	struct sw_branch_stock *stock = stock_after_misses(test, 16, 1);
@@ -487,6 +534,8 @@ static struct kunit_case sw_branch_cases[] = {
 	KUNIT_CASE(an_unfinished_run_can_be_kept_as_it_is),
 	KUNIT_CASE(an_unfinished_run_needs_room),
 	KUNIT_CASE(making_room_leaves_the_newest_run),
+	KUNIT_CASE(used_runs_are_used_again_equally_often),
+	KUNIT_CASE(only_a_recent_finished_run_is_used_again),
 	KUNIT_CASE(a_starved_stock_always_keeps_a_run),
 	KUNIT_CASE(share_of_time),
 	KUNIT_CASE(runs_shrink_before_any_is_refused),

@@ -74,6 +74,12 @@ static inline bool sw_branch_may_gather(const struct perf_event *event)
 	       !sw_branch_sends_signal(event);
 }
 
+/* Threads and events have mostly consecutive numbers. This keeps them apart in a table. */
+static inline unsigned int sw_branch_spread(unsigned int event_nr)
+{
+	return current->pid + event_nr * 197;
+}
+
 static inline unsigned long sw_branch_count_switches(void)
 {
 	return current->nvcsw + current->nivcsw;
@@ -160,6 +166,7 @@ void sw_branch_request_stagger(struct sw_branch_request *req, const struct sw_br
 			       u64 now);
 void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now);
 void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now);
+void sw_branch_request_give_way(struct sw_branch_request *req, u64 now);
 void sw_branch_request_drop(struct sw_branch_request *req);
 void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip, u64 now);
 bool sw_branch_request_take_up(struct perf_event *event, struct sw_branch_account *account,
@@ -219,6 +226,13 @@ static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *s
 		return NULL;
 	sw_branch_stock_note_use(stock);
 	return sw_branch_stock_take(stock);
+}
+
+/* For a sample with @regs that finds no new run. A tick in user space need not repeat one. */
+static inline struct perf_branch_stack *sw_branch_draw_again(struct sw_branch_stock *stock,
+							     struct pt_regs *regs)
+{
+	return stock && !user_mode(regs) ? sw_branch_stock_reuse(stock) : NULL;
 }
 
 /* reserve.c */

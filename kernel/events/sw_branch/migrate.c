@@ -38,12 +38,9 @@ union sw_branch_note {
 	};
 };
 
-/* The numbers of threads are mostly consecutive. */
-#define RANK_SPACING	197
-
 static u32 key(const struct perf_event *event)
 {
-	return current->pid + sw_branch_clock(event)->rank * RANK_SPACING +
+	return sw_branch_spread(sw_branch_clock(event)->rank) +
 	       hash_32(event->attr.branch_sample_type, 16);
 }
 

@@ -187,7 +187,10 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 	switch (req->purpose) {
 	case SW_BRANCH_FOR_HELD:
 		if (!stack->nr)
-			stack = sw_branch_draw_any(req->account, event, stock) ?: stack;
+			stack = sw_branch_draw_any(req->account, event, stock) ?:
+				sw_branch_draw_again(stock, &req->held.regs) ?: stack;
+		else if (stock && !user_mode(&req->held.regs))
+			sw_branch_stock_remember(stock, stack);
 		sw_branch_release(&req->held, event, stack, true);
 		break;
 	case SW_BRANCH_FOR_HISTORY:
@@ -204,6 +207,32 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 
 	if (!go_on || (event->hw.state & PERF_HES_STOPPED) || !start_spare_run(req, stock, now))
 		finish(req);
+}
+
+/*
+ * The next tick has come, and no sample waits beyond that. If the last was in a long
+ * system call, ending the run here would never show the code around that call. So the
+ * sample repeats an earlier run, and this one goes on for the stock.
+ */
+void sw_branch_request_give_way(struct sw_branch_request *req, u64 now)
+{
+	struct perf_branch_stack *stack = NULL;
+
+	if (req->purpose == SW_BRANCH_FOR_HELD) {
+		struct sw_branch_stock *stock;
+
+		stock = sw_branch_find_stock(req->account, req->event, now, false);
+		if (!sw_branch_code_changed(req->code) && !sw_branch_sends_signal(req->event))
+			stack = sw_branch_draw_again(stock, &req->held.regs);
+	}
+
+	if (stack) {
+		req->purpose = SW_BRANCH_FOR_STOCK;
+		req->unfair = true;
+		sw_branch_release(&req->held, req->event, stack, true);
+	} else if (req->purpose == SW_BRANCH_FOR_HELD || req->purpose == SW_BRANCH_FOR_RESERVE) {
+		sw_branch_request_deliver(req, true, now);
+	}
 }
 
 /* For pmu::del(), where the event cannot overflow. The burst is suspended. */
@@ -231,7 +260,8 @@ static bool release_early(struct sw_branch_request *req, struct sw_branch_stock 
 
 	if (!spare && sw_branch_run_is_empty(&req->run)) {
 		sw_branch_stock_starve(stock);
-		stack = sw_branch_reserve_take(req->account, req->event);
+		stack = sw_branch_reserve_take(req->account, req->event) ?:
+			sw_branch_draw_again(stock, &req->held.regs);
 	}
 	sw_branch_release(&req->held, req->event, stack ?: sw_branch_run_close(&req->run), true);
 	req->purpose = SW_BRANCH_FOR_STOCK;

@@ -11,15 +11,10 @@
 
 #include "internal.h"
 
-#define EVENT_SPACING	197
-
 static struct sw_branch_reserve *find_reserve(struct sw_branch_account *account,
 					      const struct perf_event *event)
 {
-	/* The numbers of threads and of events are mostly consecutive. */
-	unsigned int nr = current->pid + sw_branch_family(event) * EVENT_SPACING;
-
-	return &account->reserves[nr % SW_BRANCH_RESERVES];
+	return &account->reserves[sw_branch_spread(sw_branch_family(event)) % SW_BRANCH_RESERVES];
 }
 
 static bool holds_run(struct sw_branch_reserve *reserve, const struct perf_event *event)

@@ -10,11 +10,14 @@
  * An unfair tick takes its branches from this stock, and the bursts of the next
  * fair ticks go on until they have replaced them. Where nearly all ticks are
  * unfair, one of them has to fill the stock, in a burst so long that it hardly
- * matters where it began. Either way a tick costs one run, and each is used once.
+ * matters where it began. Either way a tick costs one run.
  *
  * Fair ticks still favour the longer of the short blocks, by a factor of two or
  * more. That too matters less in a long burst. So where they are frequent, most
  * of them are passed over and treated as unfair.
+ *
+ * A thread that is nearly always in the kernel has more ticks than runs. Only then
+ * is a run used again, and each as often as the others.
  */
 #ifndef _SW_BRANCH_STOCK_H
 #define _SW_BRANCH_STOCK_H
@@ -68,6 +71,7 @@ struct sw_branch_aside {
  * @oldest:	the slot of the run that is taken next
  * @count:	the number of runs
  * @gathered:	for each slot, @ticks when it was filled
+ * @uses:	and how many samples have had its run; 0 if it has no finished run
  * @aside:	one more run, which is not finished; it lasts until the next put
  * @storage:	the slots, each a struct perf_branch_stack
  *
@@ -90,6 +94,7 @@ struct sw_branch_stock {
 	unsigned int oldest;
 	unsigned int count;
 	unsigned int gathered[SW_BRANCH_STOCK_RUNS];
+	u8 uses[SW_BRANCH_STOCK_RUNS];
 	struct sw_branch_aside aside;
 	u8 storage[SW_BRANCH_STOCK_SIZE] __aligned(sizeof(u64));
 };
@@ -112,6 +117,7 @@ static inline void sw_branch_stock_clear(struct sw_branch_stock *stock, unsigned
 	stock->since = stock->ticks;
 	stock->oldest = 0;
 	stock->count = 0;
+	memset(stock->uses, 0, sizeof(stock->uses));
 	stock->aside.depth = 0;
 }
 
@@ -152,7 +158,18 @@ static inline bool sw_branch_stock_runs_low(const struct sw_branch_stock *stock)
 	       stock->thinning == 1 && 5 * stock->pace >= stock->slots * SW_BRANCH_PARTS;
 }
 
-/* The free slot has been filled. */
+/* Copy a run to the free slot, and return that. */
+static inline unsigned int sw_branch_stock_fill(struct sw_branch_stock *stock,
+						const struct perf_branch_stack *stack)
+{
+	unsigned int slot = sw_branch_stock_free_slot(stock);
+
+	memcpy(sw_branch_stock_run(stock, slot), stack, SW_BRANCH_STACK_SIZE(stack->nr));
+	stock->uses[slot] = 0;
+	return slot;
+}
+
+/* The run in the free slot is finished. */
 static inline void sw_branch_stock_add(struct sw_branch_stock *stock, unsigned int slot)
 {
 	stock->gathered[slot] = stock->ticks;
@@ -163,13 +180,8 @@ static inline void sw_branch_stock_add(struct sw_branch_stock *stock, unsigned i
 static inline void sw_branch_stock_put(struct sw_branch_stock *stock,
 				       const struct perf_branch_stack *stack)
 {
-	unsigned int slot = sw_branch_stock_free_slot(stock);
-
-	if (!stack->nr || !sw_branch_stock_wants(stock, stack->nr))
-		return;
-
-	memcpy(sw_branch_stock_run(stock, slot), stack, SW_BRANCH_STACK_SIZE(stack->nr));
-	sw_branch_stock_add(stock, slot);
+	if (stack->nr && sw_branch_stock_wants(stock, stack->nr))
+		sw_branch_stock_add(stock, sw_branch_stock_fill(stock, stack));
 }
 
 /* Remove the oldest run, and return its slot. */
@@ -230,6 +242,11 @@ static inline unsigned int sw_branch_stock_quota(struct sw_branch_stock *stock)
 	return min(quota, missing);
 }
 
+static inline bool sw_branch_stock_is_recent(const struct sw_branch_stock *stock, unsigned int slot)
+{
+	return stock->ticks - stock->gathered[slot] <= SW_BRANCH_MAX_AGE;
+}
+
 /*
  * Returns the oldest run that is not too old. It lasts until the next put. Misses
  * raise the demand and old runs lower it, so that few are gathered and never used.
@@ -244,14 +261,45 @@ static inline struct perf_branch_stack *sw_branch_stock_take(struct sw_branch_st
 	while (stock->count) {
 		unsigned int slot = sw_branch_stock_pop(stock);
 
-		if (stock->ticks - stock->gathered[slot] <= SW_BRANCH_MAX_AGE) {
+		if (sw_branch_stock_is_recent(stock, slot)) {
 			if (stock->starved && !stock->count)
 				sw_branch_stock_raise_demand(stock);
+			stock->uses[slot] = 1;
 			return sw_branch_stock_run(stock, slot);
 		}
 		stock->demand = max(stock->demand - 1, 1U);
 	}
 	return NULL;
+}
+
+/* A run has gone straight to a sample. If there is no other, it may have to be used again. */
+static inline void sw_branch_stock_remember(struct sw_branch_stock *stock,
+					    const struct perf_branch_stack *stack)
+{
+	if (stock->count || stack->nr > stock->depth)
+		return;
+	sw_branch_stock_add(stock, sw_branch_stock_fill(stock, stack));
+	stock->uses[sw_branch_stock_pop(stock)] = 1;
+}
+
+/* Returns the least used of the recent runs that samples have had, or NULL. */
+static inline struct perf_branch_stack *sw_branch_stock_reuse(struct sw_branch_stock *stock)
+{
+	unsigned int fewest = U8_MAX, choice = 0;
+
+	/* The oldest first, since it will be the first to go. */
+	for (unsigned int i = 0; i < stock->slots; i++) {
+		unsigned int slot = (stock->oldest + i) % stock->slots, uses = stock->uses[slot];
+
+		if (uses && uses < fewest && sw_branch_stock_is_recent(stock, slot)) {
+			fewest = uses;
+			choice = slot;
+		}
+	}
+	if (fewest == U8_MAX)
+		return NULL;
+	stock->uses[choice]++;
+	return sw_branch_stock_run(stock, choice);
 }
 
 /*
@@ -268,14 +316,10 @@ static inline void sw_branch_stock_make_room(struct sw_branch_stock *stock, unsi
 static inline bool sw_branch_stock_set_aside(struct sw_branch_stock *stock,
 					     struct sw_branch_run *run)
 {
-	const struct perf_branch_stack *stack;
-
 	if (!sw_branch_stock_wants(stock, run->depth))
 		return false;
 
-	stack = sw_branch_run_close(run);
-	memcpy(sw_branch_stock_run(stock, sw_branch_stock_free_slot(stock)), stack,
-	       SW_BRANCH_STACK_SIZE(stack->nr));
+	sw_branch_stock_fill(stock, sw_branch_run_close(run));
 	stock->aside.depth = run->depth;
 	stock->aside.traps = run->traps;
 	return true;

@@ -82,7 +82,9 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 
 	/* A fair tick replaces its run itself. */
 	stack = fair ? sw_branch_stock_take(stock) : sw_branch_draw(stock);
-	sw_branch_emit(event, regs, stack ?: sw_branch_reserve_take(account, event));
+	if (!stack)
+		stack = sw_branch_reserve_take(account, event) ?: sw_branch_draw_again(stock, regs);
+	sw_branch_emit(event, regs, stack);
 	if (sw_branch_burst_find(event))
 		return;
 	if (!stock->count && (!fair || !stock->demand))
@@ -99,6 +101,9 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 	bool fair = has_turn(event, stock) && !req && may_be_fair(regs);
 	struct perf_branch_stack *stack;
 
+	/* A burst replaces what its system calls use up. Cut short, it would favour its start. */
+	if (req && !user_mode(regs) && req->quota < SW_BRANCH_STOCK_RUNS)
+		req->quota++;
 	if (!fair) {
 		stack = sw_branch_draw(stock);
 		if (stack) {
@@ -110,15 +115,17 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 	}
 
 	if (!sw_branch_will_return()) {
-		req = NULL;
-	} else if (!req) {
-		req = sw_branch_request_start(event, account, SW_BRANCH_FOR_HELD, now);
-		if (req)
-			note_start(req, regs, fair, stock, now);
+		stack = sw_branch_draw_any(account, event, stock);
+		sw_branch_emit(event, regs, stack ?: sw_branch_draw_again(stock, regs));
+		return;
 	}
 	if (!req) {
-		sw_branch_emit(event, regs, sw_branch_draw_any(account, event, stock));
-		return;
+		req = sw_branch_request_start(event, account, SW_BRANCH_FOR_HELD, now);
+		if (!req) {
+			sw_branch_emit(event, regs, sw_branch_draw_any(account, event, stock));
+			return;
+		}
+		note_start(req, regs, fair, stock, now);
 	}
 
 	/* If it was gathering for the stock, this sample is the first to need the run. */
@@ -142,13 +149,6 @@ static void tick(struct perf_event *event, struct sw_branch_account *account, st
 		patient_tick(event, account, regs, now);
 	else
 		instant_tick(event, account, regs, now);
-}
-
-/* A sample that has waited for a whole period takes what there is, and so does a reserve. */
-static void make_way_for_tick(struct sw_branch_request *req, u64 now)
-{
-	if (req->purpose == SW_BRANCH_FOR_HELD || req->purpose == SW_BRANCH_FOR_RESERVE)
-		sw_branch_request_deliver(req, true, now);
 }
 
 /*
@@ -257,7 +257,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		struct sw_branch_request *req = sw_branch_burst_find(event);
 
 		if (req)
-			make_way_for_tick(req, now);
+			sw_branch_request_give_way(req, now);
 		if (regs && !(event->hw.state & PERF_HES_STOPPED))
 			tick(event, account, regs, now);
 		clock->jitter.ticks++;

@@ -126,6 +126,33 @@ TEST_F(crossing, system_call)
 	EXPECT_LT(0, self->full_from_the_kernel);
 }
 
+/* There are fewer branches than ticks, so the samples have to share runs. */
+TEST_F(crossing, system_call_of_many_periods)
+{
+	static char noise[16 << 20];
+	size_t size = 4096;
+	struct sample sample;
+	double start;
+
+	do {
+		size *= 2;
+		start = seconds();
+		ASSERT_EQ(size, syscall(__NR_getrandom, noise, size, 0));
+	} while (size < sizeof(noise) &&
+		 seconds() - start < 6e-9 * self->sampler.attr.sample_period);
+	while (sampler_next(&self->sampler, &sample))
+		;
+
+	for (int i = 0; i < 40; i++)
+		syscall(__NR_getrandom, noise, size, 0);
+	while (sampler_next(&self->sampler, &sample)) {
+		self->samples++;
+		self->empty += !sample.nr_branches;
+	}
+	EXPECT_LE(100, self->samples);
+	EXPECT_GE(self->samples / 100, self->empty);
+}
+
 static const struct timespec nap = { .tv_nsec = 30000 };
 
 TEST_F(crossing, sleep)

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "pace.h"
@@ -30,13 +31,15 @@
 enum {
 	NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
 	FLOAT = 32, SLEEP = 64, POOL = 128, STAGES = 256, HEAP = 512, COPY = 1024, MOVE = 2048,
-	SIGNAL = 4096,
+	SIGNAL = 4096, LENGTHY = 8192,
 	TWINS = MOVE,	/* which run.sh records with two events at once */
 };
 
 #define ROUNDS	64
 /* Linux 7.3 skips a sleep that is over before it has begun, unless another timer is near. */
 #define LEAST_SLEEP_US	10
+/* Thirteen ticks, in which the task takes no branch of its own */
+#define LENGTHY_US	3250
 #define THREADS	(OBSTACLES & POOL ? 100 : 1)
 /* The call, the return and the loop are the round's other three branches. */
 #define HOPS	(BRANCHES - 3)
@@ -82,6 +85,26 @@ static inline void call_library(void)
 		free(result);
 }
 
+static char noise[16 << 20];
+static size_t lengthy_size;
+
+static inline void fill_with_noise(size_t size)
+{
+	if (syscall(SYS_getrandom, noise, size, 0) < 0)
+		err(1, "getrandom");
+}
+
+static void find_lengthy_size(void)
+{
+	uint64_t start = now_ms(), bytes;
+
+	for (bytes = 0; now_ms() < start + 10; bytes += 4096)
+		fill_with_noise(4096);
+	lengthy_size = bytes * LENGTHY_US / 10000;
+	if (lengthy_size > sizeof(noise))
+		errx(1, "getrandom() is too fast");
+}
+
 static inline void change_cpu(void)
 {
 	static unsigned long mask = 1;
@@ -97,6 +120,10 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 	if (OBSTACLES & SYSCALL) {
 		getppid();
 		mark("called");
+	}
+	if (OBSTACLES & LENGTHY) {
+		fill_with_noise(lengthy_size);
+		mark("filled");
 	}
 	if (OBSTACLES & SLEEP) {
 		usleep(varying_sleep());
@@ -203,6 +230,8 @@ int main(int argc, char **argv)
 	if (argc != 2)
 		errx(2, "usage: cycle MILLISECONDS");
 	signal(SIGUSR1, handler);
+	if (OBSTACLES & LENGTHY)
+		find_lengthy_size();
 	end = now_ms() + atoi(argv[1]);
 	for (int i = 1; i < THREADS; i++) {
 		errno = pthread_create(&thread, NULL, repeat_until, &end);
