@@ -2,18 +2,15 @@
 # shellcheck shell=bash
 # Record each program in turn until there are enough branches.
 set -eu
-echo 127 >/proc/sys/kernel/perf_sw_branch_depth
-# An emulated look-ahead is so slow that the default share would make the run far longer.
-[[ $HOSTTYPE != @(x86_64|aarch64) ]] || echo 100 >/proc/sys/kernel/perf_sw_branch_max_percent
 stackcheck vdso /lab/out/vdso.so
 head -c 300000 /usr/bin/bash >input
-# An entry has 24 bytes.
+# An entry has 24 bytes, and its share of the sample's header.
 # shellcheck disable=SC2016 # the inner shell expands it
-perf record -q -B -e cpu-clock:u -F 500 -j any,u,save_type -o /lab/out/perf.data -- bash -c '
+perf record -q -B -e cpu-clock -j any,u,save_type -o /lab/out/perf.data -- bash -c '
 	while :; do
 		for program in "sqlite3 :memory: <queries.sql" "xz -3c input" "bash work.sh" \
 			"python3 -S work.py"; do
 			eval "$program" >/dev/null
 		done
-		(($(stat -c %s /lab/out/perf.data) > 27000000)) && break
+		(($(stat -c %s /lab/out/perf.data) > 31000000)) && break
 	done'

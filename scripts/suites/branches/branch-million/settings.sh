@@ -3,8 +3,6 @@
 # A million branches from real programs on each architecture, judged on the host.
 source "$SUITE/../stackcheck.sh"
 options+=(--with stackcheck)
-# A faster clock would only put more of the programs between the bursts.
-icount_shift=3
 
 prepare() {
 	provide_stackcheck "$1"
