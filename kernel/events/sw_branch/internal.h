@@ -132,6 +132,7 @@ enum sw_branch_purpose {
  * @stocked:	that tick has found that no run is to be gathered for the stock
  * @far:	the branch has shown that the tick was unfair, and nothing has been done about it
  * @unfair:	the burst began at an unfair tick or was diverted, and has yet to be staggered
+ * @lead_in:	this run only staggers the others, and is not to be kept
  * @quota:	how many more spare runs it may gather, unless the stock is nearly empty
  * @code:	sw_branch_code_now() at the tick
  * @share:	of a full run that the allowance has granted for this one
@@ -150,6 +151,7 @@ struct sw_branch_request {
 	bool stocked;
 	bool far;
 	bool unfair;
+	bool lead_in;
 	unsigned int quota;
 	unsigned long code;
 	unsigned int share;

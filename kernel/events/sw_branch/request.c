@@ -56,6 +56,7 @@ static void begin(struct sw_branch_request *req, struct perf_event *event,
 	req->stocked = false;
 	req->far = false;
 	req->unfair = false;
+	req->lead_in = false;
 	req->quota = SW_BRANCH_STOCK_RUNS;
 	req->code = sw_branch_code_now();
 	sw_branch_burst_join(req, ip);
@@ -145,6 +146,7 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 		return false;
 
 	req->purpose = SW_BRANCH_FOR_STOCK;
+	req->lead_in = false;
 	if (!start_run(req, stock->depth, now))
 		return false;
 	sw_branch_request_stagger(req, stock, now);
@@ -197,7 +199,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 		sw_branch_emit(event, task_pt_regs(current), stack);
 		break;
 	case SW_BRANCH_FOR_STOCK:
-		if (stock)
+		if (stock && !req->lead_in)
 			sw_branch_stock_put(stock, stack);
 		break;
 	case SW_BRANCH_FOR_RESERVE:

@@ -68,8 +68,11 @@ static void restock(struct perf_event *event, struct sw_branch_account *account,
 	if (!sw_branch_may_gather(event))
 		return;
 	req = sw_branch_request_start(event, account, SW_BRANCH_FOR_STOCK, now);
-	if (req)
-		note_start(req, regs, fair, stock, now);
+	if (!req)
+		return;
+	note_start(req, regs, fair, stock, now);
+	/* The last run will overlap this one; see review_quota(). */
+	req->lead_in = !user_mode(regs) && stock->count;
 }
 
 /* For a sample that cannot wait: it gets an earlier run, and asks for one for the next. */
@@ -93,6 +96,15 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 		restock(event, account, regs, fair, stock, now);
 }
 
+/*
+ * A burst that begins and ends in a system call covers the code between them evenly.
+ * So one that meets a tick there ends with its present run, or goes on to a later tick.
+ */
+static void review_quota(struct sw_branch_request *req, const struct sw_branch_stock *stock)
+{
+	req->quota = 3 * stock->count < stock->demand ? SW_BRANCH_STOCK_RUNS : 0;
+}
+
 static void patient_tick(struct perf_event *event, struct sw_branch_account *account,
 			 struct pt_regs *regs, u64 now)
 {
@@ -101,11 +113,10 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 	bool fair = has_turn(event, stock) && !req && may_be_fair(regs);
 	struct perf_branch_stack *stack;
 
-	/* A burst replaces what its system calls use up. Cut short, it would favour its start. */
-	if (req && !user_mode(regs) && req->quota < SW_BRANCH_STOCK_RUNS)
-		req->quota++;
 	if (!fair) {
 		stack = sw_branch_draw(stock);
+		if (req && !user_mode(regs))
+			review_quota(req, stock);
 		if (stack) {
 			sw_branch_emit(event, regs, stack);
 			if (!req && sw_branch_stock_runs_low(stock))

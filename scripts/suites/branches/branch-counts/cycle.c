@@ -31,15 +31,15 @@
 enum {
 	NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
 	FLOAT = 32, SLEEP = 64, POOL = 128, STAGES = 256, HEAP = 512, COPY = 1024, MOVE = 2048,
-	SIGNAL = 4096, LENGTHY = 8192,
+	SIGNAL = 4096, SLOW = 8192, LENGTHY = 16384,
 	TWINS = MOVE,	/* which run.sh records with two events at once */
 };
 
 #define ROUNDS	64
 /* Linux 7.3 skips a sleep that is over before it has begun, unless another timer is near. */
 #define LEAST_SLEEP_US	10
-/* Thirteen ticks, in which the task takes no branch of its own */
-#define LENGTHY_US	3250
+/* A system call of three or thirteen ticks, in which the task takes no branch of its own */
+#define LENGTHY_US	(OBSTACLES & SLOW ? 750 : 3250)
 #define THREADS	(OBSTACLES & POOL ? 100 : 1)
 /* The call, the return and the loop are the round's other three branches. */
 #define HOPS	(BRANCHES - 3)
@@ -121,7 +121,7 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 		getppid();
 		mark("called");
 	}
-	if (OBSTACLES & LENGTHY) {
+	if (OBSTACLES & (SLOW | LENGTHY)) {
 		fill_with_noise(lengthy_size);
 		mark("filled");
 	}
@@ -230,7 +230,7 @@ int main(int argc, char **argv)
 	if (argc != 2)
 		errx(2, "usage: cycle MILLISECONDS");
 	signal(SIGUSR1, handler);
-	if (OBSTACLES & LENGTHY)
+	if (OBSTACLES & (SLOW | LENGTHY))
 		find_lengthy_size();
 	end = now_ms() + atoi(argv[1]);
 	for (int i = 1; i < THREADS; i++) {
