@@ -132,9 +132,11 @@ enum sw_branch_purpose {
  * @stocked:	that tick has found that no run is to be gathered for the stock
  * @far:	the branch has shown that the tick was unfair, and nothing has been done about it
  * @unfair:	the burst began at an unfair tick or was diverted, and has yet to be staggered
+ * @from_kernel: the burst began at a tick there, and has met no context switch
  * @lead_in:	this run only staggers the others, and is not to be kept
  * @quota:	how many more spare runs it may gather, unless the stock is nearly empty
  * @code:	sw_branch_code_now() at the tick
+ * @exec_id:	the task's self_exec_id then
  * @share:	of a full run that the allowance has granted for this one
  * @first_share: and for the request's first
  * @run_ns:	what the traps of this run have taken
@@ -151,9 +153,11 @@ struct sw_branch_request {
 	bool stocked;
 	bool far;
 	bool unfair;
+	bool from_kernel;
 	bool lead_in;
 	unsigned int quota;
 	unsigned long code;
+	u64 exec_id;
 	unsigned int share;
 	unsigned int first_share;
 	u64 run_ns;
@@ -230,11 +234,14 @@ static inline struct perf_branch_stack *sw_branch_draw(struct sw_branch_stock *s
 	return sw_branch_stock_take(stock);
 }
 
-/* For a sample with @regs that finds no new run. A tick in user space need not repeat one. */
-static inline struct perf_branch_stack *sw_branch_draw_again(struct sw_branch_stock *stock,
+/* For a sample in the kernel that finds no new run. An event's own handler is not repeated. */
+static inline struct perf_branch_stack *sw_branch_draw_again(const struct perf_event *event,
+							     struct sw_branch_stock *stock,
 							     struct pt_regs *regs)
 {
-	return stock && !user_mode(regs) ? sw_branch_stock_reuse(stock) : NULL;
+	if (!stock || user_mode(regs) || sw_branch_sends_signal(event))
+		return NULL;
+	return sw_branch_stock_reuse(stock);
 }
 
 /* reserve.c */

@@ -56,9 +56,11 @@ static void begin(struct sw_branch_request *req, struct perf_event *event,
 	req->stocked = false;
 	req->far = false;
 	req->unfair = false;
+	req->from_kernel = false;
 	req->lead_in = false;
 	req->quota = SW_BRANCH_STOCK_RUNS;
 	req->code = sw_branch_code_now();
+	req->exec_id = current->self_exec_id;
 	sw_branch_burst_join(req, ip);
 }
 
@@ -85,6 +87,12 @@ struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
 	return req;
 }
 
+/* The run may be of code that is gone. An exec takes a while to map any of its own. */
+static bool is_stale(const struct sw_branch_request *req)
+{
+	return sw_branch_code_changed(req->code) || req->exec_id != current->self_exec_id;
+}
+
 static void finish(struct sw_branch_request *req)
 {
 	sw_branch_burst_leave(req);
@@ -109,7 +117,7 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 			finish(req);
 		else
 			sw_branch_stock_raise_demand(stock);
-	} else if (!sw_branch_code_changed(req->code)) {
+	} else if (!is_stale(req)) {
 		stack = sw_branch_draw(stock);
 		if (stack) {
 			finish(req);
@@ -174,7 +182,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 	if (needs_stock(req))
 		stock = sw_branch_find_stock(req->account, event, now, false);
 	/* Only now, or the stock could have moved on to newer code than the run's. */
-	if (sw_branch_code_changed(req->code)) {
+	if (is_stale(req)) {
 		sw_branch_run_discard(&req->run);
 		stock = NULL;
 	}
@@ -190,7 +198,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 	case SW_BRANCH_FOR_HELD:
 		if (!stack->nr)
 			stack = sw_branch_draw_any(req->account, event, stock) ?:
-				sw_branch_draw_again(stock, &req->held.regs) ?: stack;
+				sw_branch_draw_again(event, stock, &req->held.regs) ?: stack;
 		else if (stock && !user_mode(&req->held.regs))
 			sw_branch_stock_remember(stock, stack);
 		sw_branch_release(&req->held, event, stack, true);
@@ -224,8 +232,8 @@ void sw_branch_request_give_way(struct sw_branch_request *req, u64 now)
 		struct sw_branch_stock *stock;
 
 		stock = sw_branch_find_stock(req->account, req->event, now, false);
-		if (!sw_branch_code_changed(req->code) && !sw_branch_sends_signal(req->event))
-			stack = sw_branch_draw_again(stock, &req->held.regs);
+		if (!is_stale(req))
+			stack = sw_branch_draw_again(req->event, stock, &req->held.regs);
 	}
 
 	if (stack) {
@@ -242,7 +250,7 @@ void sw_branch_request_drop(struct sw_branch_request *req)
 {
 	struct perf_event *event = req->event;
 
-	if (sw_branch_code_changed(req->code))
+	if (is_stale(req))
 		sw_branch_run_discard(&req->run);
 
 	if (req->purpose == SW_BRANCH_FOR_HELD) {
@@ -263,7 +271,7 @@ static bool release_early(struct sw_branch_request *req, struct sw_branch_stock 
 	if (!spare && sw_branch_run_is_empty(&req->run)) {
 		sw_branch_stock_starve(stock);
 		stack = sw_branch_reserve_take(req->account, req->event) ?:
-			sw_branch_draw_again(stock, &req->held.regs);
+			sw_branch_draw_again(req->event, stock, &req->held.regs);
 	}
 	sw_branch_release(&req->held, req->event, stack ?: sw_branch_run_close(&req->run), true);
 	req->purpose = SW_BRANCH_FOR_STOCK;
@@ -278,7 +286,7 @@ void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip
 	if (req->purpose != SW_BRANCH_FOR_RESERVE)
 		stock = sw_branch_find_stock(req->account, req->event, now, true);
 	/* In this order, as in sw_branch_request_deliver() */
-	if (!stock || sw_branch_code_changed(req->code)) {
+	if (!stock || is_stale(req)) {
 		sw_branch_request_deliver(req, false, now);
 		return;
 	}
