@@ -23,7 +23,7 @@ core := ../../kernel/events/look_ahead.c
 kernel := $(core) $(wildcard $(INTERPRETER)/*.c) $(obstacle)
 headers := $(wildcard *.h $(ARCH)/*.h $(INTERPRETER)/*.h) ../../include/linux/perf_look_ahead.h \
 	   $(karch)/include/asm/look_ahead.h
-tool := main.c bench.c compare.c costs.c programs.c random.c tracee.c cpu.c generate.c truth.c
+tool += main.c compare.c programs.c random.c stops.c tracee.c cpu.c generate.c truth.c
 objects = $(patsubst %.c,$(O)/%.o,$(notdir $(1)))
 
 vpath %.c $(ARCH) $(sort $(dir $(kernel)))
@@ -35,8 +35,18 @@ $(O)/aheadcheck: $(call objects,$(tool) $(kernel))
 $(addprefix $(O)/,$(programs)): $(O)/%: $(O)/%.o $(call objects,$(kernel))
 	$(CC) $(ALL_CFLAGS) -o $@ $^
 
+# The benchmark, for x86-64
+$(O)/aheadbench: $(call objects,aheadbench.c costs.c) | $(O)/sampler.so
+	$(CC) $(ALL_CFLAGS) -o $@ $^
+
+$(O)/sampler.so: $(call objects,sampler.c features.c truth.c $(kernel))
+	$(CC) $(ALL_CFLAGS) -shared -Wl,-z,now -o $@ $^
+
+# As in the kernel, so that the benchmark times the same code
+$(call objects,$(kernel)): ALL_CFLAGS += -mgeneral-regs-only $(KERNEL_CFLAGS)
+
 $(O)/%.o: %.c $(headers) | $(stubs)
-	$(CC) $(ALL_CFLAGS) -c -o $@ $<
+	$(CC) $(ALL_CFLAGS) -fPIC -fvisibility=hidden -c -o $@ $<
 
 $(O)/core-test: core-test.c $(core) $(headers) | $(stubs)
 	clang $(ALL_CFLAGS) $(SANITIZE) -o $@ $(filter %.c,$^)

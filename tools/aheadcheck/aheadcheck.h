@@ -3,10 +3,9 @@
 #define AHEADCHECK_H
 
 #include "cpu.h"
+#include "figures.h"
 #include "tracee.h"
 #include "truth.h"
-
-#define DEPTH	16
 
 /* What has been compared, and found to agree */
 struct tally {
@@ -25,12 +24,6 @@ bool foresee(unsigned int most_insns, void (*adjust)(void));
 enum event follow(void);
 void __attribute__((noreturn, format(printf, 1, 2))) wrong(const char *format, ...);
 
-/* costs.c. A @pid of 0 means this process. */
-double cpu_seconds(pid_t pid);
-double wall_seconds(void);
-double seconds_for_a_tick(void);
-double seconds_for_a_stop(void);
-
 /* programs.c */
 void next_tick(char **argv);
 bool survived(enum event event);
@@ -39,6 +32,5 @@ bool survived(enum event event);
 void check_program(unsigned long insns, char **argv);
 void check_random(unsigned long insns, unsigned long seed);
 void count_stops(unsigned long samples, char **argv);
-void bench(unsigned long samples, char **argv);
 
 #endif

@@ -26,6 +26,9 @@ typedef __s64 s64;
 #define container_of(ptr, type, field)	((type *)((char *)(ptr) - offsetof(type, field)))
 #define array_index_nospec(index, size)	((void)(size), (index))
 #define min(a, b)			MIN(a, b)
+#define max3(a, b, c)			MAX(MAX(a, b), c)
+#define likely(x)			__builtin_expect(!!(x), 1)
+#define unlikely(x)			__builtin_expect(!!(x), 0)
 #define swap(a, b)			({ typeof(a) old = (a); (a) = (b); (b) = old; })
 #define min_t(type, a, b)		MIN((type)(a), (type)(b))
 

@@ -9,8 +9,7 @@
 
 #define USAGE	"usage: aheadcheck compare INSTRUCTIONS PROGRAM [ARG...]\n"	\
 		"       aheadcheck random INSTRUCTIONS SEED\n"			\
-		"       aheadcheck stops RECORDS PROGRAM [ARG...]\n"		\
-		"       aheadcheck bench RECORDS PROGRAM [ARG...]"
+		"       aheadcheck stops RECORDS PROGRAM [ARG...]"
 
 /* A step is several times cheaper if the tracee shares our CPU. */
 static void stay_on_this_cpu(void)
@@ -45,8 +44,6 @@ int main(int argc, char **argv)
 		check_random(parse_count(argv[2]), parse_count(argv[3]));
 	else if (argc >= 4 && !strcmp(argv[1], "stops"))
 		count_stops(parse_count(argv[2]), argv + 3);
-	else if (argc >= 4 && !strcmp(argv[1], "bench"))
-		bench(parse_count(argv[2]), argv + 3);
 	else
 		errx(EXIT_TROUBLE, "\n" USAGE);
 	tracee_kill();

@@ -205,11 +205,8 @@ static const u8 *page_at(u64 addr)
 	if (addr >= vvar_start && addr < vvar_end)
 		return NULL;
 	if (page->addr != addr || page->epoch != epoch) {
-		tracee.copying -= wall_seconds();
 		page->valid = copy_page(page->bytes, addr);
-		tracee.copying += wall_seconds();
 		page->addr = addr;
-		tracee.pages_read++;
 		page->epoch = epoch;
 	}
 	return page->valid ? page->bytes : NULL;

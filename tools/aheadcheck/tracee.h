@@ -18,8 +18,6 @@ struct tracee {
 	int signal;			/* of the last stop */
 	struct user_regs_struct regs;	/* at the last stop */
 	unsigned long traps;
-	unsigned long pages_read;
-	double copying;			/* the seconds that reading them took */
 };
 
 extern struct tracee tracee;

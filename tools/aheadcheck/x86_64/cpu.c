@@ -23,14 +23,8 @@ static unsigned long long *const in_order[NR_REGS] = {
 	REG(eflags), REG(fs_base), REG(gs_base),
 };
 
-static bool features[2];
 /* Where each word is in that layout, or 0; the components that hold them; and their end */
 static unsigned int offsets[NR_WORDS], components, xsave_size = XSTATE_BV;
-
-bool cpu_feature_enabled(int feature)
-{
-	return features[feature];
-}
 
 static unsigned int find_component(enum component nr)
 {
@@ -64,10 +58,6 @@ static void find_words(void)
 
 void cpu_describe(struct arch_leg *leg)
 {
-	unsigned int ax, bx, cx, dx;
-
-	features[X86_FEATURE_BMI1] = __get_cpuid_count(7, 0, &ax, &bx, &cx, &dx) && (bx & bit_BMI);
-	features[X86_FEATURE_ABM] = __get_cpuid(0x80000001, &ax, &bx, &cx, &dx) && (cx & bit_LZCNT);
 	find_words();
 }
 

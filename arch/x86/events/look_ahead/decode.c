@@ -4,6 +4,9 @@
  *
  * insn_decode() finds only an instruction's fields, so the table would be needed
  * anyway. Combinations of prefixes that compilers do not emit are refused.
+ *
+ * The CPU seldom predicts a test of the bytes well, so tables and arithmetic stand
+ * in for the frequent ones.
  */
 
 #include <linux/minmax.h>
@@ -53,8 +56,8 @@ static const u8 legacy_prefixes[256] = {
  * @high_reg:	what that adds to the number of a vector register in ModRM.reg
  * @high_rm:	and in ModRM.rm
  * @b:		the second source, which a whole group may share
- * @memory:	ModRM names memory
- * @sib:	its scale, index and base; only the base if there is no such byte
+ * @memory:	1 if ModRM names memory
+ * @sib:	its scale, index and base; ModRM, for its base, if there is no such byte
  * @disp:	its displacement
  */
 struct decoder {
@@ -67,7 +70,7 @@ struct decoder {
 	u8 high_reg;
 	u8 high_rm;
 	u8 b;
-	bool memory;
+	unsigned int memory;
 	u8 sib;
 	s64 disp;
 };
@@ -85,13 +88,14 @@ static u8 take(struct decoder *d)
 	return byte;
 }
 
+/* Take 0 to 8 bytes. */
 static s64 take_signed(struct decoder *d, unsigned int size)
 {
 	u64 bits;
 
 	memcpy(&bits, d->code + d->length, sizeof(bits));
 	d->length += size;
-	return to_signed(bits, size);
+	return to_signed(bits, size + !size) & -(s64)!!size;
 }
 
 static bool is_ambiguous(unsigned int prefixes)
@@ -101,11 +105,14 @@ static bool is_ambiguous(unsigned int prefixes)
 
 static bool take_prefixes(struct decoder *d, struct instruction *insn)
 {
+	bool has_rex;
+
 	while (legacy_prefixes[peek(d)] && d->length < MAX_LENGTH)
 		d->legacy |= legacy_prefixes[take(d)];
-	if ((peek(d) & 0xf0) == REX)
-		d->rex = take(d);
-	if (!d->legacy)
+	has_rex = (peek(d) & 0xf0) == REX;
+	d->rex = peek(d) * has_rex;
+	d->length += has_rex;
+	if (likely(!d->legacy))
 		return true;
 
 	insn->prefix = d->legacy & HAS_F3 ? PREFIX_F3 : d->legacy & HAS_F2 ? PREFIX_F2 :
@@ -224,13 +231,11 @@ static unsigned int operand_size(const struct decoder *d, const struct instructi
 {
 	unsigned int flags = insn->row->flags;
 
-	if ((flags & BYTE) || ((flags & W_BIT) && !(insn->opcode & 1)))
+	if (unlikely(flags & (insn->opcode & 1 ? BYTE : BYTE | W_BIT)))
 		return 1;
-	if (d->rex & REX_W)
-		return 8;
-	if ((d->legacy & HAS_66) && !(flags & SSE))
+	if (unlikely(d->legacy & HAS_66) && !(flags & SSE) && !(d->rex & REX_W))
 		return flags & STACK ? 0 : 2;
-	return flags & STACK ? 8 : 4;
+	return 4 << !!((d->rex & REX_W) | (flags & STACK));
 }
 
 static bool has_sib(const struct instruction *insn)
@@ -240,21 +245,21 @@ static bool has_sib(const struct instruction *insn)
 
 static bool has_base(const struct decoder *d, const struct instruction *insn)
 {
-	return insn->modrm >> 6 || (d->sib & 7) != X86_LA_BP;
+	return ((insn->modrm & 0xc0) | (d->sib & 7)) != X86_LA_BP;
 }
 
 static void take_modrm(struct decoder *d, struct instruction *insn)
 {
+	static const u8 disp_size[2][4] = { { 4 }, { 0, 1, 4 } };
+
 	insn->modrm = take(d);
 	d->memory = insn->modrm >> 6 != 3;
 	if (!d->memory)
 		return;
 
-	d->sib = has_sib(insn) ? take(d) : insn->modrm & 7;
-	if (insn->modrm >> 6 == 1)
-		d->disp = take_signed(d, 1);
-	else if (insn->modrm >> 6 || !has_base(d, insn))
-		d->disp = take_signed(d, 4);
+	d->length += has_sib(insn);
+	d->sib = d->code[d->length - 1];
+	d->disp = take_signed(d, disp_size[has_base(d, insn)][insn->modrm >> 6]);
 }
 
 static bool is_constant(enum encoding encoding)
@@ -264,18 +269,29 @@ static bool is_constant(enum encoding encoding)
 
 static u64 take_constant(struct decoder *d, enum encoding kind, unsigned int size)
 {
-	switch (kind) {
-	case IB:
-		return take_signed(d, 1);
-	case IW:
+	static const u8 most[HW + 1] = { [IB] = 1, [IZ] = 4, [IV] = 8 };
+
+	if (likely(most[kind]))
+		return take_signed(d, min_t(unsigned int, most[kind], size));
+	if (kind == IW)
 		return (u16)take_signed(d, 2);
-	case IZ:
-		return take_signed(d, min(size, 4U));
-	case IV:
-		return take_signed(d, size);
-	default:
-		return kind == ONES ? ~0ULL : kind == ONE;
-	}
+	return kind == ONES ? ~0ULL : kind == ONE;
+}
+
+/* A compiler would clear the whole structure with a string instruction, which is slow. */
+static void set_defaults(struct instruction *insn)
+{
+	insn->constant = 0;
+	insn->addr = LOOK_AHEAD_UNKNOWN;
+	insn->width = 16;
+	insn->opcode = 0;
+	insn->modrm = 0;
+	insn->prefix = PREFIX_NONE;
+	insn->mask = 0;
+	insn->zeroing = false;
+	insn->vex = false;
+	insn->locked = false;
+	insn->plain = true;
 }
 
 /* Take all of the instruction's bytes. Returns false if it is not understood. */
@@ -283,9 +299,10 @@ static bool parse(struct look_ahead *la, struct decoder *d, struct instruction *
 {
 	unsigned int size = MAX_LENGTH;
 	const struct opcode *row;
+	enum encoding source;
 
 	*d = (struct decoder){ .code = look_ahead_fetch(la, &size) };
-	*insn = (struct instruction){ .width = 16, .plain = true };
+	set_defaults(insn);
 	if (!take_prefixes(d, insn))
 		return false;
 	row = take_opcode(d, insn);
@@ -295,12 +312,13 @@ static bool parse(struct look_ahead *la, struct decoder *d, struct instruction *
 	insn->size = operand_size(d, insn);
 	d->b = d->b ?: row->b;
 
-	if (row->dst >= FIRST_MODRM || row->a >= FIRST_MODRM || row->b >= FIRST_MODRM)
+	if (max3(row->dst, row->a, row->b) >= FIRST_MODRM)
 		take_modrm(d, insn);
 	if (!insn->size || (d->memory && (row->flags & REG_ONLY)))
 		return false;
-	if (is_constant(row->a) || is_constant(d->b))
-		insn->constant = take_constant(d, is_constant(d->b) ? d->b : row->a, insn->size);
+	source = is_constant(d->b) ? d->b : row->a;
+	if (is_constant(source))
+		insn->constant = take_constant(d, source, insn->size);
 	else if (row->flags & THEN_IB)
 		insn->constant = take(d);
 	insn->next = la->ip + d->length;
@@ -350,89 +368,107 @@ static struct look_ahead_value address(struct look_ahead *la, const struct decod
 	return insn->a.place == IS_ADDRESS ? addr : unless_tagged(addr);
 }
 
-static struct operand general(const struct decoder *d, unsigned int nr, unsigned int size)
-{
-	if (size == 1 && !d->rex && nr >= 4)
-		return (struct operand){ IN_HIGH_BYTE, nr - 4, size };
-	return (struct operand){ IN_REG, nr, size };
-}
+/* Where the number of an operand's register is */
+enum field { IS_AX, IS_CX, IS_DX, IN_OPCODE, IN_VVVV, IN_REG_FIELD, IN_RM_FIELD };
+
+/**
+ * struct form - what an encoding stands for
+ * @place:	where the operand is, if ModRM names a register and if it names memory
+ * @field:	which gives its number
+ * @size:	in bytes, or 0 for that of the operation
+ */
+static const struct form {
+	u8 place[2];
+	u8 field;
+	u8 size;
+} forms[] = {
+	[AX]		= { { IN_REG, IN_REG }, IS_AX },
+	[CL]		= { { IN_REG, IN_REG }, IS_CX, 1 },
+	[DX]		= { { IN_REG, IN_REG }, IS_DX },
+	[HALF_AX]	= { { IN_REG, IN_REG }, IS_AX },
+	[Z]		= { { IN_REG, IN_REG }, IN_OPCODE },
+	[B]		= { { IN_REG, IN_REG }, IN_VVVV },
+	[ZERO ... IV]	= { { IS_CONSTANT, IS_CONSTANT } },
+	[G]		= { { IN_REG, IN_REG }, IN_REG_FIELD },
+	[E]		= { { IN_REG, IN_MEMORY }, IN_RM_FIELD },
+	[EB]		= { { IN_REG, IN_MEMORY }, IN_RM_FIELD, 1 },
+	[EW]		= { { IN_REG, IN_MEMORY }, IN_RM_FIELD, 2 },
+	[ED]		= { { IN_REG, IN_MEMORY }, IN_RM_FIELD, 4 },
+	[M]		= { { IS_ADDRESS, IS_ADDRESS } },
+};
 
 static struct operand vector(unsigned int nr, unsigned int size)
 {
 	return (struct operand){ IN_VECTOR, nr, size };
 }
 
-static struct operand rare_operand(const struct decoder *d, const struct instruction *insn,
-				   enum encoding encoding)
+static struct operand vector_operand(const struct decoder *d, const struct instruction *insn,
+				     enum encoding encoding)
 {
-	static const u8 fixed_size[HW + 1] = {
-		[EB] = 1, [EW] = 2, [ED] = 4, [VQ] = 8, [WB] = 1, [WD] = 4, [WQ] = 8, [WO] = 16,
-	};
-	unsigned int size = fixed_size[encoding] ?: encoding >= V ? insn->width : insn->size;
+	static const u8 fixed_size[HW + 1] = { [VQ] = 8, [WB] = 1, [WD] = 4, [WQ] = 8, [WO] = 16 };
 	unsigned int reg = extend(d, insn->modrm >> 3, REX_R), rm = extend(d, insn->modrm, REX_B);
-	struct operand memory = { IN_MEMORY, 0, size };
+	unsigned int size = fixed_size[encoding] ?: insn->width;
 
 	switch (encoding) {
-	case AX:
-		return general(d, X86_LA_AX, size);
-	case CL:
-		return general(d, X86_LA_CX, 1);
-	case DX:
-		return general(d, X86_LA_DX, size);
-	case HALF_AX:
-		return general(d, X86_LA_AX, size / 2);
-	case Z:
-		return general(d, extend(d, insn->opcode, REX_B), size);
-	case B:
-		return general(d, d->vvvv, size);
-	case EB: case EW: case ED:
-		return d->memory ? memory : general(d, rm, size);
-	case M:
-		return (struct operand){ IS_ADDRESS, 0, size };
 	case K:
-		return (struct operand){ IN_MASK, reg % X86_LA_NR_MASKS, size };
+		return (struct operand){ IN_MASK, reg % X86_LA_NR_MASKS, insn->size };
 	case KR:
-		return (struct operand){ IN_MASK, rm % X86_LA_NR_MASKS, size };
+		return (struct operand){ IN_MASK, rm % X86_LA_NR_MASKS, insn->size };
 	case V: case VQ:
 		return vector(reg + d->high_reg, size);
-	case W: case WB: case WD: case WQ: case WO:
-		return d->memory ? memory : vector(rm + d->high_rm, size);
 	case H:
 		return vector(insn->vex ? d->vvvv : reg, size);
 	case HW:
 		return vector(insn->vex ? d->vvvv : rm, size);
 	default:
-		return (struct operand){ NOWHERE };
+		if (d->memory)
+			return (struct operand){ IN_MEMORY, 0, size };
+		return vector(rm + d->high_rm, size);
 	}
 }
 
-static __always_inline struct operand operand(const struct decoder *d,
-					      const struct instruction *insn,
-					      enum encoding encoding)
+/* A byte for each field */
+static u64 gather_fields(const struct decoder *d, const struct instruction *insn)
 {
-	if (encoding == NO)
-		return (struct operand){ NOWHERE };
-	if (encoding == G)
-		return general(d, extend(d, insn->modrm >> 3, REX_R), insn->size);
-	if (is_constant(encoding))
-		return (struct operand){ IS_CONSTANT, 0, insn->size };
-	if (encoding != E)
-		return rare_operand(d, insn, encoding);
-	if (d->memory)
-		return (struct operand){ IN_MEMORY, 0, insn->size };
-	return general(d, extend(d, insn->modrm, REX_B), insn->size);
+	return X86_LA_CX << 8 * IS_CX | X86_LA_DX << 8 * IS_DX |
+	       (u64)extend(d, insn->opcode, REX_B) << 8 * IN_OPCODE | (u64)d->vvvv << 8 * IN_VVVV |
+	       (u64)extend(d, insn->modrm >> 3, REX_R) << 8 * IN_REG_FIELD |
+	       (u64)extend(d, insn->modrm, REX_B) << 8 * IN_RM_FIELD;
+}
+
+static struct operand operand(const struct decoder *d, const struct instruction *insn, u64 fields,
+			      enum encoding encoding)
+{
+	const struct form *form;
+	struct operand op;
+
+	if (unlikely(encoding >= ARRAY_SIZE(forms)))
+		return vector_operand(d, insn, encoding);
+
+	form = &forms[encoding];
+	op.place = form->place[d->memory];
+	op.nr = fields >> 8 * form->field;
+	op.size = (form->size ?: insn->size) >> (encoding == HALF_AX);
+	if (unlikely(op.size == 1) && op.place == IN_REG && !d->rex && op.nr >= 4)
+		return (struct operand){ IN_HIGH_BYTE, op.nr - 4, 1 };
+	return op;
 }
 
 /* Decode the instruction at the leg's ip. Returns false if it is not understood. */
 __flatten bool x86_la_decode(struct look_ahead *la, struct instruction *insn)
 {
 	struct decoder d;
+	u64 fields;
 
 	if (!parse(la, &d, insn))
 		return false;
-	insn->dst = operand(&d, insn, insn->row->dst);
-	insn->a = operand(&d, insn, insn->row->a);
-	insn->b = operand(&d, insn, d.b);
+	/* The commonest branch needs only its constant. */
+	if (insn->row->op == OP_JCC)
+		return true;
+	fields = gather_fields(&d, insn);
+	insn->dst = operand(&d, insn, fields, insn->row->dst);
+	insn->a = operand(&d, insn, fields, insn->row->a);
+	insn->b = operand(&d, insn, fields, d.b);
 	if (d.memory)
 		insn->addr = address(la, &d, insn);
 	return true;

@@ -216,7 +216,7 @@ static void compute(struct look_ahead *la, const struct instruction *insn, enum 
 	}
 }
 
-void x86_la_integer(struct look_ahead *la, const struct instruction *insn)
+__flatten void x86_la_integer(struct look_ahead *la, const struct instruction *insn)
 {
 	struct look_ahead_value a = x86_la_get(la, insn, insn->a);
 	struct look_ahead_value b = x86_la_get(la, insn, insn->b);

@@ -204,11 +204,31 @@ static inline bool has_equal_sources(const struct instruction *insn)
 
 bool x86_la_decode(struct look_ahead *la, struct instruction *insn);
 bool x86_la_pass(struct look_ahead *la);
-struct look_ahead_value x86_la_get(struct look_ahead *la, const struct instruction *insn,
-				   struct operand from);
-void x86_la_put(struct look_ahead *la, const struct instruction *insn, struct operand to,
-		struct look_ahead_value value);
+struct look_ahead_value __x86_la_get(struct look_ahead *la, const struct instruction *insn,
+				     struct operand from);
+void __x86_la_put(struct look_ahead *la, const struct instruction *insn, struct operand to,
+		  struct look_ahead_value value);
 void x86_la_integer(struct look_ahead *la, const struct instruction *insn);
 void x86_la_vector(struct look_ahead *la, const struct instruction *insn);
+
+/* Returns the operand, extended with zeros. */
+static __always_inline struct look_ahead_value
+x86_la_get(struct look_ahead *la, const struct instruction *insn, struct operand from)
+{
+	if (from.place == IN_REG)
+		return look_ahead_low(la->reg[from.nr], from.size);
+	if (from.place == IS_CONSTANT)
+		return look_ahead_low(look_ahead_known(insn->constant), from.size);
+	return __x86_la_get(la, insn, from);
+}
+
+static __always_inline void x86_la_put(struct look_ahead *la, const struct instruction *insn,
+				       struct operand to, struct look_ahead_value value)
+{
+	if (to.place == IN_REG && to.size >= 4)
+		la->reg[to.nr] = look_ahead_low(value, to.size);
+	else if (to.place != NOWHERE)
+		__x86_la_put(la, insn, to, value);
+}
 
 #endif /* _X86_LOOK_AHEAD_INTERNAL_H */

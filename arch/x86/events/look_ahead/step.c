@@ -10,19 +10,14 @@
 /* A longer string operation is the last of its leg. */
 #define MAX_REPEATS	32
 
-/* Returns the operand, extended with zeros. */
-struct look_ahead_value x86_la_get(struct look_ahead *la, const struct instruction *insn,
-				   struct operand from)
+struct look_ahead_value __x86_la_get(struct look_ahead *la, const struct instruction *insn,
+				     struct operand from)
 {
 	switch (from.place) {
-	case IN_REG:
-		return look_ahead_low(la->reg[from.nr], from.size);
 	case IN_HIGH_BYTE:
 		return look_ahead_low(look_ahead_shift_down(la->reg[from.nr], 8), 1);
 	case IN_MASK:
 		return look_ahead_low(masks(la)[from.nr], from.size);
-	case IS_CONSTANT:
-		return look_ahead_low(look_ahead_known(insn->constant), from.size);
 	case IS_ADDRESS:
 		return look_ahead_low(insn->addr, from.size);
 	case IN_MEMORY:
@@ -33,15 +28,12 @@ struct look_ahead_value x86_la_get(struct look_ahead *la, const struct instructi
 	return LOOK_AHEAD_UNKNOWN;
 }
 
-void x86_la_put(struct look_ahead *la, const struct instruction *insn, struct operand to,
-		struct look_ahead_value value)
+void __x86_la_put(struct look_ahead *la, const struct instruction *insn, struct operand to,
+		  struct look_ahead_value value)
 {
 	switch (to.place) {
 	case IN_REG:
-		if (to.size >= 4)
-			la->reg[to.nr] = look_ahead_low(value, to.size);
-		else
-			look_ahead_insert(&la->reg[to.nr], value, 0, look_ahead_mask(to.size));
+		look_ahead_insert(&la->reg[to.nr], value, 0, look_ahead_mask(to.size));
 		break;
 	case IN_HIGH_BYTE:
 		look_ahead_insert(&la->reg[to.nr], value, 8, 0xff00);
@@ -262,6 +254,9 @@ static bool step(struct look_ahead *la)
 		return false;
 
 	switch (insn.row->op) {
+	case OP_MOV:
+		x86_la_put(la, &insn, insn.dst, x86_la_get(la, &insn, insn.a));
+		break;
 	case OP_JCC:
 		return branch_if(la, &insn);
 	case OP_JMP:

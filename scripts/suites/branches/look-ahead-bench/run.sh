@@ -6,6 +6,6 @@ source programs.sh
 needs_x86_64
 
 for program in "${PROGRAMS[@]}"; do
-	check "$program" with_program "$program" ./aheadcheck bench 2000
+	check "$program" with_program "$program" ./aheadbench ./sampler.so 2000
 done
 ktap_done

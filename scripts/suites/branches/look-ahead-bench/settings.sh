@@ -10,4 +10,5 @@ prepare() {
 	# shellcheck source=tools/aheadcheck/prepare.sh
 	source "$TOP/tools/aheadcheck/prepare.sh"
 	prepare_aheadcheck "$1"
+	[[ $(host_arch) != x86_64 ]] || aheadcheck_make x86_64 "$1" "$1/aheadbench"
 }
