@@ -258,6 +258,9 @@ static enum user_area_kind classify_area(const struct mapping *map)
 	/* The vDSO's data is a mixed mapping, and tagged memory checks how it is addressed. */
 	if (!(map->flags & VM_READ) || map->flags & (VM_MIXEDMAP | VM_MTE) || !is_plain_memory(map))
 		return USER_AREA_UNREADABLE;
+	/* user_peek() cannot read the first, and calls write to the second. */
+	if (map->flags & (VM_HUGETLB | VM_SHADOW_STACK))
+		return USER_AREA_UNREADABLE;
 	if (map->flags & VM_MAYSHARE)
 		return USER_AREA_SHARED;
 	/* Until a page of a private mapping is written to, it is the file's. */
