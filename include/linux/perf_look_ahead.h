@@ -24,6 +24,7 @@
 #define LOOK_AHEAD_REGS		40
 #define LOOK_AHEAD_BRANCHES	256
 #define LOOK_AHEAD_STORES	96
+#define LOOK_AHEAD_CHAINS	64
 /* A leg ends with the instruction that brings its work to this. */
 #define LOOK_AHEAD_BUDGET	2048
 /* Code is read in aligned blocks of this size. No instruction may be longer. */
@@ -125,11 +126,13 @@ struct look_ahead_branch {
  * @addr:	its address
  * @written:	the bits that were stored
  * @value:	what they hold
+ * @older:	the next store in its chain, counted from 1, or 0
  */
 struct look_ahead_store {
 	u64 addr;
 	u64 written;
 	struct look_ahead_value value;
+	u8 older;
 };
 
 /**
@@ -175,7 +178,7 @@ struct look_ahead_shunned {
  * @loop:	the last branch target before the leg first repeated itself, or 0
  * @shunned:	loops that were not worth following to their exits, by @loop
  * @nr_stores:	the used part of @store
- * @stored:	a filter with a bit for each block of memory that @store touches
+ * @chain:	by a hash of the block of memory, its newest store, counted from 1, or 0
  * @store:	the store buffer
  * @code_addr:	where @code came from
  * @code:	the blocks around @ip
@@ -203,7 +206,7 @@ struct look_ahead {
 	u64 loop;
 	struct look_ahead_shunned shunned[LOOK_AHEAD_LOOPS];
 	unsigned int nr_stores;
-	u64 stored;
+	u8 chain[LOOK_AHEAD_CHAINS];
 	struct look_ahead_store store[LOOK_AHEAD_STORES];
 	u64 code_addr;
 	u8 code[2 * LOOK_AHEAD_BLOCK + LOOK_AHEAD_OVERRUN];

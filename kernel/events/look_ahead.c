@@ -40,20 +40,18 @@
 
 #define WORD		8U
 
-static u64 block_bit(u64 addr)
+static u8 *chain_of(struct look_ahead *la, u64 addr)
 {
-	return BIT_ULL(addr / LOOK_AHEAD_BLOCK % 64);
+	return &la->chain[addr / LOOK_AHEAD_BLOCK % LOOK_AHEAD_CHAINS];
 }
 
 /* Find a store to the aligned word or block at @addr. Every access pays for itself here. */
 static struct look_ahead_store *find_store(struct look_ahead *la, u64 addr, unsigned int size)
 {
 	la->work++;
-	if (!(la->stored & block_bit(addr)))
-		return NULL;
-	for (unsigned int i = la->nr_stores; i--; ) {
-		if (la->store[i].addr - addr < size)
-			return &la->store[i];
+	for (unsigned int nr = *chain_of(la, addr); nr; nr = la->store[nr - 1].older) {
+		if (la->store[nr - 1].addr - addr < size)
+			return &la->store[nr - 1];
 	}
 	return NULL;
 }
@@ -146,7 +144,8 @@ static void store_in_word(struct look_ahead *la, u64 addr, unsigned int size,
 		}
 		store = &la->store[la->nr_stores++];
 		*store = (struct look_ahead_store){ .addr = addr - skip };
-		la->stored |= block_bit(addr);
+		store->older = *chain_of(la, addr);
+		*chain_of(la, addr) = la->nr_stores;
 	}
 	store->written |= mask;
 	look_ahead_insert(&store->value, value, 8 * skip, mask);
@@ -259,7 +258,7 @@ static void begin(struct look_ahead *la, u64 ip, const u64 *regs)
 	la->last = false;
 	la->taken = 0;
 	la->nr_stores = 0;
-	la->stored = 0;
+	memset(la->chain, 0, sizeof(la->chain));
 	la->code_size = 0;
 	if (la->arch->begin)
 		la->arch->begin(la);

@@ -23,6 +23,7 @@
 #define _SW_BRANCH_STOCK_H
 
 #include <linux/hash.h>
+#include <linux/jhash.h>
 #include <linux/math.h>
 #include <linux/minmax.h>
 
@@ -282,21 +283,26 @@ static inline void sw_branch_stock_remember(struct sw_branch_stock *stock,
 	stock->uses[sw_branch_stock_pop(stock)] = 1;
 }
 
-/* Returns the least used of the recent runs that samples have had, or NULL. */
+/*
+ * Returns the least used of the recent runs that samples have had, or NULL. Any fixed
+ * order among equals would favour one part of a loop, so chance decides between those.
+ */
 static inline struct perf_branch_stack *sw_branch_stock_reuse(struct sw_branch_stock *stock)
 {
-	unsigned int fewest = U8_MAX, choice = 0;
+	unsigned int best = UINT_MAX, choice = 0;
 
-	/* The oldest first, since it will be the first to go. */
-	for (unsigned int i = 0; i < stock->slots; i++) {
-		unsigned int slot = (stock->oldest + i) % stock->slots, uses = stock->uses[slot];
+	for (unsigned int slot = 0; slot < stock->slots; slot++) {
+		unsigned int rank;
 
-		if (uses && uses < fewest && sw_branch_stock_is_recent(stock, slot)) {
-			fewest = uses;
+		if (!stock->uses[slot] || !sw_branch_stock_is_recent(stock, slot))
+			continue;
+		rank = stock->uses[slot] << 16 | (u16)jhash_1word(slot, stock->ticks);
+		if (rank < best) {
+			best = rank;
 			choice = slot;
 		}
 	}
-	if (fewest == U8_MAX)
+	if (best == UINT_MAX)
 		return NULL;
 	stock->uses[choice]++;
 	return sw_branch_stock_run(stock, choice);
