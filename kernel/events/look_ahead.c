@@ -26,7 +26,10 @@
  */
 #define PATIENCE	768
 
-/* A loop that outlasts that, or enters the kernel, is given up at once for this many records. */
+/*
+ * A loop that outlasts that, fills the store buffer or enters the kernel is given up
+ * at once for this many records.
+ */
 #define SHUN_TIMES	31
 
 /*
@@ -373,7 +376,8 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 				break;
 		}
 	}
-	if (la->taken == LOOK_AHEAD_BRANCHES || (la->loop && la->work >= LOOK_AHEAD_BUDGET))
+	if (la->taken == LOOK_AHEAD_BRANCHES ||
+	    (la->loop && (la->work >= LOOK_AHEAD_BUDGET || la->nr_stores == LOOK_AHEAD_STORES)))
 		shun_loop(la);
 	return la->stop.insns;
 }
