@@ -249,6 +249,15 @@ static void a_long_loop_is_shunned_for_a_while(void)
 	assert(explored == 2);
 }
 
+/* Or each round of a copy would interpret as many more as the store buffer holds. */
+static void a_loop_that_fills_the_store_buffer_is_shunned(void)
+{
+	PROGRAM(NOP, 0, PUSH, 0, DEC, 0, BNZ, 2);
+	assert(run(2, 1000) == 6 && steps > LOOK_AHEAD_STORES);
+	steps = 0;
+	assert(run(2, 999) == 6 && steps == 3);
+}
+
 /* A branch at 0 leads to @count instructions, and then to another branch. Returns its address. */
 static u64 load_block(unsigned int count)
 {
@@ -301,6 +310,7 @@ int main(void)
 	RUN(refused_memory_decides_nothing);
 	RUN(a_round_that_leaves_no_trace_is_noted);
 	RUN(a_long_loop_is_shunned_for_a_while);
+	RUN(a_loop_that_fills_the_store_buffer_is_shunned);
 	RUN(an_exact_record_does_not_run_on);
 	RUN(a_store_to_refused_memory_may_not_last);
 	RUN(a_task_is_found_only_where_it_passes_once);
