@@ -126,7 +126,7 @@ struct look_ahead_branch {
  * @addr:	its address
  * @written:	the bits that were stored
  * @value:	what they hold
- * @older:	the next store in its chain, counted from 1, or 0
+ * @older:	the next store in its chain, or 0
  */
 struct look_ahead_store {
 	u64 addr;
@@ -178,8 +178,8 @@ struct look_ahead_shunned {
  * @loop:	the last branch target before the leg first repeated itself, or 0
  * @shunned:	loops that were not worth following to their exits, by @loop
  * @nr_stores:	the used part of @store
- * @chain:	by a hash of the block of memory, its newest store, counted from 1, or 0
- * @store:	the store buffer
+ * @chain:	by a hash of the block of memory, its newest store, or 0
+ * @store:	the store buffer, from index 1
  * @code_addr:	where @code came from
  * @code:	the blocks around @ip
  * @code_size:	how much of that is valid
@@ -205,9 +205,9 @@ struct look_ahead {
 	unsigned int patience;
 	u64 loop;
 	struct look_ahead_shunned shunned[LOOK_AHEAD_LOOPS];
-	unsigned int nr_stores;
+	u8 nr_stores;
 	u8 chain[LOOK_AHEAD_CHAINS];
-	struct look_ahead_store store[LOOK_AHEAD_STORES];
+	struct look_ahead_store store[1 + LOOK_AHEAD_STORES];
 	u64 code_addr;
 	u8 code[2 * LOOK_AHEAD_BLOCK + LOOK_AHEAD_OVERRUN];
 	unsigned int code_size;

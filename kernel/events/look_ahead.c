@@ -52,9 +52,9 @@ static u8 *chain_of(struct look_ahead *la, u64 addr)
 static struct look_ahead_store *find_store(struct look_ahead *la, u64 addr, unsigned int size)
 {
 	la->work++;
-	for (unsigned int nr = *chain_of(la, addr); nr; nr = la->store[nr - 1].older) {
-		if (la->store[nr - 1].addr - addr < size)
-			return &la->store[nr - 1];
+	for (u8 nr = *chain_of(la, addr); nr; nr = la->store[nr].older) {
+		if (la->store[nr].addr - addr < size)
+			return &la->store[nr];
 	}
 	return NULL;
 }
@@ -145,7 +145,7 @@ static void store_in_word(struct look_ahead *la, u64 addr, unsigned int size,
 			look_ahead_lose_memory(la);
 			return;
 		}
-		store = &la->store[la->nr_stores++];
+		store = &la->store[++la->nr_stores];
 		*store = (struct look_ahead_store){ .addr = addr - skip };
 		store->older = *chain_of(la, addr);
 		*chain_of(la, addr) = la->nr_stores;

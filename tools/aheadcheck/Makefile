@@ -43,7 +43,8 @@ $(O)/sampler.so: $(call objects,sampler.c features.c truth.c $(kernel))
 	$(CC) $(ALL_CFLAGS) -shared -Wl,-z,now -o $@ $^
 
 # As in the kernel, so that the benchmark times the same code
-$(call objects,$(kernel)): ALL_CFLAGS += -mgeneral-regs-only $(KERNEL_CFLAGS)
+$(call objects,$(kernel)): ALL_CFLAGS += -mgeneral-regs-only -ftrivial-auto-var-init=zero \
+					    $(KERNEL_CFLAGS)
 
 $(O)/%.o: %.c $(headers) | $(stubs)
 	$(CC) $(ALL_CFLAGS) -fPIC -fvisibility=hidden -c -o $@ $<

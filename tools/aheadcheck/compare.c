@@ -165,7 +165,7 @@ static void compare_stop(unsigned int insns, unsigned int branches)
 
 static void compare_stores(void)
 {
-	for (unsigned int i = 0; i < leg.la.nr_stores && !leg.la.last; i++) {
+	for (unsigned int i = 1; i <= leg.la.nr_stores && !leg.la.last; i++) {
 		struct look_ahead_store store = leg.la.store[i];
 		u64 real;
 

@@ -18,6 +18,7 @@ typedef __u64 u64;
 typedef __s64 s64;
 #define u128 unsigned __int128
 #define __flatten __attribute__((flatten))
+#define __uninitialized __attribute__((uninitialized))
 
 #define BIT(nr)				(1UL << (nr))
 #define BIT_ULL(nr)			(1ULL << (nr))

@@ -82,7 +82,7 @@ static void compare_untouched(const u64 *before)
 	for (int i = 0; i < DATA_WORDS && !leg.la.last; i++) {
 		u64 changed = data[i] ^ before[i];
 
-		for (int n = 0; changed && n < leg.la.nr_stores; n++) {
+		for (int n = 1; changed && n <= leg.la.nr_stores; n++) {
 			if (leg.la.store[n].addr == (u64)&data[i])
 				changed &= ~leg.la.store[n].written;
 		}

@@ -377,11 +377,14 @@ enum field { IS_AX, IS_CX, IS_DX, IN_OPCODE, IN_VVVV, IN_REG_FIELD, IN_RM_FIELD 
  * @field:	which gives its number
  * @size:	in bytes, or 0 for that of the operation
  */
-static const struct form {
+struct form {
 	u8 place[2];
 	u8 field;
 	u8 size;
-} forms[] = {
+};
+
+/* The vectors' and the masks' rows are empty. */
+static const struct form forms[HW + 1] = {
 	[AX]		= { { IN_REG, IN_REG }, IS_AX },
 	[CL]		= { { IN_REG, IN_REG }, IS_CX, 1 },
 	[DX]		= { { IN_REG, IN_REG }, IS_DX },
@@ -442,7 +445,7 @@ static struct operand operand(const struct decoder *d, const struct instruction 
 	const struct form *form;
 	struct operand op;
 
-	if (unlikely(encoding >= ARRAY_SIZE(forms)))
+	if (unlikely(encoding >= K))
 		return vector_operand(d, insn, encoding);
 
 	form = &forms[encoding];
@@ -477,7 +480,7 @@ __flatten bool x86_la_decode(struct look_ahead *la, struct instruction *insn)
 /* Once parse() is inlined, little is left of it but the length. */
 __flatten bool x86_la_pass(struct look_ahead *la)
 {
-	struct instruction insn;
+	struct instruction insn __uninitialized;
 	struct decoder d;
 
 	if (!parse(la, &d, &insn) || (insn.row->op >= OP_JCC && insn.row->op <= OP_RET))

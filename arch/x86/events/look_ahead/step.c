@@ -248,7 +248,7 @@ static bool ret(struct look_ahead *la, const struct instruction *insn)
 
 static bool step(struct look_ahead *la)
 {
-	struct instruction insn;
+	struct instruction insn __uninitialized;
 
 	if (!x86_la_decode(la, &insn))
 		return false;
