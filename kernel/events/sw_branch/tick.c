@@ -17,6 +17,7 @@
 #define MAX_ADVANCE	16
 /* It does so no faster than this, in nanoseconds, or the program might not run at all. */
 #define MIN_RETRY	50000LL
+#define YOUNG_TICKS	4
 /* The most that the work for one request costs, in traps; more is the hypervisor's time. */
 #define MOST_WORK	32
 
@@ -235,6 +236,12 @@ static bool is_early(const struct sw_branch_clock *clock, s64 period)
 	return clock->owed > period / 8 && clock->owed > min(MIN_RETRY, period) / 2;
 }
 
+/* Its thread may exit before a tick that is put off for a period can be made up for. */
+static bool is_young(const struct sw_branch_clock *clock)
+{
+	return clock->jitter.ticks < YOUNG_TICKS;
+}
+
 /* Only a fair tick's burst is of a known length. */
 static unsigned int expected_runs(const struct perf_event *event)
 {
@@ -260,7 +267,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	sw_branch_follow_traps(clock, account);
 	in_overhead = clock->misplaced || sw_branch_fell_due_in_work(account, event) ||
 		      strikes_in_overhead(account, in_user, was_armed, now);
-	if (in_overhead) {
+	if (in_overhead && !(is_young(clock) && is_early(clock, period))) {
 		/* Trying again sooner would heap the ticks on a long system call in the burst. */
 		due = period + jitter(&clock->jitter, period);
 		delay = max(clock->owed, due);
