@@ -376,6 +376,7 @@ void perf_sw_branch_gap(void)
 
 void __perf_sw_branch_pause(unsigned long ip)
 {
+	struct sw_branch_request *req;
 	struct sw_branch_burst *burst;
 
 	guard(irqsave)();
@@ -383,6 +384,8 @@ void __perf_sw_branch_pause(unsigned long ip)
 	if (!burst->count)
 		return;
 
+	list_for_each_entry(req, &burst->requests, node)
+		req->came_home |= ip == req->home;
 	/* If it is paused already, the task may have been to user space unarmed. */
 	if (perf_sw_branch_armed())
 		pause_at(burst, ip, local_clock());

@@ -132,8 +132,10 @@ enum sw_branch_purpose {
  * @stocked:	that tick has found that no run is to be gathered for the stock
  * @far:	the branch has shown that the tick was unfair, and nothing has been done about it
  * @unfair:	the burst began at an unfair tick or was diverted, and has yet to be staggered
- * @from_kernel: the burst began at a tick there, and has met no context switch
- * @lead_in:	this run only staggers the others, and is not to be kept
+ * @home:	where the system call or fault returns to in which the burst began, or 0
+ * @came_home:	the task has been there again during this run
+ * @lead_in:	this run only staggers the others, and the last run will overlap it
+ * @round:	how many runs there have been since the task was last at @home
  * @quota:	how many more spare runs it may gather, unless the stock is nearly empty
  * @code:	sw_branch_code_now() at the tick
  * @exec_id:	the task's self_exec_id then
@@ -153,8 +155,10 @@ struct sw_branch_request {
 	bool stocked;
 	bool far;
 	bool unfair;
-	bool from_kernel;
+	unsigned long home;
+	bool came_home;
 	bool lead_in;
+	unsigned int round;
 	unsigned int quota;
 	unsigned long code;
 	u64 exec_id;
@@ -168,7 +172,7 @@ struct sw_branch_request {
 struct sw_branch_request *sw_branch_request_start(struct perf_event *event,
 						  struct sw_branch_account *account,
 						  enum sw_branch_purpose purpose, u64 now);
-void sw_branch_request_stagger(struct sw_branch_request *req, const struct sw_branch_stock *stock,
+bool sw_branch_request_stagger(struct sw_branch_request *req, const struct sw_branch_stock *stock,
 			       u64 now);
 void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now);
 void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now);

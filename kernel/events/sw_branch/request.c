@@ -56,8 +56,10 @@ static void begin(struct sw_branch_request *req, struct perf_event *event,
 	req->stocked = false;
 	req->far = false;
 	req->unfair = false;
-	req->from_kernel = false;
+	req->home = 0;
+	req->came_home = false;
 	req->lead_in = false;
+	req->round = 0;
 	req->quota = SW_BRANCH_STOCK_RUNS;
 	req->code = sw_branch_code_now();
 	req->exec_id = current->self_exec_id;
@@ -129,15 +131,36 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now)
 /*
  * No sample shows the code between two runs. Long bursts from unfair ticks begin at
  * the same place, and would always leave out the same code. So the first run that
- * can be is cut to a random length. The request's run must be empty.
+ * can be is cut to a random length. The request's run must be empty. Returns true
+ * if it has been cut.
  */
-void sw_branch_request_stagger(struct sw_branch_request *req, const struct sw_branch_stock *stock,
+bool sw_branch_request_stagger(struct sw_branch_request *req, const struct sw_branch_stock *stock,
 			       u64 now)
 {
-	if (req->unfair && stock->demand > 2 && !sw_branch_sends_signal(req->event))
+	bool cut = req->unfair && stock->demand > 2 && !sw_branch_sends_signal(req->event);
+
+	if (cut)
 		sw_branch_run_start(&req->run, 1 + hash_64(now, 16) % req->run.depth,
 				    req->run.traps);
 	req->unfair = false;
+	return cut;
+}
+
+/*
+ * A burst that began in a loop's system call covers the loop evenly if it ends in that
+ * call too. So each time that it gets there, it goes on for a whole round or not at all.
+ */
+static void plan_round(struct sw_branch_request *req, const struct sw_branch_stock *stock)
+{
+	req->round++;
+	if (!req->came_home)
+		return;
+	if (stock->count + req->round < stock->demand || 4 * stock->count < stock->demand)
+		req->quota = SW_BRANCH_STOCK_RUNS;
+	else
+		req->quota = 0;
+	req->came_home = false;
+	req->round = 0;
 }
 
 /* Go on to a run for the stock, if that wants one. */
@@ -148,13 +171,14 @@ static bool start_spare_run(struct sw_branch_request *req, struct sw_branch_stoc
 	/* Every run would be of the handler. */
 	if (sw_branch_sends_signal(req->event))
 		return false;
+	if (unlikely(req->home))
+		plan_round(req, stock);
 	if (req->quota)
 		req->quota--;
 	else if (4 * stock->count >= stock->demand)
 		return false;
 
 	req->purpose = SW_BRANCH_FOR_STOCK;
-	req->lead_in = false;
 	if (!start_run(req, stock->depth, now))
 		return false;
 	sw_branch_request_stagger(req, stock, now);
@@ -170,6 +194,15 @@ static bool needs_stock(const struct sw_branch_request *req)
 	return req->purpose == SW_BRANCH_FOR_STOCK;
 }
 
+/* Returns true if a full run has taken its place. */
+static bool skip_lead_in(struct sw_branch_request *req, bool go_on, u64 now)
+{
+	unsigned int depth = sw_branch_full_depth(req->event);
+
+	req->lead_in = false;
+	return go_on && depth && !sw_branch_run_room(&req->run) && start_run(req, depth, now);
+}
+
 /* Hand over the run as it is. The request ends, unless it may @go_on and has more to do. */
 void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now)
 {
@@ -177,6 +210,8 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 	struct sw_branch_stock *stock = NULL;
 	struct perf_branch_stack *stack;
 
+	if (unlikely(req->lead_in) && skip_lead_in(req, go_on, now))
+		return;
 	if (req->purpose != SW_BRANCH_FOR_RESERVE && sw_branch_run_is_over(&req->run))
 		req->account->run_ns = req->run_ns;
 	if (needs_stock(req))
@@ -207,7 +242,7 @@ void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 no
 		sw_branch_emit(event, task_pt_regs(current), stack);
 		break;
 	case SW_BRANCH_FOR_STOCK:
-		if (stock && !req->lead_in)
+		if (stock)
 			sw_branch_stock_put(stock, stack);
 		break;
 	case SW_BRANCH_FOR_RESERVE:

@@ -56,8 +56,10 @@ static void note_start(struct sw_branch_request *req, struct pt_regs *regs, bool
 		       (stock->count >= stock->demand || sw_branch_sends_signal(req->event));
 	req->unfair = !fair;
 	if (!fair) {
-		req->from_kernel = !user_mode(regs);
-		sw_branch_request_stagger(req, stock, now);
+		if (sw_branch_request_stagger(req, stock, now) && !user_mode(regs)) {
+			req->home = instruction_pointer(task_pt_regs(current));
+			req->lead_in = true;
+		}
 	} else if (!req->stocked) {
 		req->quota = sw_branch_stock_quota(stock);
 	}
@@ -71,22 +73,8 @@ static void restock(struct perf_event *event, struct sw_branch_account *account,
 	if (!sw_branch_may_gather(event))
 		return;
 	req = sw_branch_request_start(event, account, SW_BRANCH_FOR_STOCK, now);
-	if (!req)
-		return;
-	note_start(req, regs, fair, stock, now);
-	/* The last run will overlap this one; see review_quota(). */
-	req->lead_in = req->from_kernel && stock->count;
-}
-
-/*
- * A burst that begins and ends in a system call covers the code between them evenly.
- * So one that meets a tick there ends with its present run, or goes on to a later tick.
- */
-static void review_quota(struct sw_branch_request *req, struct pt_regs *regs,
-			 const struct sw_branch_stock *stock)
-{
-	if (req && req->from_kernel && !user_mode(regs))
-		req->quota = 3 * stock->count < stock->demand ? SW_BRANCH_STOCK_RUNS : 0;
+	if (req)
+		note_start(req, regs, fair, stock, now);
 }
 
 /* For a sample that cannot wait: it gets an earlier run, and asks for one for the next. */
@@ -95,16 +83,13 @@ static void instant_tick(struct perf_event *event, struct sw_branch_account *acc
 {
 	struct sw_branch_stock *stock = sw_branch_find_stock(account, event, now, true);
 	struct perf_branch_stack *stack;
-	struct sw_branch_request *req;
 	bool fair = has_turn(event, stock) && may_be_fair(regs);
 
 	/* A fair tick replaces its run itself. */
 	stack = fair ? sw_branch_stock_take(stock) : sw_branch_draw(stock);
 	stack = stack ?: sw_branch_reserve_take(account, event);
 	sw_branch_emit(event, regs, stack ?: sw_branch_draw_again(event, stock, regs));
-	req = sw_branch_burst_find(event);
-	review_quota(req, regs, stock);
-	if (req)
+	if (sw_branch_burst_find(event))
 		return;
 	if (!stock->count && (!fair || !stock->demand))
 		sw_branch_stock_raise_demand(stock);
@@ -122,7 +107,6 @@ static void patient_tick(struct perf_event *event, struct sw_branch_account *acc
 
 	if (!fair) {
 		stack = sw_branch_draw(stock);
-		review_quota(req, regs, stock);
 		if (stack) {
 			sw_branch_emit(event, regs, stack);
 			if (!req && sw_branch_stock_runs_low(stock))

@@ -31,15 +31,15 @@
 enum {
 	NONE = 0, SYSCALL = 1, FAULT = 2, ADD = 4, SWAP = 8, STRAIGHT = 16, ALL = 31,
 	FLOAT = 32, SLEEP = 64, POOL = 128, STAGES = 256, HEAP = 512, COPY = 1024, MOVE = 2048,
-	SIGNAL = 4096, SLOW = 8192, LENGTHY = 16384,
+	SIGNAL = 4096, SLOW = 8192, LENGTHY = 16384, MIXED = 32768,
 	TWINS = MOVE,	/* which run.sh records with two events at once */
 };
 
 #define ROUNDS	64
 /* Linux 7.3 skips a sleep that is over before it has begun, unless another timer is near. */
 #define LEAST_SLEEP_US	10
-/* A system call of three or thirteen ticks, in which the task takes no branch of its own */
-#define LENGTHY_US	(OBSTACLES & SLOW ? 750 : 3250)
+/* A system call of 3, 13 or 32 ticks, in which the task takes no branch of its own */
+#define LENGTHY_US	(OBSTACLES & SLOW ? 750 : OBSTACLES & LENGTHY ? 3250 : 8000)
 #define THREADS	(OBSTACLES & POOL ? 100 : 1)
 /* The call, the return and the loop are the round's other three branches. */
 #define HOPS	(BRANCHES - 3)
@@ -94,6 +94,14 @@ static inline void fill_with_noise(size_t size)
 		err(1, "getrandom");
 }
 
+/* One mixed call in eight is long. The round itself must not branch on that. */
+static OUT_OF_LINE __attribute__((unused)) size_t next_size(void)
+{
+	static unsigned int calls;
+
+	return (OBSTACLES & MIXED) && ++calls % 8 ? 16 : lengthy_size;
+}
+
 static void find_lengthy_size(void)
 {
 	uint64_t start = now_ms(), bytes;
@@ -121,8 +129,8 @@ static OUT_OF_LINE void one_round(const char *fresh_page)
 		getppid();
 		mark("called");
 	}
-	if (OBSTACLES & (SLOW | LENGTHY)) {
-		fill_with_noise(lengthy_size);
+	if (OBSTACLES & (SLOW | LENGTHY | MIXED)) {
+		fill_with_noise(next_size());
 		mark("filled");
 	}
 	if (OBSTACLES & SLEEP) {
@@ -230,7 +238,7 @@ int main(int argc, char **argv)
 	if (argc != 2)
 		errx(2, "usage: cycle MILLISECONDS");
 	signal(SIGUSR1, handler);
-	if (OBSTACLES & (SLOW | LENGTHY))
+	if (OBSTACLES & (SLOW | LENGTHY | MIXED))
 		find_lengthy_size();
 	end = now_ms() + atoi(argv[1]);
 	for (int i = 1; i < THREADS; i++) {

@@ -9,7 +9,8 @@ for name in $(<cases); do
 	# Ticks in the kernel are no samples of a user-only event.
 	[[ $event != *:u || $obstacle != @(syscall|fault|all) ]] || ((milliseconds += 2000))
 	[[ $obstacle != sleep ]] || ((milliseconds += 3000))
-	[[ $obstacle != @(slow|lengthy) ]] || ((milliseconds += 1000))
+	# These are even after few rounds, but a short loop has few branches to report.
+	[[ $obstacle != @(slow|lengthy|mixed) ]] || milliseconds=$((branches > 64 ? 3000 : 2000))
 	[[ $obstacle != @(move|twins) ]] || ((milliseconds *= 3))
 	[[ $name != move-*:u ]] || ((milliseconds += milliseconds / 2))
 	# The library's branches are not judged.

@@ -21,5 +21,6 @@ prepare() {
 	((${icount_shift:-3})) || sleeps=()
 	build_cases "$1" {none,syscall,fault,add,swap,straight,all,float}-{8,24,64,200}-cpu-clock{,:u} \
 		{heap,copy}-{24,64}-cpu-clock:u "${sleeps[@]}" pool-{24,64}-cpu-clock \
-		slow-200-cpu-clock lengthy-{8,64,200}-cpu-clock signal-64-cpu-clock stages-24-cpu-clock
+		{slow,mixed}-200-cpu-clock lengthy-{8,64,200}-cpu-clock \
+		signal-64-cpu-clock stages-24-cpu-clock
 }
