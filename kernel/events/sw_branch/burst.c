@@ -340,7 +340,7 @@ static u64 attend_to(struct sw_branch_request *req, bool crowd, u64 now)
 }
 
 /* The cursor has run out. Returns true if the CPU is armed as it was. */
-bool __perf_sw_branch_collect(void)
+__flatten bool __perf_sw_branch_collect(void)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 	struct pt_regs *regs = task_pt_regs(current);

@@ -204,7 +204,7 @@ static bool skip_lead_in(struct sw_branch_request *req, bool go_on, u64 now)
 }
 
 /* Hand over the run as it is. The request ends, unless it may @go_on and has more to do. */
-void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now)
+__flatten void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now)
 {
 	struct perf_event *event = req->event;
 	struct sw_branch_stock *stock = NULL;

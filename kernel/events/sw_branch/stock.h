@@ -61,7 +61,8 @@ struct sw_branch_aside {
  * @missed:	a tick has found it empty; one alone is not worth a spare run
  * @starved:	a sample has waited for its branches in vain, so no other should have to
  * @depth:	the most entries that a run may have
- * @slots:	how many such runs fit
+ * @slot_size:	the bytes of such a run
+ * @slots:	how many of them fit
  * @demand:	how many to keep
  * @pace:	how many the other ticks take for each fair one, in SW_BRANCH_PARTS
  * @owed:	the parts of a run that have been left over from that
@@ -84,6 +85,7 @@ struct sw_branch_stock {
 	bool missed;
 	bool starved;
 	unsigned int depth;
+	unsigned int slot_size;
 	unsigned int slots;
 	unsigned int demand;
 	unsigned int pace;
@@ -107,7 +109,8 @@ static inline void sw_branch_stock_clear(struct sw_branch_stock *stock, unsigned
 	stock->missed = false;
 	stock->starved = false;
 	stock->depth = depth;
-	stock->slots = min_t(unsigned int, SW_BRANCH_STOCK_SIZE / SW_BRANCH_STACK_SIZE(depth),
+	stock->slot_size = SW_BRANCH_STACK_SIZE(depth);
+	stock->slots = min_t(unsigned int, SW_BRANCH_STOCK_SIZE / stock->slot_size,
 			     SW_BRANCH_STOCK_RUNS);
 	stock->demand = 0;
 	stock->pace = SW_BRANCH_STOCK_RUNS / 2 * SW_BRANCH_PARTS;
@@ -125,12 +128,14 @@ static inline void sw_branch_stock_clear(struct sw_branch_stock *stock, unsigned
 static inline struct perf_branch_stack *sw_branch_stock_run(struct sw_branch_stock *stock,
 							    unsigned int slot)
 {
-	return (void *)stock->storage + slot * SW_BRANCH_STACK_SIZE(stock->depth);
+	return (void *)stock->storage + slot * stock->slot_size;
 }
 
 static inline unsigned int sw_branch_stock_free_slot(const struct sw_branch_stock *stock)
 {
-	return (stock->oldest + stock->count) % stock->slots;
+	unsigned int slot = stock->oldest + stock->count;
+
+	return slot < stock->slots ? slot : slot - stock->slots;
 }
 
 static inline void sw_branch_stock_raise_demand(struct sw_branch_stock *stock)
