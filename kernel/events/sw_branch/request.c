@@ -194,13 +194,18 @@ static bool needs_stock(const struct sw_branch_request *req)
 	return req->purpose == SW_BRANCH_FOR_STOCK;
 }
 
-/* Returns true if a full run has taken its place. */
+/*
+ * Returns true if a full run has taken its place. Only a trap delivers a run that has no
+ * room left, so no sample waits beyond a tick or a context switch for this.
+ */
 static bool skip_lead_in(struct sw_branch_request *req, bool go_on, u64 now)
 {
 	unsigned int depth = sw_branch_full_depth(req->event);
 
 	req->lead_in = false;
-	return go_on && depth && !sw_branch_run_room(&req->run) && start_run(req, depth, now);
+	if (!go_on || sw_branch_run_room(&req->run) || (req->event->hw.state & PERF_HES_STOPPED))
+		return false;
+	return depth && start_run(req, depth, now);
 }
 
 /* Hand over the run as it is. The request ends, unless it may @go_on and has more to do. */
