@@ -93,12 +93,18 @@ static inline unsigned long sw_branch_count_switches(void)
  * struct sw_branch_sample - what a tick found, for a sample that comes later
  * @time:	by the event's clock
  * @regs:	the interrupted registers
+ * @user_regs:	the task's, if those are the kernel's
+ * @user_abi:	and its ABI
  * @chain:	the call chain
  * @storage:	room for @chain and its entries
  */
 struct sw_branch_sample {
 	u64 time;
 	struct pt_regs regs;
+#ifdef CONFIG_PERF_LOOK_AHEAD
+	struct pt_regs user_regs;
+	u64 user_abi;
+#endif
 	union {
 		struct perf_callchain_entry chain;
 		u64 storage[1 + SW_BRANCH_MAX_CHAIN];

@@ -4,7 +4,38 @@
  * describes its tick, so what would have changed by then is saved.
  */
 
+#include <linux/sched/task_stack.h>
+
 #include "internal.h"
+
+#ifdef CONFIG_PERF_LOOK_AHEAD
+/*
+ * On arm64, "perf record -g" asks for the link register. The architectures that look
+ * ahead have all the user registers that a clock can report in pt_regs, and s390 has not.
+ */
+static void hold_user_regs(struct sw_branch_sample *held)
+{
+	held->user_regs = *task_pt_regs(current);
+	held->user_abi = perf_reg_abi(current);
+}
+
+static void add_user_regs(struct perf_sample_data *data, struct sw_branch_sample *held,
+			  const struct perf_event *event)
+{
+	data->regs_user = (struct perf_regs){ .abi = held->user_abi, .regs = &held->user_regs };
+	data->dyn_size += (1 + hweight64(event->attr.sample_regs_user)) * sizeof(u64);
+	data->sample_flags |= PERF_SAMPLE_REGS_USER;
+}
+#else
+static void hold_user_regs(struct sw_branch_sample *held) { }
+static void add_user_regs(struct perf_sample_data *data, struct sw_branch_sample *held,
+			  const struct perf_event *event) { }
+#endif
+
+static bool needs_user_regs(const struct perf_event *event, struct pt_regs *regs)
+{
+	return (event->attr.sample_type & PERF_SAMPLE_REGS_USER) && !user_mode(regs);
+}
 
 /*
  * Can the sample be made later from what sw_branch_hold() saves? A BPF program,
@@ -18,7 +49,7 @@ bool sw_branch_can_hold(struct perf_event *event, struct pt_regs *regs)
 		return false;
 	if (type & PERF_SAMPLE_STACK_USER)
 		return false;
-	if ((type & PERF_SAMPLE_REGS_USER) && !user_mode(regs))
+	if (!PERF_SW_BRANCH_LOOKS_AHEAD && needs_user_regs(event, regs))
 		return false;
 	/* A deferred chain comes out on the way to user space, and must follow its sample. */
 	return !(type & PERF_SAMPLE_CALLCHAIN) ||
@@ -31,6 +62,8 @@ void sw_branch_hold(struct sw_branch_sample *held, struct perf_event *event, str
 	struct perf_callchain_entry *chain;
 
 	held->regs = *regs;
+	if (needs_user_regs(event, regs))
+		hold_user_regs(held);
 	if (event->attr.sample_type & PERF_SAMPLE_TIME)
 		held->time = event->clock();
 	if (event->attr.sample_type & PERF_SAMPLE_CALLCHAIN) {
@@ -64,6 +97,8 @@ void sw_branch_release(struct sw_branch_sample *held, struct perf_event *event,
 	struct perf_sample_data data __uninitialized;
 
 	start_sample(&data, event, stack);
+	if (needs_user_regs(event, &held->regs))
+		add_user_regs(&data, held, event);
 	data.time = held->time;
 	data.sample_flags |= event->attr.sample_type & PERF_SAMPLE_TIME;
 	if (event->attr.sample_type & PERF_SAMPLE_CALLCHAIN) {

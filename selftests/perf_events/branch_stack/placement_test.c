@@ -8,6 +8,7 @@
  */
 
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <time.h>
 
 #include "kselftest_harness.h"
@@ -229,6 +230,44 @@ TEST_F_TIMEOUT(placement, with_a_stack_dump, 60)
 	expect_true_shares(_metadata, self->attr, &profile);
 	EXPECT_GT(profile.samples / 2, profile.empty);
 }
+
+#if LOOKS_AHEAD
+static __u64 first_user_frame(const struct sample *sample)
+{
+	for (__u64 i = 0; i + 1 < sample->nr_ips; i++) {
+		if (sample->ips[i] == PERF_CONTEXT_USER)
+			return sample->ips[i + 1];
+	}
+	return 0;
+}
+
+/* An event's first sample has no spare run, so it has to wait and to keep its registers. */
+TEST_F(placement, in_the_kernel_with_user_registers)
+{
+	unsigned long call[3] = { __NR_getppid }, waited = 0, empty = 0;
+	struct sampler sampler;
+	struct sample sample;
+
+	self->attr.exclude_kernel = 0;
+	self->attr.exclude_callchain_kernel = 1;
+	self->attr.disabled = 0;
+	for (int i = 0; i < 3 * ENOUGH; i++) {
+		self->attr.sample_period += 37;
+		ASSERT_EQ(0, sampler_open(&sampler, &self->attr, 0, -1, -1));
+		while (!sampler_next(&sampler, &sample))
+			across_a_system_call.run(100, call, 0);
+		if (!in_user_mode(&sample)) {
+			ASSERT_NE(NULL, sample.regs);
+			ASSERT_EQ(first_user_frame(&sample), user_register(&sample, REG(IP)));
+			waited += !!sample.nr_branches;
+			empty += !sample.nr_branches;
+		}
+		sampler_close(&sampler);
+	}
+	EXPECT_LE(ENOUGH, waited);
+	EXPECT_GE(waited / 10, empty);
+}
+#endif
 
 TEST_F(placement, after_its_history)
 {
