@@ -39,8 +39,8 @@ $(addprefix $(O)/,$(programs)): $(O)/%: $(O)/%.o $(call objects,$(kernel))
 $(O)/aheadbench: $(call objects,aheadbench.c costs.c) | $(O)/sampler.so
 	$(CC) $(ALL_CFLAGS) -o $@ $^
 
-$(O)/sampler.so: $(call objects,sampler.c features.c truth.c $(kernel))
-	$(CC) $(ALL_CFLAGS) -shared -Wl,-z,now -o $@ $^
+$(O)/sampler.so: $(call objects,sampler.c features.c truth.c $(kernel)) x86_64/load.S
+	$(CC) $(CFLAGS) -shared -Wl,-z,now -o $@ $^
 
 # As in the kernel, so that the benchmark times the same code
 $(call objects,$(kernel)): ALL_CFLAGS += -mgeneral-regs-only -ftrivial-auto-var-init=zero \

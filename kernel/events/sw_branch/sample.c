@@ -27,9 +27,14 @@ static void add_user_regs(struct perf_sample_data *data, struct sw_branch_sample
 	data->sample_flags |= PERF_SAMPLE_REGS_USER;
 }
 #else
-static void hold_user_regs(struct sw_branch_sample *held) { }
+static void hold_user_regs(struct sw_branch_sample *held)
+{
+}
+
 static void add_user_regs(struct perf_sample_data *data, struct sw_branch_sample *held,
-			  const struct perf_event *event) { }
+			  const struct perf_event *event)
+{
+}
 #endif
 
 static bool needs_user_regs(const struct perf_event *event, struct pt_regs *regs)

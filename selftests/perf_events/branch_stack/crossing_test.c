@@ -139,7 +139,7 @@ TEST_F(crossing, system_call_of_many_periods)
 		start = seconds();
 		ASSERT_EQ(size, syscall(__NR_getrandom, noise, size, 0));
 	} while (size < sizeof(noise) &&
-		 seconds() - start < 6e-9 * self->sampler.attr.sample_period);
+		 (seconds() - start) * 1e9 < 6 * self->sampler.attr.sample_period);
 	while (sampler_next(&self->sampler, &sample))
 		;
 

@@ -50,6 +50,14 @@ static inline int open_event(struct perf_event_attr *attr)
 	return fd;
 }
 
+/* The linker's names for the ends of the sampler */
+extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+extern const char _end[] __attribute__((visibility("hidden")));
+
+/* load.S. As get_user(): if the first instruction faults, the handler goes on at load_failed(). */
+bool load_word(u64 *to, u64 addr);
+bool load_failed(void);
+
 /* costs.c */
 double seconds_for_a_tick(void);
 double seconds_for_a_stop(void);

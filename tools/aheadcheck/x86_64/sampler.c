@@ -19,9 +19,6 @@
 
 #define PERIOD_NS	1000000
 
-/* The linker's names for the ends of this library */
-extern __attribute__((visibility("hidden"))) const char __ehdr_start[], _end[];
-
 static struct totals *totals;
 static struct arch_leg leg;
 static int clock_fd, stop_fd;
@@ -43,19 +40,6 @@ static struct {
 	double start;
 	u64 from;
 } record;
-
-/* As get_user(): if the first instruction faults, the handler goes on at load_failed(). */
-bool load_word(u64 *to, u64 addr);
-bool load_failed(void);
-asm(".pushsection .text\n"
-    ".hidden load_word, load_failed\n"
-    "load_word:	mov	(%rsi), %rax\n"
-    "		mov	%rax, (%rdi)\n"
-    "		mov	$1, %eax\n"
-    "		ret\n"
-    "load_failed: xor	%eax, %eax\n"
-    "		ret\n"
-    ".popsection");
 
 static void handle_fault(int number, siginfo_t *info, void *context)
 {
@@ -104,7 +88,7 @@ static void get_regs(const greg_t *gregs, u64 regs[NR_REGS])
 static void control(int fd, unsigned long request, void *argument)
 {
 	if (ioctl(fd, request, argument))
-		err(EXIT_TROUBLE, "cannot control an event");
+		err(EXIT_TROUBLE, "an event's ioctl");
 }
 
 static bool set_stop(greg_t *gregs)
