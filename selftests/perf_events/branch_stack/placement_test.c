@@ -250,10 +250,10 @@ TEST_F(placement, in_the_kernel_with_user_registers)
 
 	self->attr.exclude_kernel = 0;
 	self->attr.exclude_callchain_kernel = 1;
-	self->attr.disabled = 0;
 	for (int i = 0; i < 3 * ENOUGH; i++) {
 		self->attr.sample_period += 37;
 		ASSERT_EQ(0, sampler_open(&sampler, &self->attr, 0, -1, -1));
+		ASSERT_EQ(0, ioctl(sampler.fd, PERF_EVENT_IOC_ENABLE, 0));
 		while (!sampler_next(&sampler, &sample))
 			across_a_system_call.run(100, call, 0);
 		if (!in_user_mode(&sample)) {
