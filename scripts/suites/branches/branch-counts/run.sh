@@ -2,6 +2,9 @@
 # shellcheck shell=bash
 set -eu
 
+# Or the first getrandom() may spin for most of a second, until the kernel has gathered entropy.
+head -c 1 /dev/random >/dev/null
+
 for name in $(<cases); do
 	IFS=- read -r obstacle branches event <<<"$name"
 	# A longer cycle needs more samples for the same counts.
