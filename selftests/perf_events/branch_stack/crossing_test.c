@@ -134,6 +134,8 @@ TEST_F(crossing, system_call_of_many_periods)
 	struct sample sample;
 	double start;
 
+	/* The first call may wait for entropy. */
+	ASSERT_EQ(size, syscall(__NR_getrandom, noise, size, 0));
 	do {
 		size *= 2;
 		start = seconds();
