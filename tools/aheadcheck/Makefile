@@ -17,8 +17,8 @@ SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # kernel.h stands in for all of these.
 stubs := $(patsubst %,$(O)/include/%.h,linux/bitops linux/bits linux/container_of linux/cpufeature \
-	   linux/minmax linux/nospec linux/perf_sw_branch linux/string linux/unaligned \
-	   uapi/linux/perf_event)
+	   linux/minmax linux/nospec linux/perf_sw_branch linux/sizes linux/string \
+	   linux/unaligned uapi/linux/perf_event)
 core := ../../kernel/events/look_ahead.c
 kernel := $(core) $(wildcard $(INTERPRETER)/*.c) $(obstacle)
 headers := $(wildcard *.h $(ARCH)/*.h $(INTERPRETER)/*.h) ../../include/linux/perf_look_ahead.h \

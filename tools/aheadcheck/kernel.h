@@ -20,6 +20,7 @@ typedef __s64 s64;
 #define __flatten __attribute__((flatten))
 #define __uninitialized __attribute__((uninitialized))
 
+#define SZ_4K				4096
 #define BIT(nr)				(1UL << (nr))
 #define BIT_ULL(nr)			(1ULL << (nr))
 #define GENMASK_ULL(high, low)		(~0ULL >> (63 - (high)) & ~0ULL << (low))

@@ -7,6 +7,7 @@
  * over an event's breakpoint.
  */
 
+#include <linux/kernel_stat.h>
 #include <linux/percpu.h>
 #include <linux/perf_sw_branch_leg.h>
 #include <asm/insn-def.h>
@@ -18,6 +19,7 @@
 #define NO_SLOT		(-1)
 
 static DEFINE_PER_CPU(int, borrowed) = NO_SLOT;
+static DEFINE_PER_CPU(unsigned long, irqs_when_armed);
 static DEFINE_PER_CPU(struct arm64_look_ahead, arm64_leg) = { .la.arch = &arm64_look_ahead_arch };
 
 struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values)
@@ -33,6 +35,7 @@ struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values)
 	leg->pac_mask = ptrauth_user_pac_mask();
 	/* In streaming mode the length is another, and only a task that uses SME can be in it. */
 	leg->sve_bytes = test_thread_flag(TIF_SME) ? 0 : thread_get_sve_vl(&current->thread);
+	leg->interrupted = kstat_this_cpu->irqs_sum != __this_cpu_read(irqs_when_armed);
 	return &leg->la;
 }
 
@@ -48,6 +51,7 @@ bool arch_leg_set_stop(struct pt_regs *regs, unsigned long ip)
 	if (slot < 0)
 		return false;
 	__this_cpu_write(borrowed, slot);
+	__this_cpu_write(irqs_when_armed, kstat_this_cpu->irqs_sum);
 	return true;
 }
 

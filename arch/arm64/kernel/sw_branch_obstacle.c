@@ -3,7 +3,8 @@
  * How a burst gets past an instruction from which the look-ahead found no stop
  *
  * The first instruction of a leg has all of its registers. So a branch gets here
- * only if it is to itself, is about to fault, or is of a kind that is not known.
+ * only if it is to itself, is about to fault, is of a kind that is not known, or
+ * retries a store-exclusive after an interrupt.
  *
  * A loop of exclusives gets here in two ways. Its load does if a branch before its
  * store depends on what another thread may write. No stop can be put between the

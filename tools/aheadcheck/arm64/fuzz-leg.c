@@ -9,6 +9,7 @@ bool fuzz_leg(struct arch_leg *leg, u64 ip, const u64 *regs, unsigned int wanted
 	struct leg_obstacle obstacle;
 
 	leg->pac_mask = GENMASK_ULL(54, choice & 1 ? 48 : 39);
+	leg->interrupted = choice & 0x80;
 	leg->sve_bytes = 16 * ((choice >> 1) % 17);
 	if (look_ahead_run(&leg->la, ip, regs, wanted))
 		return true;

@@ -15,6 +15,7 @@
 
 asm(".pushsection .text\n"
 "	.arch armv8.8-a+sve\n"
+"	.balign 32\n"
 "before_add:	nop\n"
 "add_load:	ldxr x2, [x0]\n"
 "add_middle:	add x2, x2, #1\n"
@@ -121,6 +122,18 @@ static void a_retry_that_a_tick_caused_is_leapt_over(void)
 	assert(goes(AT(weak_store), LEG_NO_WAY, 0));
 }
 
+static void a_retry_is_recorded_unless_an_interrupt_came(void)
+{
+	regs[3] = 1;
+	assert(stop_from(AT(add_status)) && leg.la.stop.taken == 1);
+	leg.interrupted = true;
+	assert(goes(AT(add_status), LEG_NO_WAY, 0));
+	regs[19] = 1;
+	assert(stop_from(AT(poll_test)));
+	regs[3] = 0;
+	assert(stop_from(AT(add_status)) == AT(add_done));
+}
+
 static void a_compare_and_swap_is_followed_if_nothing_else_can_write(void)
 {
 	assert(stop_from(AT(before_cas)) == AT(cas_status));
@@ -188,6 +201,7 @@ static void reset(void)
 	regs[ARM64_LA_SP] = (u64)data;
 	regs[ARM64_LA_LR] = AT(caller);
 	has_threads = false;
+	leg.interrupted = false;
 }
 
 #define RUN(test)	(reset(), test(), puts(#test))
@@ -199,6 +213,7 @@ int main(void)
 	leg.pac_mask = PAC_MASK;
 	RUN(the_status_of_a_store_is_seen_and_not_guessed);
 	RUN(a_retry_that_a_tick_caused_is_leapt_over);
+	RUN(a_retry_is_recorded_unless_an_interrupt_came);
 	RUN(a_compare_and_swap_is_followed_if_nothing_else_can_write);
 	RUN(a_compare_and_swap_among_threads_is_leapt_over);
 	RUN(a_load_exclusive_with_no_store_does_not_hold_the_leg);

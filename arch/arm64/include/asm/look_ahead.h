@@ -27,6 +27,7 @@ struct arm64_la_vector {
  * @pac_mask:	set by the caller: the bits of a user pointer that may hold a signature,
  *		which are those between the address and bit 55
  * @sve_bytes:	set by the caller: the length of an SVE vector, or 0 if that is not certain
+ * @interrupted: set by the caller: an interrupt may have come since the last leg was armed
  * @exclusive:	how many instructions have run since the last load-exclusive
  * @vector:	unknown at the start of a leg, so that the FPU's state is never touched
  * @counted:	a bit for each SVE predicate that is known to choose only the first bytes
@@ -36,6 +37,7 @@ struct arm64_look_ahead {
 	struct look_ahead la;
 	u64 pac_mask;
 	unsigned int sve_bytes;
+	bool interrupted;
 	unsigned int exclusive;
 	struct arm64_la_vector vector[ARM64_LA_NR_VECTORS];
 	u16 counted;

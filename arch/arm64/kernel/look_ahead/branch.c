@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Branches. Each has the type that BRBE would give it. */
 
+#include <linux/sizes.h>
 #include <uapi/linux/perf_event.h>
 
 #include "internal.h"
@@ -46,8 +47,29 @@ static bool on_flags(struct look_ahead *la, u32 insn)
 		       label(la, insn, 23, 5));
 }
 
+/*
+ * An interrupt makes a store-exclusive fail, so the retry says nothing about the
+ * program. This looks only within the page, since the one before may be absent.
+ */
+static bool tests_interrupted_store(struct look_ahead *la, u32 insn)
+{
+	bool fetched;
+	u32 store;
+
+	if (!leg_of(la)->interrupted || la->ip != la->start || la->taken || !(la->ip % SZ_4K) ||
+	    read_reg(la, RD(insn), 8).bits != 1)
+		return false;
+	la->ip -= INSN_SIZE;
+	fetched = arm64_la_fetch(la, 0, &store);
+	la->ip += INSN_SIZE;
+	return fetched && RM(store) == RD(insn) &&
+	       ((store & 0x3fe00000) == 0x08000000 || (store & 0xbfe00000) == 0x88200000);
+}
+
 static bool on_zero(struct look_ahead *la, u32 insn)
 {
+	if (tests_interrupted_store(la, insn))
+		return false;
 	return take_if(la, is_zero(read_reg(la, RD(insn), size_of(insn))), insn & BIT(24),
 		       label(la, insn, 23, 5));
 }
