@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <x86intrin.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -41,9 +42,18 @@ static void run(char **argv)
 	posix_spawn_file_actions_destroy(&actions);
 }
 
+static double tsc_hertz(void)
+{
+	double start = read_clock(CLOCK_MONOTONIC);
+	u64 first = __rdtsc();
+
+	usleep(100000);
+	return (__rdtsc() - first) / (read_clock(CLOCK_MONOTONIC) - start);
+}
+
 static double microseconds_for_a_branch(const struct method *method)
 {
-	return 1e6 * method->seconds / method->records.branches;
+	return 1e6 * method->cycles / tsc_hertz() / method->records.branches;
 }
 
 static void compare(const struct totals *totals)
@@ -61,7 +71,7 @@ static void compare(const struct totals *totals)
 static void estimate_overhead(const struct totals *totals)
 {
 	const struct records *records = &totals->ahead.records;
-	double tick = seconds_for_a_tick(), looking = totals->looking / records->count;
+	double tick = seconds_for_a_tick(), looking = totals->looking / tsc_hertz() / records->count;
 	double stops = seconds_for_a_stop() * records->traps / records->count;
 
 	printf("microseconds for a sample: %.1f for its tick, %.1f to look ahead, %.1f to stop\n",

@@ -15,13 +15,13 @@
 
 struct method {
 	struct records records;
-	double seconds;
+	u64 cycles;		/* of the TSC */
 };
 
 struct totals {
 	unsigned long wanted;
 	struct method ahead, stepping;
-	double looking;		/* the interpreter's part of ahead.seconds */
+	u64 looking;		/* the interpreter's part of ahead.cycles */
 };
 
 static inline double read_clock(clockid_t clock)

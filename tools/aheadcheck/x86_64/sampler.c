@@ -4,10 +4,13 @@
  * It takes them in turn by looking ahead, with a hardware breakpoint for each stop,
  * and by single-stepping. Like the kernel, it reads memory in place and wakes no
  * tracer. Unlike the kernel, both methods pay for a signal at each trap.
+ *
+ * Times are from the TSC. Reading the thread's CPU time would add 2 us to a record.
  */
 #include <signal.h>
 #include <stdlib.h>
 #include <ucontext.h>
+#include <x86intrin.h>
 #include <asm/processor-flags.h>
 #include <linux/hw_breakpoint.h>
 #include <sys/ioctl.h>
@@ -37,8 +40,7 @@ static struct {
 	enum { IDLE, TO_A_STOP, ONE_STEP } state;
 	struct method *method;
 	unsigned int branches, traps;
-	double start;
-	u64 from;
+	u64 start, from;
 } record;
 
 static void handle_fault(int number, siginfo_t *info, void *context)
@@ -96,10 +98,10 @@ static bool set_stop(greg_t *gregs)
 	u64 regs[NR_REGS];
 	bool found;
 
-	totals->looking -= read_clock(CLOCK_MONOTONIC);
+	totals->looking -= __rdtsc();
 	get_regs(gregs, regs);
 	found = look_ahead_run(&leg.la, gregs[REG_RIP], regs, DEPTH - record.branches);
-	totals->looking += read_clock(CLOCK_MONOTONIC);
+	totals->looking += __rdtsc();
 	if (!found)
 		return false;
 
@@ -155,12 +157,12 @@ static void start_record(void)
 	catch(SIGSEGV, handle_fault);
 	look_ahead_new_record(&leg.la, false);
 	record = (typeof(record)){ .method = steps ? &totals->stepping : &totals->ahead };
-	record.start = cpu_seconds();
+	record.start = __rdtsc();
 }
 
 static void end_record(void)
 {
-	record.method->seconds += cpu_seconds() - record.start;
+	record.method->cycles += __rdtsc() - record.start;
 	count_record(&record.method->records, MIN(record.branches, DEPTH), record.traps);
 	record.state = IDLE;
 	if (totals->stepping.records.count < totals->wanted)
