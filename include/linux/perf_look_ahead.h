@@ -171,7 +171,9 @@ struct look_ahead_shunned {
  * @ip:		the next instruction to interpret
  * @reg:	the registers before it
  * @atomic:	set by @arch while a trap would disturb the task, as it would between
- *		a load-exclusive and its store. No stop is put there.
+ *		a load-exclusive and its store. No stop is put there, so @arch calls
+ *		look_ahead_keep_stop() first.
+ * @at_stop:	the leg has not moved from @stop, whose registers are still only in @reg
  * @last:	a store could not be followed, so the leg ends after this instruction
  * @taken:	how many branches the leg has taken
  * @patience:	how many more instructions of this record may be ones seen before
@@ -200,6 +202,7 @@ struct look_ahead {
 	struct look_ahead_value reg[LOOK_AHEAD_REGS];
 	bool atomic;
 
+	bool at_stop;
 	bool last;
 	unsigned int taken;
 	unsigned int patience;
@@ -228,6 +231,7 @@ struct look_ahead_value look_ahead_load(struct look_ahead *la, struct look_ahead
 struct look_ahead_value look_ahead_load_saved(struct look_ahead *la, struct look_ahead_value addr);
 void look_ahead_store(struct look_ahead *la, struct look_ahead_value addr, unsigned int size,
 		      struct look_ahead_value value);
+void look_ahead_keep_stop(struct look_ahead *la);
 void look_ahead_take(struct look_ahead *la, u64 to, unsigned int type);
 
 /**

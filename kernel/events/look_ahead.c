@@ -11,6 +11,7 @@
  * Nothing here writes to the task, sleeps, or uses the rest of the kernel.
  */
 
+#include <linux/array_size.h>
 #include <linux/errno.h>
 #include <linux/limits.h>
 #include <linux/minmax.h>
@@ -42,6 +43,9 @@
 #define PASSES_PER_WORK	4
 
 #define WORD		8U
+#define LONGEST_INSN	15
+/* How far apart the same offsets of consecutive regions are in the filter */
+#define VISITED_STRIDE	5063
 
 static u8 *chain_of(struct look_ahead *la, u64 addr)
 {
@@ -178,27 +182,57 @@ void look_ahead_store(struct look_ahead *la, struct look_ahead_value addr, unsig
 			      look_ahead_shift_down(value, 8 * first));
 }
 
-/**
- * look_ahead_take() - follow the branch at the leg's ip
- * @la:		the leg
- * @to:		its target
- * @type:	its PERF_BR_* type
- */
-void look_ahead_take(struct look_ahead *la, u64 to, unsigned int type)
+/* Neighbouring addresses have neighbouring bits. Those that share one just rule out a stop. */
+static unsigned int visited_bit(u64 ip)
 {
-	la->branch[la->taken++] = (struct look_ahead_branch){ la->ip, to, type };
-	la->ip = to;
+	return (ip + ip / LOOK_AHEAD_VISITED_BITS * VISITED_STRIDE) % LOOK_AHEAD_VISITED_BITS;
 }
 
-/* Returns true only on the first visit. Addresses that share a bit just rule out a stop. */
+/* Has the leg been to any of the @count addresses from @ip on? There must be fewer than 64. */
+static bool has_visited(const struct look_ahead *la, u64 ip, unsigned int count)
+{
+	unsigned int nr = visited_bit(ip);
+	u64 next = la->visited[(nr / 64 + 1) % ARRAY_SIZE(la->visited)];
+
+	return (la->visited[nr / 64] >> nr % 64 | next << 1 << (63 - nr % 64)) & (BIT_ULL(count) - 1);
+}
+
+/* Returns true only on the first visit. */
 static bool visit(struct look_ahead *la)
 {
-	unsigned int nr = (la->ip ^ la->ip / LOOK_AHEAD_VISITED_BITS) % LOOK_AHEAD_VISITED_BITS;
+	unsigned int nr = visited_bit(la->ip);
 	u64 *word = &la->visited[nr / 64], bit = BIT_ULL(nr % 64);
 	bool first = !(*word & bit);
 
 	*word |= bit;
 	return first;
+}
+
+/**
+ * look_ahead_keep_stop() - prepare for an instruction after which there may be no stop
+ * @la:		the leg, whose registers the instruction has yet to change
+ *
+ * Most instructions move the stop on, so its registers are copied only now.
+ */
+void look_ahead_keep_stop(struct look_ahead *la)
+{
+	if (la->at_stop)
+		memcpy(la->stop.reg, la->reg, la->arch->nr_regs * sizeof(*la->reg));
+	la->at_stop = false;
+}
+
+/**
+ * look_ahead_take() - follow the branch at the leg's ip
+ * @la:		the leg, whose registers the branch has yet to change
+ * @to:		its target
+ * @type:	its PERF_BR_* type
+ */
+void look_ahead_take(struct look_ahead *la, u64 to, unsigned int type)
+{
+	if (has_visited(la, to, 1))
+		look_ahead_keep_stop(la);
+	la->branch[la->taken++] = (struct look_ahead_branch){ la->ip, to, type };
+	la->ip = to;
 }
 
 static bool may_equal(const struct look_ahead *la, const struct look_ahead_value *foreseen,
@@ -244,7 +278,15 @@ static void set_stop(struct look_ahead *la, unsigned int insns)
 	la->stop.ip = la->ip;
 	la->stop.insns = insns;
 	la->stop.taken = la->taken;
-	memcpy(la->stop.reg, la->reg, la->arch->nr_regs * sizeof(*la->reg));
+	la->at_stop = true;
+	if (has_visited(la, la->ip + 1, LONGEST_INSN))
+		look_ahead_keep_stop(la);
+}
+
+static void forget_stop_registers(struct look_ahead *la)
+{
+	memset(la->stop.reg, 0, sizeof(la->stop.reg));
+	la->at_stop = false;
 }
 
 static void begin(struct look_ahead *la, u64 ip, const u64 *regs)
@@ -256,6 +298,7 @@ static void begin(struct look_ahead *la, u64 ip, const u64 *regs)
 	for (unsigned int i = 0; i < la->arch->nr_regs; i++)
 		la->reg[i] = look_ahead_known(regs[i]);
 	la->stop.insns = 0;
+	la->at_stop = false;
 	la->work = 0;
 	la->atomic = false;
 	la->last = false;
@@ -298,7 +341,7 @@ static bool skim(struct look_ahead *la)
 		return false;
 	la->stop.ip = end;
 	la->stop.insns = count;
-	memset(la->stop.reg, 0, sizeof(la->stop.reg));
+	forget_stop_registers(la);
 	return true;
 }
 
@@ -359,10 +402,15 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 	if (!la->arch->passes_start)
 		visit(la);
 	while (step(la)) {
+		bool first = visit(la);
+
 		insns++;
+		/* has_visited() does not see across the end of a region. */
+		if (la->at_stop && (!first || la->atomic))
+			forget_stop_registers(la);
 		if (la->ip == ip && may_equal(la, la->reg, regs))
 			la->idles = true;
-		if (!visit(la)) {
+		if (!first) {
 			if (!may_go_round(la))
 				break;
 		} else if (!la->atomic) {
@@ -376,6 +424,7 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 				break;
 		}
 	}
+	look_ahead_keep_stop(la);
 	if (la->taken == LOOK_AHEAD_BRANCHES ||
 	    (la->loop && (la->work >= LOOK_AHEAD_BUDGET || la->nr_stores == LOOK_AHEAD_STORES)))
 		shun_loop(la);

@@ -16,9 +16,9 @@ ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -iquote . -iquote $(ARCH) -I$(O)/include 
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # kernel.h stands in for all of these.
-stubs := $(patsubst %,$(O)/include/%.h,linux/bitops linux/bits linux/container_of linux/cpufeature \
-	   linux/minmax linux/nospec linux/perf_sw_branch linux/sizes linux/string \
-	   linux/unaligned uapi/linux/perf_event)
+stubs := $(patsubst %,$(O)/include/%.h,linux/array_size linux/bitops linux/bits linux/container_of \
+	   linux/cpufeature linux/minmax linux/nospec linux/perf_sw_branch linux/sizes \
+	   linux/string linux/unaligned uapi/linux/perf_event)
 core := ../../kernel/events/look_ahead.c
 kernel := $(core) $(wildcard $(INTERPRETER)/*.c) $(obstacle)
 headers := $(wildcard *.h $(ARCH)/*.h $(INTERPRETER)/*.h) ../../include/linux/perf_look_ahead.h \

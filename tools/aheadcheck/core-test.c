@@ -65,6 +65,7 @@ static bool toy_step(struct look_ahead *la)
 		break;
 	case RESERVE:
 	case RELEASE:
+		look_ahead_keep_stop(la);
 		la->atomic = *code == RESERVE;
 		break;
 	}
@@ -154,6 +155,17 @@ static void no_stop_is_in_an_exclusive_sequence(void)
 	PROGRAM(NOP, 0, RESERVE, 0, LOAD, 0, BNZ, 2, RELEASE, 0);
 	data = 0;
 	assert(run(0, 0) == 10);
+}
+
+/* The leg goes past each of these stops, and changes the register. */
+static void a_stop_keeps_its_registers(void)
+{
+	PROGRAM(SET, 1, RESERVE, 0, FORGET, 0, BNZ, 2);
+	assert(run(0, 0) == 2 && confirm(2, 1) == 0 && confirm(2, 2) < 0);
+	PROGRAM(DEC, 0, BNZ, 0);
+	assert(run(0, 1000000) == 2 && confirm(2, 999999) == 0 && confirm(2, 999998) < 0);
+	PROGRAM(NOP, 0, DEC, 0, BNZ, 0);
+	assert(run(4, 1000000) == 2 && confirm(2, 1000000) == 1 && confirm(2, 999999) < 0);
 }
 
 static void a_lost_store_ends_the_leg(void)
@@ -304,6 +316,7 @@ int main(void)
 	RUN(some_legs_have_no_stop);
 	RUN(an_unknown_branch_is_the_stop);
 	RUN(no_stop_is_in_an_exclusive_sequence);
+	RUN(a_stop_keeps_its_registers);
 	RUN(a_lost_store_ends_the_leg);
 	RUN(changed_code_is_not_run);
 	RUN(a_race_that_shows_drops_the_leg);

@@ -17,6 +17,7 @@ typedef __u32 u32;
 typedef __u64 u64;
 typedef __s64 s64;
 #define u128 unsigned __int128
+#define noinline __attribute__((__noinline__))
 #define __flatten __attribute__((flatten))
 #define __uninitialized __attribute__((uninitialized))
 

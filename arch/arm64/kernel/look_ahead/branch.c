@@ -9,15 +9,17 @@
 /* A target that no user code can be at is left to the CPU. */
 static bool take(struct look_ahead *la, struct look_ahead_value to, unsigned int type)
 {
+	u64 next = la->ip + INSN_SIZE;
+
 	if (!look_ahead_is_known(to) || to.bits % INSN_SIZE ||
 	    to.bits & (TAG_BITS | KERNEL_BIT | leg_of(la)->pac_mask))
 		return false;
+	look_ahead_take(la, to.bits, type);
 	if (type == PERF_BR_CALL || type == PERF_BR_IND_CALL)
-		la->reg[ARM64_LA_LR] = look_ahead_known(la->ip + INSN_SIZE);
+		la->reg[ARM64_LA_LR] = look_ahead_known(next);
 	/* A loop of exclusives has only plain branches, so this one has left it. */
 	if (type != PERF_BR_COND && type != PERF_BR_UNCOND)
 		la->atomic = false;
-	look_ahead_take(la, to.bits, type);
 	return true;
 }
 

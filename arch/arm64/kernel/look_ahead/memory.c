@@ -230,6 +230,7 @@ static bool load_exclusive(struct look_ahead *la, u32 insn)
 
 	if (is_pair && RD(insn) == RA(insn))
 		return false;
+	look_ahead_keep_stop(la);
 	write_reg(la, RD(insn), 8, load(la, addr, size));
 	if (is_pair)
 		write_reg(la, RA(insn), 8, load(la, offset_by(addr, size), size));

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-obj-y := decode.o integer.o opcodes.o step.o vector.o
+obj-y := decode.o integer.o opcodes.o shortcut.o step.o vector.o

@@ -15,14 +15,6 @@
 
 #include "internal.h"
 
-#define MAX_LENGTH	15
-
-#define REX_B		BIT(0)
-#define REX_X		BIT(1)
-#define REX_R		BIT(2)
-#define REX_W		BIT(3)
-#define REX		0x40
-
 #define EVEX4		0x62
 #define VEX3		0xc4
 #define VEX2		0xc5
@@ -327,7 +319,7 @@ static bool parse(struct look_ahead *la, struct decoder *d, struct instruction *
 
 static unsigned int extend(const struct decoder *d, unsigned int field, unsigned int rex_bit)
 {
-	return (field & 7) | (d->rex & rex_bit ? 8 : 0);
+	return register_in(field, d->rex & rex_bit);
 }
 
 static unsigned int memory_size(const struct instruction *insn)
@@ -335,13 +327,6 @@ static unsigned int memory_size(const struct instruction *insn)
 	if (insn->dst.place == IN_MEMORY)
 		return insn->dst.size;
 	return insn->a.place == IN_MEMORY ? insn->a.size : insn->b.size;
-}
-
-static void add_scaled(struct look_ahead_value *addr, struct look_ahead_value reg,
-		       unsigned int scale)
-{
-	addr->bits += reg.bits << scale;
-	addr->known &= reg.known;
 }
 
 static struct look_ahead_value address(struct look_ahead *la, const struct decoder *d,

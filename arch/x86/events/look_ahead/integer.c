@@ -52,7 +52,7 @@ static void set_result(struct alu *alu, u64 result, u64 defined)
 	alu->result = look_ahead_known(result);
 	set_flags(alu, ZF & defined, !result);
 	set_flags(alu, SF & defined, sign(alu, result));
-	set_flags(alu, PF & defined, hweight8(result) % 2 == 0);
+	set_flags(alu, PF & defined, has_even_parity(result));
 }
 
 static void add(struct alu *alu, bool carry)

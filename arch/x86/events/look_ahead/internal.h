@@ -7,6 +7,7 @@
  * step.c	reads and writes operands, and does branches, the stack and strings
  * integer.c	computes integers and the flags
  * vector.c	computes the few vector results that lead to branches
+ * shortcut.c	does all of that more quickly for the commonest instructions
  *
  * An instruction with no row ends the leg. An output that is not computed, or that
  * either Intel or AMD leaves undefined, becomes unknown. Faults are not foreseen:
@@ -19,6 +20,14 @@
 #include <linux/container_of.h>
 #include <asm/look_ahead.h>
 #include <asm/processor-flags.h>
+
+#define MAX_LENGTH	15
+
+#define REX_B		BIT(0)
+#define REX_X		BIT(1)
+#define REX_R		BIT(2)
+#define REX_W		BIT(3)
+#define REX		0x40
 
 /* The auxiliary carry is never known, since no branch tests it. */
 #define STATUS_FLAGS	(X86_EFLAGS_CF | X86_EFLAGS_PF | X86_EFLAGS_ZF | X86_EFLAGS_SF | \
@@ -185,6 +194,13 @@ static inline struct look_ahead_value offset_by(struct look_ahead_value addr, s6
 	return look_ahead_known(addr.bits + offset);
 }
 
+static inline void add_scaled(struct look_ahead_value *addr, struct look_ahead_value reg,
+			      unsigned int scale)
+{
+	addr->bits += reg.bits << scale;
+	addr->known &= reg.known;
+}
+
 /* A LAM tag would hide from the store buffer that two addresses are the same. */
 static inline struct look_ahead_value unless_tagged(struct look_ahead_value addr)
 {
@@ -196,12 +212,43 @@ static inline s64 to_signed(u64 bits, unsigned int size)
 	return sign_extend64(bits, 8 * size - 1);
 }
 
+static inline struct look_ahead_value extend_sign(struct look_ahead_value value, unsigned int size)
+{
+	return (struct look_ahead_value){ to_signed(value.bits, size), to_signed(value.known, size) };
+}
+
+static inline bool has_even_parity(u8 byte)
+{
+	return 0x9669 >> ((byte ^ byte >> 4) & 15) & 1;
+}
+
+/* The number in the low three bits of @field, and in a bit of REX */
+static inline unsigned int register_in(unsigned int field, bool extended)
+{
+	return (field & 7) | extended << 3;
+}
+
+static inline void put_register(struct look_ahead *la, unsigned int nr, unsigned int size,
+				struct look_ahead_value value)
+{
+	if (size >= 4)
+		la->reg[nr] = look_ahead_low(value, size);
+	else
+		look_ahead_insert(&la->reg[nr], value, 0, look_ahead_mask(size));
+}
+
 /* As in "xor %eax,%eax", whose result does not depend on the register */
 static inline bool has_equal_sources(const struct instruction *insn)
 {
 	return insn->a.place == insn->b.place && insn->a.nr == insn->b.nr;
 }
 
+bool x86_la_shortcut(struct look_ahead *la);
+void x86_la_push(struct look_ahead *la, struct look_ahead_value value);
+struct look_ahead_value x86_la_pop(struct look_ahead *la);
+bool x86_la_branch_if(struct look_ahead *la, u8 opcode, u64 next, s64 offset);
+void x86_la_call(struct look_ahead *la, u64 next, u64 to, unsigned int type);
+bool x86_la_return(struct look_ahead *la, unsigned int arguments);
 bool x86_la_decode(struct look_ahead *la, struct instruction *insn);
 bool x86_la_pass(struct look_ahead *la);
 struct look_ahead_value __x86_la_get(struct look_ahead *la, const struct instruction *insn,
@@ -225,8 +272,8 @@ x86_la_get(struct look_ahead *la, const struct instruction *insn, struct operand
 static __always_inline void x86_la_put(struct look_ahead *la, const struct instruction *insn,
 				       struct operand to, struct look_ahead_value value)
 {
-	if (to.place == IN_REG && to.size >= 4)
-		la->reg[to.nr] = look_ahead_low(value, to.size);
+	if (to.place == IN_REG)
+		put_register(la, to.nr, to.size, value);
 	else if (to.place != NOWHERE)
 		__x86_la_put(la, insn, to, value);
 }

@@ -32,9 +32,6 @@ void __x86_la_put(struct look_ahead *la, const struct instruction *insn, struct 
 		  struct look_ahead_value value)
 {
 	switch (to.place) {
-	case IN_REG:
-		look_ahead_insert(&la->reg[to.nr], value, 0, look_ahead_mask(to.size));
-		break;
 	case IN_HIGH_BYTE:
 		look_ahead_insert(&la->reg[to.nr], value, 8, 0xff00);
 		break;
@@ -98,7 +95,7 @@ static void x87(struct look_ahead *la, const struct instruction *insn)
 }
 
 /* Returns the condition in the opcode's low bits, as 0 or 1. */
-static struct look_ahead_value condition(struct look_ahead *la, const struct instruction *insn)
+static struct look_ahead_value condition(struct look_ahead *la, u8 opcode)
 {
 	static const u16 tested[8] = {
 		X86_EFLAGS_OF, X86_EFLAGS_CF, X86_EFLAGS_ZF, X86_EFLAGS_CF | X86_EFLAGS_ZF,
@@ -106,17 +103,17 @@ static struct look_ahead_value condition(struct look_ahead *la, const struct ins
 		X86_EFLAGS_SF | X86_EFLAGS_OF | X86_EFLAGS_ZF,
 	};
 	const u64 less = X86_EFLAGS_SF | X86_EFLAGS_OF;
-	u64 mask = tested[insn->opcode >> 1 & 7], set = la->reg[X86_LA_FLAGS].bits & mask;
+	u64 mask = tested[opcode >> 1 & 7], set = la->reg[X86_LA_FLAGS].bits & mask;
 
 	if (mask & ~la->reg[X86_LA_FLAGS].known)
 		return LOOK_AHEAD_UNKNOWN;
 	/* In the signed comparisons, the sign and the overflow cancel out. */
 	if ((set & less) == less)
 		set &= ~less;
-	return look_ahead_known(!!set ^ (insn->opcode & 1));
+	return look_ahead_known(!!set ^ (opcode & 1));
 }
 
-static void push(struct look_ahead *la, struct look_ahead_value value)
+void x86_la_push(struct look_ahead *la, struct look_ahead_value value)
 {
 	la->reg[X86_LA_SP] = offset_by(la->reg[X86_LA_SP], -8);
 	look_ahead_store(la, unless_tagged(la->reg[X86_LA_SP]), 8, value);
@@ -127,7 +124,7 @@ static struct look_ahead_value top_of_stack(struct look_ahead *la)
 	return look_ahead_load_saved(la, unless_tagged(la->reg[X86_LA_SP]));
 }
 
-static struct look_ahead_value pop(struct look_ahead *la)
+struct look_ahead_value x86_la_pop(struct look_ahead *la)
 {
 	struct look_ahead_value value = top_of_stack(la);
 
@@ -168,8 +165,7 @@ static bool move(struct look_ahead *la, const struct instruction *insn)
 
 	switch (insn->row->op) {
 	case OP_MOVSX:
-		a.bits = to_signed(a.bits, insn->a.size);
-		a.known = to_signed(a.known, insn->a.size);
+		a = extend_sign(a, insn->a.size);
 		break;
 	case OP_XCHG:
 		/* With memory, it is always locked. */
@@ -178,24 +174,24 @@ static bool move(struct look_ahead *la, const struct instruction *insn)
 		x86_la_put(la, insn, insn->a, other);
 		break;
 	case OP_CMOV:
-		other = condition(la, insn);
+		other = condition(la, insn->opcode);
 		if (!look_ahead_is_known(other))
 			a = LOOK_AHEAD_UNKNOWN;
 		else if (other.bits)
 			a = x86_la_get(la, insn, insn->b);
 		break;
 	case OP_SETCC:
-		a = condition(la, insn);
+		a = condition(la, insn->opcode);
 		break;
 	case OP_PUSH:
-		push(la, a);
+		x86_la_push(la, a);
 		break;
 	case OP_POP:
-		a = pop(la);
+		a = x86_la_pop(la);
 		break;
 	case OP_LEAVE:
 		la->reg[X86_LA_SP] = la->reg[X86_LA_BP];
-		la->reg[X86_LA_BP] = pop(la);
+		la->reg[X86_LA_BP] = x86_la_pop(la);
 		break;
 	case OP_STRING:
 		return string(la, insn, a);
@@ -204,17 +200,23 @@ static bool move(struct look_ahead *la, const struct instruction *insn)
 	return true;
 }
 
-static bool branch_if(struct look_ahead *la, const struct instruction *insn)
+bool x86_la_branch_if(struct look_ahead *la, u8 opcode, u64 next, s64 offset)
 {
-	struct look_ahead_value taken = condition(la, insn);
+	struct look_ahead_value taken = condition(la, opcode);
 
 	if (!look_ahead_is_known(taken))
 		return false;
 	if (taken.bits)
-		look_ahead_take(la, insn->next + insn->constant, PERF_BR_COND);
+		look_ahead_take(la, next + offset, PERF_BR_COND);
 	else
-		la->ip = insn->next;
+		la->ip = next;
 	return true;
+}
+
+void x86_la_call(struct look_ahead *la, u64 next, u64 to, unsigned int type)
+{
+	look_ahead_take(la, to, type);
+	x86_la_push(la, look_ahead_known(next));
 }
 
 static bool jump_or_call(struct look_ahead *la, const struct instruction *insn)
@@ -226,27 +228,26 @@ static bool jump_or_call(struct look_ahead *la, const struct instruction *insn)
 		return false;
 	if (direct)
 		to.bits += insn->next;
-	if (insn->row->op == OP_CALL) {
-		push(la, look_ahead_known(insn->next));
-		look_ahead_take(la, to.bits, direct ? PERF_BR_CALL : PERF_BR_IND_CALL);
-	} else {
+	if (insn->row->op == OP_CALL)
+		x86_la_call(la, insn->next, to.bits, direct ? PERF_BR_CALL : PERF_BR_IND_CALL);
+	else
 		look_ahead_take(la, to.bits, direct ? PERF_BR_UNCOND : PERF_BR_IND);
-	}
 	return true;
 }
 
-static bool ret(struct look_ahead *la, const struct instruction *insn)
+/* @arguments is the number of bytes that it pops after the address. */
+bool x86_la_return(struct look_ahead *la, unsigned int arguments)
 {
 	struct look_ahead_value to = top_of_stack(la);
 
 	if (!look_ahead_is_known(to))
 		return false;
-	la->reg[X86_LA_SP].bits += 8 + insn->constant;
 	look_ahead_take(la, to.bits, PERF_BR_RET);
+	la->reg[X86_LA_SP].bits += 8 + arguments;
 	return true;
 }
 
-static bool step(struct look_ahead *la)
+static noinline bool step_by_row(struct look_ahead *la)
 {
 	struct instruction insn __uninitialized;
 
@@ -258,12 +259,12 @@ static bool step(struct look_ahead *la)
 		x86_la_put(la, &insn, insn.dst, x86_la_get(la, &insn, insn.a));
 		break;
 	case OP_JCC:
-		return branch_if(la, &insn);
+		return x86_la_branch_if(la, insn.opcode, insn.next, insn.constant);
 	case OP_JMP:
 	case OP_CALL:
 		return jump_or_call(la, &insn);
 	case OP_RET:
-		return ret(la, &insn);
+		return x86_la_return(la, insn.constant);
 	case OP_NOP:
 		break;
 	case OP_FORGET:
@@ -282,6 +283,11 @@ static bool step(struct look_ahead *la)
 	}
 	la->ip = insn.next;
 	return true;
+}
+
+static bool step(struct look_ahead *la)
+{
+	return x86_la_shortcut(la) || step_by_row(la);
 }
 
 static void begin(struct look_ahead *la)

@@ -31,6 +31,7 @@ check "random instructions agree with the CPU" ./aheadcheck random 30000 1
 check "an add that subtracts is caught" catches add register "${IN_A_PROGRAM[@]}"
 check "a branch of the wrong type is caught" catches type branch "${IN_A_PROGRAM[@]}"
 check "skimming past a return is caught" catches skim skimming "${IN_A_PROGRAM[@]}"
+check "the same in a row of the table is caught" catches row register "${AT_RANDOM[@]}"
 check "a missing store is caught" catches store 'a store' "${AT_RANDOM[@]}"
 check "an output that is not forgotten is caught" catches flags 'register 0x10' "${AT_RANDOM[@]}"
 check "a wrong vector is caught" catches vector vector "${AT_RANDOM[@]}"

@@ -11,7 +11,8 @@ prepare() {
 	prepare_aheadcheck "$1"
 	[[ $(host_arch) == x86_64 ]] || return 0
 	local x86=arch/x86/events/look_ahead
-	prepare_broken "$1" $x86/opcodes.c add 's/OP_ADD, E, E, G/OP_SUB, E, E, G/'
+	prepare_broken "$1" $x86/shortcut.c add 's/result = x + y/result = x - y/'
+	prepare_broken "$1" $x86/opcodes.c row 's/OP_ADD, E, E, G/OP_SUB, E, E, G/'
 	prepare_broken "$1" $x86/step.c type 's/PERF_BR_RET/PERF_BR_IND/'
 	prepare_broken "$1" $x86/decode.c skim 's/op <= OP_RET/op < OP_RET/'
 	prepare_broken "$1" $x86/step.c store 's/look_ahead_store(la, insn->addr, to.size, value)//'
