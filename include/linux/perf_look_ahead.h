@@ -18,6 +18,7 @@
 #define _LINUX_PERF_LOOK_AHEAD_H
 
 #include <linux/bits.h>
+#include <linux/nospec.h>
 #include <linux/types.h>
 
 /* Enough for 32 general registers, the flags, and those that branches use */
@@ -27,7 +28,9 @@
 #define LOOK_AHEAD_CHAINS	64
 /* A leg ends with the instruction that brings its work to this. */
 #define LOOK_AHEAD_BUDGET	2048
-/* Code is read in aligned blocks of this size. No instruction may be longer. */
+/* The furthest that a step may move the ip without a branch */
+#define LOOK_AHEAD_LONGEST_STEP	15
+/* Code is read in aligned blocks of this size. */
 #define LOOK_AHEAD_BLOCK	64
 /* A decoder may look this far from an instruction's start, and check its length afterwards. */
 #define LOOK_AHEAD_OVERRUN	48
@@ -101,7 +104,8 @@ struct look_ahead;
  *		and have it strike only the next time round, as x86's resume flag does
  * @begin:	optional; resets any state of its own at the start of a leg
  * @step:	interprets the instruction at the leg's ip, and moves that on. It
- *		returns false, with nothing changed, if it cannot tell what runs next.
+ *		returns false if it cannot tell what runs next, and must then have
+ *		changed no register, since they may be those of the stop.
  *		It need compute nothing, so long as it forgets every output.
  * @pass:	only moves the ip on, and is much quicker. It returns false, with nothing
  *		changed, unless the instruction is sure to lead to the next, and a stop
@@ -248,7 +252,7 @@ static inline const u8 *look_ahead_fetch(struct look_ahead *la, unsigned int *si
 	u64 offset = la->ip - la->code_addr;
 
 	if (offset < la->code_size && offset + *size <= la->code_size)
-		return la->code + offset;
+		return la->code + array_index_nospec(offset, 2 * LOOK_AHEAD_BLOCK);
 	return __look_ahead_fetch(la, size);
 }
 

@@ -43,7 +43,6 @@
 #define PASSES_PER_WORK	4
 
 #define WORD		8U
-#define LONGEST_INSN	15
 /* How far apart the same offsets of consecutive regions are in the filter */
 #define VISITED_STRIDE	5063
 
@@ -83,7 +82,7 @@ const u8 *__look_ahead_fetch(struct look_ahead *la, unsigned int *size)
 		}
 		la->code_size += LOOK_AHEAD_BLOCK;
 	}
-	return la->code + offset;
+	return la->code + array_index_nospec(offset, 2 * LOOK_AHEAD_BLOCK);
 }
 
 static struct look_ahead_value load_word(struct look_ahead *la, u64 addr,
@@ -182,7 +181,10 @@ void look_ahead_store(struct look_ahead *la, struct look_ahead_value addr, unsig
 			      look_ahead_shift_down(value, 8 * first));
 }
 
-/* Neighbouring addresses have neighbouring bits. Those that share one just rule out a stop. */
+/*
+ * Within a region that is as large as the filter, neighbouring addresses have
+ * neighbouring bits. Addresses that share a bit just rule out a stop.
+ */
 static unsigned int visited_bit(u64 ip)
 {
 	return (ip + ip / LOOK_AHEAD_VISITED_BITS * VISITED_STRIDE) % LOOK_AHEAD_VISITED_BITS;
@@ -191,10 +193,10 @@ static unsigned int visited_bit(u64 ip)
 /* Has the leg been to any of the @count addresses from @ip on? There must be fewer than 64. */
 static bool has_visited(const struct look_ahead *la, u64 ip, unsigned int count)
 {
-	unsigned int nr = visited_bit(ip);
+	unsigned int nr = visited_bit(ip), bit = nr % 64;
 	u64 next = la->visited[(nr / 64 + 1) % ARRAY_SIZE(la->visited)];
 
-	return (la->visited[nr / 64] >> nr % 64 | next << 1 << (63 - nr % 64)) & (BIT_ULL(count) - 1);
+	return (la->visited[nr / 64] >> bit | next << 1 << (63 - bit)) & (BIT_ULL(count) - 1);
 }
 
 /* Returns true only on the first visit. */
@@ -273,20 +275,22 @@ static bool may_go_round(struct look_ahead *la)
 	return true;
 }
 
+static bool may_fall_into_visited(const struct look_ahead *la)
+{
+	u64 furthest = la->ip + LOOK_AHEAD_LONGEST_STEP;
+
+	return furthest / LOOK_AHEAD_VISITED_BITS != la->ip / LOOK_AHEAD_VISITED_BITS ||
+	       has_visited(la, la->ip + 1, LOOK_AHEAD_LONGEST_STEP);
+}
+
 static void set_stop(struct look_ahead *la, unsigned int insns)
 {
 	la->stop.ip = la->ip;
 	la->stop.insns = insns;
 	la->stop.taken = la->taken;
 	la->at_stop = true;
-	if (has_visited(la, la->ip + 1, LONGEST_INSN))
+	if (may_fall_into_visited(la))
 		look_ahead_keep_stop(la);
-}
-
-static void forget_stop_registers(struct look_ahead *la)
-{
-	memset(la->stop.reg, 0, sizeof(la->stop.reg));
-	la->at_stop = false;
 }
 
 static void begin(struct look_ahead *la, u64 ip, const u64 *regs)
@@ -341,7 +345,8 @@ static bool skim(struct look_ahead *la)
 		return false;
 	la->stop.ip = end;
 	la->stop.insns = count;
-	forget_stop_registers(la);
+	memset(la->stop.reg, 0, sizeof(la->stop.reg));
+	la->at_stop = false;
 	return true;
 }
 
@@ -402,15 +407,10 @@ bool look_ahead_run(struct look_ahead *la, u64 ip, const u64 *regs, unsigned int
 	if (!la->arch->passes_start)
 		visit(la);
 	while (step(la)) {
-		bool first = visit(la);
-
 		insns++;
-		/* has_visited() does not see across the end of a region. */
-		if (la->at_stop && (!first || la->atomic))
-			forget_stop_registers(la);
 		if (la->ip == ip && may_equal(la, la->reg, regs))
 			la->idles = true;
-		if (!first) {
+		if (!visit(la)) {
 			if (!may_go_round(la))
 				break;
 		} else if (!la->atomic) {

@@ -15,6 +15,7 @@ enum { HALT, NOP, SET, DEC, BNZ, LOAD, STORE, PUSH, FORGET, RESERVE, RELEASE };
 
 static struct look_ahead la;
 static u8 text[16 * LOOK_AHEAD_BLOCK];
+static u64 base;	/* the address of text, from which a branch's operand counts */
 static u64 data;
 static bool data_is_shared;
 static unsigned int steps;
@@ -24,9 +25,9 @@ static bool toy_read(struct look_ahead *la, void *to, u64 addr, unsigned int siz
 {
 	bool code = access == LOOK_AHEAD_CODE;
 
-	if (code ? addr >= sizeof(text) : addr != DATA || data_is_shared)
+	if (code ? addr - base >= sizeof(text) : addr != DATA || data_is_shared)
 		return false;
-	memcpy(to, code ? (void *)(text + addr) : &data, size);
+	memcpy(to, code ? (void *)(text + (addr - base)) : &data, size);
 	return true;
 }
 
@@ -43,7 +44,7 @@ static bool toy_step(struct look_ahead *la)
 	case BNZ:
 		if (!reg->bits)
 			break;
-		look_ahead_take(la, code[1], PERF_BR_COND);
+		look_ahead_take(la, base + code[1], PERF_BR_COND);
 		return true;
 	case SET:
 		*reg = look_ahead_known(code[1]);
@@ -166,6 +167,13 @@ static void a_stop_keeps_its_registers(void)
 	assert(run(0, 1000000) == 2 && confirm(2, 999999) == 0 && confirm(2, 999998) < 0);
 	PROGRAM(NOP, 0, DEC, 0, BNZ, 0);
 	assert(run(4, 1000000) == 2 && confirm(2, 1000000) == 1 && confirm(2, 999999) < 0);
+
+	/* The loop lies across two regions of the filter. */
+	base = LOOK_AHEAD_VISITED_BITS - LOOK_AHEAD_BLOCK;
+	PROGRAM([62] = DEC, 0, BNZ, 62);
+	assert(run(base + 64, 1000000) == base + 62);
+	assert(confirm(base + 62, 1000000) == 1 && confirm(base + 62, 999999) < 0);
+	base = 0;
 }
 
 static void a_lost_store_ends_the_leg(void)

@@ -3,19 +3,21 @@
  * How a burst gets past an instruction from which the look-ahead found no stop
  *
  * The first instruction of a leg has all of its registers. So a branch gets here
- * only if it is to itself, is about to fault, is of a kind that is not known, or
- * retries a store-exclusive after an interrupt.
+ * only if it is to itself, is about to fault, or is of a kind that is not known.
  *
- * A loop of exclusives gets here in two ways. Its load does if a branch before its
+ * A loop of exclusives gets here in three ways. Its load does if a branch before its
  * store depends on what another thread may write. No stop can be put between the
  * two, so which way that branch went is never seen. Its store does if the task was
- * interrupted after the load, so that it is bound to fail. In both cases the task
+ * interrupted after the load, so that it is bound to fail. The branch after its store
+ * does if the store has failed and there has been an interrupt. In each case the task
  * runs freely to where a successful store leads, and the record has a gap.
  */
 
 #include <linux/bitops.h>
+#include <linux/minmax.h>
 #include <linux/perf_sw_branch_leg.h>
 #include <linux/unaligned.h>
+#include <asm/look_ahead.h>
 
 #define INSN_SIZE	4
 
@@ -59,9 +61,14 @@ static bool branches_on_status(u32 insn, u32 store)
 	return (insn & CBZ_MASK) == CBZ_VALUE && (insn & 0x1f) == (store >> 16 & 0x1f);
 }
 
-/* Find the next store-exclusive in @code, and where the branch after it goes on success. */
-static struct leg_obstacle leap(unsigned long ip, const u8 *code, unsigned int size)
+/* Find a store-exclusive within @size bytes of @ip, and where the next branch goes on success. */
+static struct leg_obstacle leap(struct look_ahead *la, u64 ip, unsigned int size)
 {
+	const u8 *code;
+
+	swap(la->ip, ip);
+	code = look_ahead_fetch(la, &size);
+	swap(la->ip, ip);
 	for (unsigned int at = INSN_SIZE; at + INSN_SIZE <= size; at += INSN_SIZE) {
 		u32 store = get_unaligned_le32(code + at - INSN_SIZE);
 		u32 insn = get_unaligned_le32(code + at);
@@ -89,10 +96,9 @@ struct leg_obstacle arch_leg_examine(struct look_ahead *la)
 
 	if (size == INSN_SIZE && !(la->ip % INSN_SIZE))
 		way = way_past(get_unaligned_le32(code));
-	if (way != LEG_LEAP)
-		return (struct leg_obstacle){ .way = way, .next = la->ip + INSN_SIZE };
-
-	size = LOOK_AHEAD_BLOCK;
-	code = look_ahead_fetch(la, &size);
-	return leap(la->ip, code, size);
+	if (way == LEG_LEAP)
+		return leap(la, la->ip, LOOK_AHEAD_BLOCK);
+	if (container_of(la, struct arm64_look_ahead, la)->refused_retry)
+		return leap(la, la->ip - INSN_SIZE, 2 * INSN_SIZE);
+	return (struct leg_obstacle){ .way = way, .next = la->ip + INSN_SIZE };
 }

@@ -18,6 +18,6 @@ bool fuzz_leg(struct arch_leg *leg, u64 ip, const u64 *regs, unsigned int wanted
 	obstacle = arch_leg_examine(&leg->la);
 	assert(obstacle.way != LEG_STEP);
 	assert(obstacle.way != LEG_PASS || obstacle.next == ip + 4);
-	assert(obstacle.way != LEG_LEAP || (obstacle.next > ip + 4 && obstacle.next % 4 == 0));
+	assert(obstacle.way != LEG_LEAP || (obstacle.next > ip && obstacle.next % 4 == 0));
 	return false;
 }

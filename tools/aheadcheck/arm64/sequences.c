@@ -127,7 +127,7 @@ static void a_retry_is_recorded_unless_an_interrupt_came(void)
 	regs[3] = 1;
 	assert(stop_from(AT(add_status)) && leg.la.stop.taken == 1);
 	leg.interrupted = true;
-	assert(goes(AT(add_status), LEG_NO_WAY, 0));
+	assert(goes(AT(add_status), LEG_LEAP, AT(add_done)));
 	regs[19] = 1;
 	assert(stop_from(AT(poll_test)));
 	regs[3] = 0;

@@ -28,6 +28,7 @@ struct arm64_la_vector {
  *		which are those between the address and bit 55
  * @sve_bytes:	set by the caller: the length of an SVE vector, or 0 if that is not certain
  * @interrupted: set by the caller: an interrupt may have come since the last leg was armed
+ * @refused_retry: so the leg has not followed its first instruction, which retries a store
  * @exclusive:	how many instructions have run since the last load-exclusive
  * @vector:	unknown at the start of a leg, so that the FPU's state is never touched
  * @counted:	a bit for each SVE predicate that is known to choose only the first bytes
@@ -38,6 +39,7 @@ struct arm64_look_ahead {
 	u64 pac_mask;
 	unsigned int sve_bytes;
 	bool interrupted;
+	bool refused_retry;
 	unsigned int exclusive;
 	struct arm64_la_vector vector[ARM64_LA_NR_VECTORS];
 	u16 counted;

@@ -65,13 +65,16 @@ static bool tests_interrupted_store(struct look_ahead *la, u32 insn)
 	fetched = arm64_la_fetch(la, 0, &store);
 	la->ip += INSN_SIZE;
 	return fetched && RM(store) == RD(insn) &&
-	       ((store & 0x3fe00000) == 0x08000000 || (store & 0xbfe00000) == 0x88200000);
+	       ((store & 0x3fe00000) == 0x08000000 ||	/* stxr*, stlxr* */
+		(store & 0xbfe00000) == 0x88200000);	/* stxp, stlxp */
 }
 
 static bool on_zero(struct look_ahead *la, u32 insn)
 {
-	if (tests_interrupted_store(la, insn))
+	if (tests_interrupted_store(la, insn)) {
+		leg_of(la)->refused_retry = true;
 		return false;
+	}
 	return take_if(la, is_zero(read_reg(la, RD(insn), size_of(insn))), insn & BIT(24),
 		       label(la, insn, 23, 5));
 }

@@ -116,6 +116,7 @@ static void begin(struct look_ahead *la)
 {
 	memset(leg_of(la)->vector, 0, sizeof(leg_of(la)->vector));
 	leg_of(la)->counted = 0;
+	leg_of(la)->refused_retry = false;
 }
 
 const struct look_ahead_arch arm64_look_ahead_arch = {

@@ -214,7 +214,9 @@ static inline s64 to_signed(u64 bits, unsigned int size)
 
 static inline struct look_ahead_value extend_sign(struct look_ahead_value value, unsigned int size)
 {
-	return (struct look_ahead_value){ to_signed(value.bits, size), to_signed(value.known, size) };
+	value.bits = to_signed(value.bits, size);
+	value.known = to_signed(value.known, size);
+	return value;
 }
 
 static inline bool has_even_parity(u8 byte)

@@ -4,7 +4,7 @@
  *
  * A leg starts with cold caches and branch predictors, so its time depends on how
  * much of the interpreter it runs. These instructions need no rows and few tests.
- * Anything unusual is refused, with nothing changed, and then takes the long way.
+ * Anything unusual is refused before it changes the leg, and takes the long way.
  */
 
 #include <linux/minmax.h>
@@ -18,14 +18,19 @@ enum kind {
 	JCC, JMP, CALL, RET, PUSH, POP, SET_REG,
 
 	FIRST_WITH_MODRM,
-	NOP = FIRST_WITH_MODRM, STORE, SET, LEA, LOAD, LOAD_SIGNED, JUMP_GROUP,
+	NOP = FIRST_WITH_MODRM, STORE, SET, LEA,
 
-	/* In the first three, the opcode's bits 3 to 5 are an enum alu_op. */
+	FIRST_TO_READ_RM,
+	LOAD = FIRST_TO_READ_RM, LOAD_SIGNED, JUMP_GROUP,
+
 	FIRST_ALU,
 	ALU_E_G = FIRST_ALU, ALU_G_E, ALU_GROUP, TEST, TEST_GROUP,
+	NR_KINDS
 };
 
+/* As bits 3 to 5 of the opcode give them, or those of ModRM in a group */
 enum alu_op { ADD, OR, ADC, SBB, AND, SUB, XOR, CMP };
+enum { CALL_RM = 2, JMP_RM = 4 };
 
 /**
  * struct shortcut - an opcode
@@ -128,7 +133,7 @@ static bool without_modrm(struct look_ahead *la, struct fields *f, struct shortc
 	case POP:
 		*reg = x86_la_pop(la);
 		break;
-	default:
+	case SET_REG:
 		if (f->size != 4)
 			return false;
 		*reg = look_ahead_known((u32)constant);
@@ -141,6 +146,7 @@ static bool without_modrm(struct look_ahead *la, struct fields *f, struct shortc
 static struct look_ahead_value take_address(struct look_ahead *la, struct fields *f,
 					    unsigned int modrm, unsigned int immediate)
 {
+	static const u8 disp_size[4] = { 0, 1, 4 };
 	unsigned int base = modrm, mod = modrm >> 6;
 	struct look_ahead_value addr = look_ahead_known(0);
 
@@ -153,7 +159,7 @@ static struct look_ahead_value take_address(struct look_ahead *la, struct fields
 			add_scaled(&addr, la->reg[index], sib >> 6);
 	}
 	if (mod || (base & 7) != X86_LA_BP) {
-		addr.bits += take_signed(f, mod * mod);
+		addr.bits += take_signed(f, disp_size[mod]);
 		add_scaled(&addr, la->reg[register_in(base, f->rex & REX_B)], 0);
 	} else {
 		addr.bits += take_signed(f, 4);
@@ -193,7 +199,7 @@ static bool jump_group(struct look_ahead *la, unsigned int choice, u64 next,
 {
 	if (!look_ahead_is_known(to))
 		return false;
-	if (choice == 2)
+	if (choice == CALL_RM)
 		x86_la_call(la, next, to.bits, PERF_BR_IND_CALL);
 	else
 		look_ahead_take(la, to.bits, PERF_BR_IND);
@@ -201,17 +207,18 @@ static bool jump_group(struct look_ahead *la, unsigned int choice, u64 next,
 }
 
 /* A bit for each value of ModRM.reg that has no shortcut */
-static const u8 refused[TEST_GROUP + 1] = {
-	[SET]		= 0xfe,
-	[JUMP_GROUP]	= 0xeb,
+static const u8 refused[NR_KINDS] = {
+	[SET]		= 0xff - BIT(0),
+	[JUMP_GROUP]	= 0xff - BIT(CALL_RM) - BIT(JMP_RM),
 	[ALU_GROUP]	= BIT(ADC) | BIT(SBB),
-	[TEST_GROUP]	= 0xfe,
+	[TEST_GROUP]	= 0xff - BIT(0),
 };
 
 static bool with_modrm(struct look_ahead *la, struct fields *f, struct shortcut how)
 {
 	unsigned int modrm = f->code[f->length++], choice = modrm >> 3 & 7;
-	unsigned int g = register_in(choice, f->rex & REX_R), e = register_in(modrm, f->rex & REX_B);
+	unsigned int g = register_in(choice, f->rex & REX_R);
+	unsigned int e = register_in(modrm, f->rex & REX_B);
 	unsigned int size = f->size, from = how.narrow ?: size;
 	unsigned int immediate = min_t(unsigned int, how.immediate, size);
 	struct look_ahead_value addr = LOOK_AHEAD_UNKNOWN, value = la->reg[e], other = la->reg[g];
@@ -227,32 +234,36 @@ static bool with_modrm(struct look_ahead *la, struct fields *f, struct shortcut 
 		addr = take_address(la, f, modrm, immediate);
 	if (immediate)
 		other = look_ahead_known(take_signed(f, immediate));
-	if (how.kind > LEA)
+	if (how.kind >= FIRST_TO_READ_RM)
 		value = memory ? look_ahead_load(la, unless_tagged(addr), from) :
 				 look_ahead_low(value, from);
 
 	if (how.kind >= FIRST_ALU) {
-		enum alu_op op = how.kind >= TEST ? AND : immediate ? choice : f->opcode >> 3;
+		bool is_test = how.kind == TEST || how.kind == TEST_GROUP;
+		enum alu_op op = is_test ? AND : immediate ? choice : f->opcode >> 3;
 
-		if (!memory && !immediate && e == g && op >= SUB)
-			value = other = look_ahead_known(0);
+		/* The result does not depend on the register. */
+		if (!memory && !immediate && e == g && (op == SUB || op == XOR || op == CMP)) {
+			value = look_ahead_known(0);
+			other = value;
+		}
 		other = look_ahead_low(other, size);
 		to_g = how.kind == ALU_G_E;
 		value = alu(la, op, size, to_g ? other : value, to_g ? value : other);
-		if (op == CMP || how.kind >= TEST)
+		if (op == CMP || is_test)
 			goto done;
 	} else if (how.kind == JUMP_GROUP) {
 		return jump_group(la, choice, la->ip + f->length, value);
-	} else if (how.kind >= LEA) {
+	} else if (how.kind == NOP) {
+		goto done;
+	} else if (how.kind == STORE || how.kind == SET) {
+		value = other;
+	} else {
 		to_g = true;
 		if (how.kind == LEA)
 			value = addr;
 		else if (how.kind == LOAD_SIGNED)
 			value = extend_sign(value, from);
-	} else if (how.kind == NOP) {
-		goto done;
-	} else {
-		value = other;
 	}
 
 	if (memory && !to_g)
@@ -270,20 +281,20 @@ __flatten bool x86_la_shortcut(struct look_ahead *la)
 	unsigned int readable = MAX_LENGTH;
 	struct fields f = { .code = look_ahead_fetch(la, &readable) };
 	struct shortcut how;
-	bool narrow, escaped;
+	bool has_66, escaped;
 
 	if (readable < MAX_LENGTH)
 		return false;
-	narrow = take_if(&f, 0xff, 0x66);
+	has_66 = take_if(&f, 0xff, 0x66);
 	f.rex = f.code[f.length];
 	f.rex *= take_if(&f, 0xf0, REX);
 	escaped = take_if(&f, 0xff, 0x0f);
 	f.opcode = f.code[f.length++];
 	how = shortcuts[escaped][f.opcode];
-	f.size = how.size ?: f.rex & REX_W ? 8 : 4 >> narrow;
+	f.size = how.size ?: f.rex & REX_W ? 8 : 4 >> has_66;
 
 	/* Intel and AMD disagree on 16-bit branches. */
-	if (!how.kind || (narrow && (how.kind < FIRST_WITH_MODRM || how.kind == JUMP_GROUP)))
+	if (!how.kind || (has_66 && (how.kind < FIRST_WITH_MODRM || how.kind == JUMP_GROUP)))
 		return false;
 	return how.kind < FIRST_WITH_MODRM ? without_modrm(la, &f, how) : with_modrm(la, &f, how);
 }
