@@ -220,7 +220,7 @@ static bool is_early(const struct sw_branch_clock *clock, s64 period)
 	return clock->owed > period / 8 && clock->owed > min(MIN_RETRY, period) / 2;
 }
 
-/* Its thread may exit before a tick that is put off for a period can be made up for. */
+/* Its thread may exit before a tick that is put off for too long can be made up for. */
 static bool is_young(const struct sw_branch_clock *clock)
 {
 	return clock->jitter.ticks < YOUNG_TICKS;
@@ -251,7 +251,10 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	sw_branch_follow_traps(clock, account);
 	in_overhead = clock->misplaced || sw_branch_fell_due_in_work(account, event) ||
 		      strikes_in_overhead(account, in_user, was_armed, now);
-	if (in_overhead && !(is_young(clock) && is_early(clock, period))) {
+	if (in_overhead && is_young(clock)) {
+		delay = max(clock->owed, min(period, MIN_RETRY));
+		clock->owed -= delay;
+	} else if (in_overhead) {
 		/* Trying again sooner would heap the ticks on a long system call in the burst. */
 		due = period + jitter(&clock->jitter, period);
 		delay = max(clock->owed, due);
@@ -272,7 +275,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		due = period + jitter(&clock->jitter, period);
 		delay = due + clock->owed;
 		/* Allow for the runs now, within reason. The next period makes up the rest. */
-		if (sw_branch_burst_exists())
+		if (sw_branch_burst_exists() && !is_young(clock))
 			delay += min_t(s64, expected_runs(event) * account->run_ns, period);
 		/* Postponed ticks are made up for only when the burst is over. */
 		delay = max(delay, req ? due : min3(due, period, MIN_RETRY + due / 4));
