@@ -12,7 +12,7 @@ extern const struct member races_member;
 #define HAS_SCANNER	false
 
 /* The image, and the vmalloc space above it */
-#define KERNEL_SIZE	(1UL << 46)
+#define KERNEL_SIZE	(128UL << 20)
 
 /* The functions below it are static, and may be inlined. */
 #define SIGNAL_ENTRY	"arch_do_signal_or_restart"
