@@ -51,7 +51,9 @@ bool arch_leg_set_stop(struct pt_regs *regs, unsigned long ip)
 	if (slot < 0)
 		return false;
 	__this_cpu_write(borrowed, slot);
-	__this_cpu_write(irqs_when_armed, kstat_this_cpu->irqs_sum);
+	/* The leap over a retry may have to be armed again before the task runs. */
+	if (!__this_cpu_read(arm64_leg.refused_retry))
+		__this_cpu_write(irqs_when_armed, kstat_this_cpu->irqs_sum);
 	return true;
 }
 

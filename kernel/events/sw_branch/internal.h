@@ -354,6 +354,7 @@ struct sw_branch_jitter {
  * @restarts:	in a parent, changes once any of the family has been disabled and enabled;
  *		a context switch may hand a thread any of them
  * @owed:	time that traps have taken and the timer has not yet been put back by
+ * @retries:	how often it has been retried soon since its last tick
  * @misplaced:	its tick fell due in the profiler's own work as it left the CPU
  * @following:	@seen is valid: the event has had a request or a tick since it came onto this CPU
  * @seen:	the account's traps_ns when @owed was last brought up to date
@@ -369,6 +370,7 @@ struct sw_branch_clock {
 	u64 off_time;
 	atomic_t restarts;
 	s64 owed;
+	unsigned int retries;
 	bool misplaced;
 	bool following;
 	u64 seen;

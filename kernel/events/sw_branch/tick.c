@@ -18,6 +18,7 @@
 /* It does so no faster than this, in nanoseconds, or the program might not run at all. */
 #define MIN_RETRY	50000LL
 #define YOUNG_TICKS	4
+#define YOUNG_RETRIES	4
 /* The most that the work for one request costs, in traps; more is the hypervisor's time. */
 #define MOST_WORK	32
 
@@ -226,6 +227,20 @@ static bool is_young(const struct sw_branch_clock *clock)
 	return clock->jitter.ticks < YOUNG_TICKS;
 }
 
+/*
+ * A retry's own interrupt may make the next one strike in the overhead too, so there
+ * are few, unless traps are owed for. A group's clocks have to stay in step.
+ */
+static bool may_retry_soon(const struct perf_event *event, s64 period)
+{
+	const struct sw_branch_clock *clock = sw_branch_clock(event);
+
+	if (!is_young(clock))
+		return false;
+	return is_early(clock, period) ||
+	       (clock->retries < YOUNG_RETRIES && !event->group_leader->nr_siblings);
+}
+
 /* Only a fair tick's burst is of a known length. */
 static unsigned int expected_runs(const struct perf_event *event)
 {
@@ -251,7 +266,8 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 	sw_branch_follow_traps(clock, account);
 	in_overhead = clock->misplaced || sw_branch_fell_due_in_work(account, event) ||
 		      strikes_in_overhead(account, in_user, was_armed, now);
-	if (in_overhead && is_young(clock)) {
+	if (in_overhead && may_retry_soon(event, period)) {
+		clock->retries++;
 		delay = max(clock->owed, min(period, MIN_RETRY));
 		clock->owed -= delay;
 	} else if (in_overhead) {
@@ -271,6 +287,7 @@ static u64 branch_timer(struct perf_event *event, struct sw_branch_account *acco
 		if (regs && !(event->hw.state & PERF_HES_STOPPED))
 			tick(event, account, regs, now);
 		clock->jitter.ticks++;
+		clock->retries = 0;
 
 		due = period + jitter(&clock->jitter, period);
 		delay = due + clock->owed;
