@@ -5,11 +5,16 @@
 #include "lib/arch.h"
 #include "random_code.h"
 
-/* A jump may land on any byte, so none may be the second of SYSCALL or SYSENTER, or an INT. */
-static bool may_call_the_kernel(__u32 word)
+/*
+ * A jump may land on any byte, so none may be the second of SYSCALL or SYSENTER, or an INT.
+ * Nor may it be a MOV to a segment register, since QEMU 10.0 lets that load CS.
+ */
+static bool is_unsafe(__u32 word)
 {
 	for (; word; word >>= 8) {
-		if ((__u8)word == 0x05 || (__u8)word == 0x34 || (__u8)word == 0xcd)
+		__u8 byte = word;
+
+		if (byte == 0x05 || byte == 0x34 || byte == 0xcd || byte == 0x8e)
 			return true;
 	}
 	return false;
@@ -21,7 +26,7 @@ static __u32 fill_safely(struct pattern pattern)
 
 	do {
 		word = fill(pattern);
-	} while (may_call_the_kernel(word));
+	} while (is_unsafe(word));
 	return word;
 }
 
