@@ -19,8 +19,10 @@ static struct race_cells cells;
 static struct race race = { .cells = &cells, .flag = &cells.flag };
 static bool done;
 
-/* What the breakpoints and the watchpoints count */
-static unsigned long laps;
+/* The first watchpoint counts the stores to @laps. */
+static struct {
+	unsigned long laps, neighbour;
+} watched __attribute__((aligned(2 * sizeof(long))));
 /* What the other watchpoints watch, since QEMU miscounts if several strike */
 static unsigned long unused[MAX_WATCHPOINTS];
 
@@ -73,7 +75,9 @@ static void close_counter(int fd, unsigned long right)
 static void run_lap(struct watch *watch, unsigned long lap)
 {
 	MUST(race_run_lap(&race));
-	__atomic_store_n(&laps, lap, __ATOMIC_RELAXED);
+	__atomic_store_n(&watched.laps, lap, __ATOMIC_RELAXED);
+	/* QEMU reports the hit again at every single step, until another store to its page. */
+	__atomic_store_n(&watched.neighbour, lap, __ATOMIC_RELEASE);
 	for (int i = 1; damage == DAMAGE_RACE && i <= RACE_LAP; i++)
 		race.log[race.rounds - i][POINTER_SET] ^= 1;
 	watch_drain(watch);
@@ -92,10 +96,10 @@ static void run_race(void)
 		counters[nr_counters++] = open_counter(HW_BREAKPOINT_X, race_run_lap,
 						       BREAKPOINT_LENGTH);
 	if (nr_watchpoints)
-		counters[nr_counters++] = open_counter(HW_BREAKPOINT_W, &laps, sizeof(laps));
+		counters[nr_counters++] = open_counter(HW_BREAKPOINT_W, &watched.laps, sizeof(long));
 	nr_struck = nr_counters;
 	for (int i = 1; i < nr_watchpoints; i++)
-		counters[nr_counters++] = open_counter(HW_BREAKPOINT_W, &unused[i], sizeof(laps));
+		counters[nr_counters++] = open_counter(HW_BREAKPOINT_W, &unused[i], sizeof(long));
 
 	race.rounds = 0;
 	race_set_cells(&cells, 0);
