@@ -71,7 +71,8 @@ static void compare(const struct totals *totals)
 static void estimate_overhead(const struct totals *totals)
 {
 	const struct records *records = &totals->ahead.records;
-	double tick = seconds_for_a_tick(), looking = totals->looking / tsc_hertz() / records->count;
+	double tick = seconds_for_a_tick();
+	double looking = totals->looking / tsc_hertz() / records->count;
 	double stops = seconds_for_a_stop() * records->traps / records->count;
 
 	printf("microseconds for a sample: %.1f for its tick, %.1f to look ahead, %.1f to stop\n",

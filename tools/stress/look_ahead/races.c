@@ -96,7 +96,8 @@ static void run_race(void)
 		counters[nr_counters++] = open_counter(HW_BREAKPOINT_X, race_run_lap,
 						       BREAKPOINT_LENGTH);
 	if (nr_watchpoints)
-		counters[nr_counters++] = open_counter(HW_BREAKPOINT_W, &watched.laps, sizeof(long));
+		counters[nr_counters++] = open_counter(HW_BREAKPOINT_W, &watched.laps,
+						       sizeof(long));
 	nr_struck = nr_counters;
 	for (int i = 1; i < nr_watchpoints; i++)
 		counters[nr_counters++] = open_counter(HW_BREAKPOINT_W, &unused[i], sizeof(long));
