@@ -8,6 +8,7 @@
  */
 
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 
@@ -241,7 +242,18 @@ static __u64 first_user_frame(const struct sample *sample)
 	return 0;
 }
 
-/* An event's first sample has no spare run, so it has to wait and to keep its registers. */
+static long switches(void)
+{
+	struct rusage usage = {};
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
+/*
+ * An event's first sample has no spare run, so it has to wait and to keep its registers.
+ * No sample waits beyond a context switch, and each close wakes kernel threads.
+ */
 TEST_F(placement, in_the_kernel_with_user_registers)
 {
 	unsigned long call[3] = { __NR_getppid }, waited = 0, empty = 0;
@@ -251,8 +263,11 @@ TEST_F(placement, in_the_kernel_with_user_registers)
 	self->attr.exclude_kernel = 0;
 	self->attr.exclude_callchain_kernel = 1;
 	for (int i = 0; i < 3 * ENOUGH; i++) {
+		long before;
+
 		self->attr.sample_period += 37;
 		ASSERT_EQ(0, sampler_open(&sampler, &self->attr, 0, -1, -1));
+		before = switches();
 		ASSERT_EQ(0, ioctl(sampler.fd, PERF_EVENT_IOC_ENABLE, 0));
 		while (!sampler_next(&sampler, &sample))
 			across_a_system_call.run(100, call, 0);
@@ -260,7 +275,7 @@ TEST_F(placement, in_the_kernel_with_user_registers)
 			ASSERT_NE(NULL, sample.regs);
 			ASSERT_EQ(first_user_frame(&sample), user_register(&sample, REG(IP)));
 			waited += !!sample.nr_branches;
-			empty += !sample.nr_branches;
+			empty += !sample.nr_branches && switches() == before;
 		}
 		sampler_close(&sampler);
 	}
