@@ -160,18 +160,16 @@ static void tick(struct perf_event *event, struct sw_branch_account *account, st
  * stays within the same bounds, so the number of ticks is that of a steady clock.
  *
  * All of a thread's clocks draw the same numbers, which keeps those of a group in step
- * and lets them share their traps. A thread that lives for only a few periods would not
- * average them out, so its first ticks are where a steady clock's would be.
+ * and lets them share their traps. Other threads draw others, or those that live for
+ * only a few periods would all be sampled at the same ages.
  */
 static s64 jitter(struct sw_branch_jitter *state, u64 period)
 {
 	s64 most = min(period / 2, period - SW_BRANCH_MIN_PERIOD);
 	s64 from = clamp(state->drift, -most, most), to;
 
-	if (state->ticks < YOUNG_TICKS) {
+	if (!state->random)
 		state->random = hash_32(current->pid, 32);
-		return 0;
-	}
 	state->random = state->random * 1664525 + 1013904223;
 	to = from - most + mul_u64_u32_shr(2 * most, state->random, 32);
 	/* Reflect it at the bounds. */
