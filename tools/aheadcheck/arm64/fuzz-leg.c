@@ -19,5 +19,6 @@ bool fuzz_leg(struct arch_leg *leg, u64 ip, const u64 *regs, unsigned int wanted
 	assert(obstacle.way != LEG_STEP);
 	assert(obstacle.way != LEG_PASS || obstacle.next == ip + 4);
 	assert(obstacle.way != LEG_LEAP || (obstacle.next > ip && obstacle.next % 4 == 0));
+	assert(obstacle.way != LEG_LEAP || leg->refused_retry || obstacle.next > ip + 4);
 	return false;
 }
