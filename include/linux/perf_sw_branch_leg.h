@@ -51,7 +51,8 @@ struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values);
 /**
  * arch_leg_is_watched() - may a read of user memory trigger a watchpoint?
  *
- * No stop is set when this is called.
+ * No stop is set when this is called, though a back end may not yet have released
+ * the breakpoint of the last.
  */
 bool arch_leg_is_watched(void);
 

@@ -21,10 +21,16 @@ enum trap { NO_TRAP, STOP, STEP };
  * struct armed - how a CPU will trap
  * @trap:	%NO_TRAP also once the debug register has been taken away
  * @slot:	that register, for %STOP
+ * @borrowed:	it is still enabled, which outlasts %STOP only while @stopped
+ * @stopped:	a trap is being handled. In a loop, the next stop is at the same address.
+ * @ip:		the register's address
  */
 struct armed {
 	enum trap trap;
 	int slot;
+	bool borrowed;
+	bool stopped;
+	unsigned long ip;
 };
 
 static DEFINE_PER_CPU(struct armed, armed);
@@ -46,14 +52,24 @@ struct look_ahead *arch_leg_begin(struct pt_regs *regs, u64 *values)
 	return this_cpu_ptr(&x86_leg.la);
 }
 
+/* The enable bits of the debug registers that events use */
+static unsigned long others_enabled(void)
+{
+	unsigned long bits = __this_cpu_read(cpu_dr7) & DR_GLOBAL_ENABLE_MASK;
+
+	if (__this_cpu_read(armed.borrowed))
+		bits &= ~(DR_GLOBAL_ENABLE << __this_cpu_read(armed.slot) * DR_ENABLE_SIZE);
+	return bits;
+}
+
 bool arch_leg_is_watched(void)
 {
-	return hw_breakpoint_active();
+	return others_enabled();
 }
 
 static bool is_in_use(int slot)
 {
-	return __this_cpu_read(cpu_dr7) & DR_GLOBAL_ENABLE << slot * DR_ENABLE_SIZE;
+	return others_enabled() & DR_GLOBAL_ENABLE << slot * DR_ENABLE_SIZE;
 }
 
 static bool is_for_instruction(int slot)
@@ -79,9 +95,16 @@ static bool has_breakpoint_at(unsigned long ip, unsigned long dr6)
 	return false;
 }
 
+static void return_register(struct armed *how)
+{
+	if (how->borrowed)
+		hw_breakpoint_return(how->slot);
+	how->borrowed = false;
+}
+
 bool arch_leg_set_stop(struct pt_regs *regs, unsigned long ip)
 {
-	int slot;
+	struct armed *how = this_cpu_ptr(&armed);
 
 	/* The resume flag lasts for one instruction, and hides every breakpoint on it. */
 	if (ip == regs->ip && !(regs->flags & X86_EFLAGS_RF)) {
@@ -90,10 +113,19 @@ bool arch_leg_set_stop(struct pt_regs *regs, unsigned long ip)
 		regs->flags |= X86_EFLAGS_RF;
 	}
 
-	slot = hw_breakpoint_borrow(ip);
-	if (slot < 0)
-		return false;
-	*this_cpu_ptr(&armed) = (struct armed){ STOP, slot };
+	/* A hypervisor may intercept each write to a debug register. */
+	if (!how->borrowed || how->ip != ip) {
+		int slot;
+
+		return_register(how);
+		slot = hw_breakpoint_borrow(ip);
+		if (slot < 0)
+			return false;
+		how->slot = slot;
+		how->ip = ip;
+		how->borrowed = true;
+	}
+	how->trap = STOP;
 	return true;
 }
 
@@ -106,20 +138,26 @@ bool arch_leg_set_step(struct pt_regs *regs)
 
 bool arch_leg_clear(struct pt_regs *regs)
 {
-	struct armed was = *this_cpu_ptr(&armed);
+	struct armed *how = this_cpu_ptr(&armed);
+	enum trap was = how->trap;
 
-	__this_cpu_write(armed.trap, NO_TRAP);
-	if (was.trap == STOP)
-		hw_breakpoint_return(was.slot);
-	else if (was.trap == STEP)
+	how->trap = NO_TRAP;
+	if (!how->stopped)
+		return_register(how);
+	if (was == STEP)
 		regs->flags &= ~X86_EFLAGS_TF;
-	return was.trap != NO_TRAP;
+	return was != NO_TRAP;
 }
 
 void __sw_branch_yield(int slot)
 {
-	if (__this_cpu_read(armed.trap) == STOP && __this_cpu_read(armed.slot) == slot)
-		arch_leg_clear(NULL);
+	struct armed *how = this_cpu_ptr(&armed);
+
+	if (!how->borrowed || how->slot != slot)
+		return;
+	return_register(how);
+	if (how->trap == STOP)
+		how->trap = NO_TRAP;
 }
 
 /*
@@ -137,17 +175,26 @@ static unsigned long false_matches(enum trap trap)
 	return bits;
 }
 
+static void report_stop(struct armed *how, struct pt_regs *regs)
+{
+	how->stopped = true;
+	perf_sw_branch_stopped(regs);
+	how->stopped = false;
+	if (how->trap != STOP)
+		return_register(how);
+}
+
 bool __sw_branch_debug(struct pt_regs *regs, unsigned long *dr6)
 {
-	struct armed how = *this_cpu_ptr(&armed);
-	unsigned long ours = how.trap == STEP ? DR_STEP : DR_TRAP0 << how.slot;
+	struct armed *how = this_cpu_ptr(&armed);
+	unsigned long ours = how->trap == STEP ? DR_STEP : DR_TRAP0 << how->slot;
 
-	if (how.trap != NO_TRAP && *dr6 & ours) {
-		*dr6 &= ~(ours | false_matches(how.trap));
+	if (how->trap != NO_TRAP && *dr6 & ours) {
+		*dr6 &= ~(ours | false_matches(how->trap));
 		/* An event's breakpoint has struck too, and its handler would do this. */
-		if (how.trap == STOP && has_breakpoint_at(regs->ip, *dr6))
+		if (how->trap == STOP && has_breakpoint_at(regs->ip, *dr6))
 			regs->flags |= X86_EFLAGS_RF;
-		perf_sw_branch_stopped(regs);
+		report_stop(how, regs);
 		if (!*dr6)
 			return true;
 	}

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 	.text
-	.globl	load_word, load_failed
-	.hidden	load_word, load_failed
+	.globl	load_word, load_failed, memcpy
+	.hidden	load_word, load_failed, memcpy
 
 load_word:
 	mov	(%rsi), %rax
@@ -11,6 +11,13 @@ load_word:
 
 load_failed:
 	xor	%eax, %eax
+	ret
+
+/* As the kernel copies. The C library's function may have the program's stop in it. */
+memcpy:
+	mov	%rdi, %rax
+	mov	%rdx, %rcx
+	rep movsb
 	ret
 
 	.section .note.GNU-stack, "", @progbits

@@ -93,6 +93,23 @@ static void control(int fd, unsigned long request, void *argument)
 		err(EXIT_TROUBLE, "an event's ioctl");
 }
 
+/* As in the kernel, the breakpoint stays if the next stop of a record is at the same address. */
+static void set_breakpoint(u64 ip)
+{
+	if (!stop_attr.disabled && stop_attr.bp_addr == ip)
+		return;
+	stop_attr.bp_addr = ip;
+	stop_attr.disabled = 0;
+	control(stop_fd, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &stop_attr);
+}
+
+static void clear_breakpoint(void)
+{
+	if (!stop_attr.disabled)
+		control(stop_fd, PERF_EVENT_IOC_DISABLE, NULL);
+	stop_attr.disabled = 1;
+}
+
 static bool set_stop(greg_t *gregs)
 {
 	u64 regs[NR_REGS];
@@ -106,9 +123,7 @@ static bool set_stop(greg_t *gregs)
 		return false;
 
 	gregs[REG_EFL] |= X86_EFLAGS_RF;
-	stop_attr.bp_addr = leg.la.stop.ip;
-	stop_attr.disabled = 0;
-	control(stop_fd, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &stop_attr);
+	set_breakpoint(leg.la.stop.ip);
 	record.state = TO_A_STOP;
 	return true;
 }
@@ -116,6 +131,7 @@ static bool set_stop(greg_t *gregs)
 /* A system call could pass the trap flag on to a child, or block the signal. */
 static bool set_step(greg_t *gregs)
 {
+	clear_breakpoint();
 	record.from = gregs[REG_RIP];
 	if (!memcmp((void *)record.from, "\x0f\x05", 2))
 		return false;
@@ -130,7 +146,6 @@ static int after_stop(const greg_t *gregs)
 	u64 regs[NR_REGS];
 	int branches;
 
-	control(stop_fd, PERF_EVENT_IOC_DISABLE, NULL);
 	get_regs(gregs, regs);
 	branches = look_ahead_confirm(&leg.la, gregs[REG_RIP], regs);
 	record.method->records.dropped += branches < 0;
@@ -162,6 +177,7 @@ static void start_record(void)
 
 static void end_record(void)
 {
+	clear_breakpoint();
 	record.method->cycles += __rdtsc() - record.start;
 	count_record(&record.method->records, MIN(record.branches, DEPTH), record.traps);
 	record.state = IDLE;
