@@ -28,6 +28,7 @@ always-$(CONFIG_S390)			+= $(call ours,arch/s390/kernel/user_walk.c)
 always-$(CONFIG_S390_UNWIND_USER_SCAN)	+= $(call ours,arch/s390/kernel/uscan/*.c)
 always-$(CONFIG_S390_CPUM_SF_MODEL)	+= $(call ours,arch/s390/kernel/perf_cpum_sf_model.c)
 ifdef CONFIG_PPC64
+always-$(CONFIG_PERF_EVENTS)		+= $(call ours,arch/powerpc/perf/callchain_top.c)
 always-$(CONFIG_USER_STACKTRACE_SUPPORT) += $(call ours,arch/powerpc/kernel/ustack/*.c)
 endif
 

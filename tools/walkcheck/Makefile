@@ -5,17 +5,19 @@ O ?= ../../build/walkcheck
 CFLAGS ?= -O2 -g
 STACKCHECK := ../stackcheck
 WALKER := ../../arch/powerpc/kernel/ustack
-ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I$(O)/include -I$(STACKCHECK) -I$(WALKER) \
+PERF := ../../arch/powerpc/perf
+ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I$(O)/include -I$(STACKCHECK) -I$(WALKER) -I$(PERF) \
 	      -idirafter ../../include -idirafter ../../arch/powerpc/include -include kernel.h \
 	      -Wall -Wextra -Wno-unused-parameter -Werror $(CFLAGS)
 
 # kernel.h stands in for all of these.
-stubs := $(patsubst %,$(O)/include/%.h,linux/bitops linux/bits linux/kernel linux/minmax \
-	   linux/sizes linux/string asm/disassemble asm/ppc-opcode)
+stubs := $(patsubst %,$(O)/include/%.h,linux/bitops linux/bits linux/kernel linux/kprobes \
+	   linux/minmax linux/sizes linux/string linux/uaccess asm/disassemble asm/page \
+	   asm/ppc-opcode)
 walker := $(filter-out share.o task.o,$(notdir $(patsubst %.c,%.o,$(wildcard $(WALKER)/*.c))))
 shared := $(notdir $(patsubst %.c,%.o,$(wildcard $(STACKCHECK)/*.c)))
 
-$(O)/walkcheck: $(addprefix $(O)/,walkcheck.o truth.o $(walker:%=walker-%) stackcheck.a)
+$(O)/walkcheck: $(addprefix $(O)/,walkcheck.o truth.o callchain_top.o $(walker:%=walker-%) stackcheck.a)
 	$(CC) $(ALL_CFLAGS) -o $@ $^ -ldw -lelf -lz
 
 $(O)/fuzz: fuzz.c $(walker:%.o=$(WALKER)/%.c) $(wildcard *.h $(WALKER)/*.h) | $(stubs)
@@ -32,6 +34,8 @@ $(O)/stackcheck-%.o: $(STACKCHECK)/%.c | $(stubs)
 
 $(O)/walker-%.o: $(WALKER)/%.c | $(stubs)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+vpath callchain_top.c $(PERF)
 
 $(O)/%.o: %.c | $(stubs)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<

@@ -18,6 +18,17 @@ typedef uint16_t u16;
 typedef int16_t s16;
 typedef int32_t s32;
 
+#define __uninitialized
+#define is_kernel_addr(addr)	true
+#define is_kprobe_optinsn_slot(addr)	false
+#define pagefault_disable()
+#define pagefault_enable()
+#define __get_kernel_nofault(to, from, type, label) \
+	do { if (!read_kernel_word(from, to)) goto label; } while (0)
+#define get_kernel_nofault(to, from)	(!read_kernel_word((unsigned long)(from), &(to)))
+
+bool read_kernel_word(unsigned long addr, u32 *word);
+
 #define sign_extend64(value, top)	sign_extend(value, (top) + 1)
 
 #define get_op(insn)	((insn) >> 26)

@@ -1,16 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * walkcheck [-l] [-s PERCENT] FILE...
+ * walkcheck [-k] [-l] [-s PERCENT] FILE...
  *
  * Interrupts each function of a ppc64le binary at each instruction, with made-up registers and a
  * made-up stack, and asks the kernel's walker for its caller. Every word that has no meaning
  * holds a plausible return address, as a stale one would. -l lists the addresses that fail.
+ * -k asks the simpler code that serves kernel call chains instead; "short" then means undecided.
  * The status is 1 if any is wrong, or more than PERCENT of a file's are short.
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "callchain_top.h"
 #include "internal.h"
 #include "truth.h"
 
@@ -36,6 +38,7 @@ enum outcome { RIGHT, SHORT, WRONG, NR_OUTCOMES };
 static struct image *image;
 static const struct state *state;
 static u32 true_call;
+static u64 kernel_words;
 
 static u64 value_of(struct value v)
 {
@@ -113,7 +116,32 @@ unsigned long ustack_real_return(unsigned long ret, unsigned long sp)
 	return ret;
 }
 
-static enum outcome judge(u64 addr, u64 *work)
+bool read_kernel_word(unsigned long addr, u32 *word)
+{
+	*word = code_word(addr);
+	kernel_words++;
+	return is_text(addr);
+}
+
+static enum outcome judge_as_kernel(u64 addr, u64 *work)
+{
+	u64 sp = value_of(state->regs[1]), chain = stack_word(sp);
+	u64 ip = LOAD_BIAS + addr, lr = value_of(state->regs[REG_LINK]);
+	const struct { u64 ip, sp; } callers[] = {
+		[TOP_NO_FRAME] = { lr, sp },
+		[TOP_POPPED] = { stack_word(sp + LR_SAVE), sp },
+		[TOP_UNSAVED] = { lr, chain },
+		[TOP_SAVED] = { stack_word(chain + LR_SAVE), chain },
+	};
+	enum top_return top = callchain_find_top_return(ip, ip, chain - sp);
+
+	*work = kernel_words;
+	if (top == TOP_UNKNOWN)
+		return SHORT;
+	return callers[top].ip == TRUE_RETURN && callers[top].sp == ENTRY_SP ? RIGHT : WRONG;
+}
+
+static enum outcome judge_as_user(u64 addr, u64 *work)
 {
 	struct ustack walk = { .frame.ip = LOAD_BIAS + addr };
 	bool found;
@@ -138,11 +166,13 @@ static u32 call_to(const struct function *function, size_t number)
 	return number % 2 && distance < BL_REACH ? BL | distance : BCTRL;
 }
 
-static bool check_file(const char *path, bool list, double max_short)
+static bool check_file(const char *path, enum outcome (*judge)(u64 addr, u64 *work), bool list,
+		       double max_short)
 {
 	u64 counts[NR_OUTCOMES] = {}, work = 0, judged;
 	char *error;
 
+	kernel_words = 0;
 	image = zalloc(sizeof(*image));
 	image->path = copy_string(path);
 	error = image_read(image, path);
@@ -178,19 +208,21 @@ static bool check_file(const char *path, bool list, double max_short)
 
 int main(int argc, char **argv)
 {
-	bool list = false, holds = true;
+	bool as_kernel = false, list = false, holds = true;
 	double max_short = 100;
 	int option;
 
-	while ((option = getopt(argc, argv, "ls:")) != -1) {
-		if (option == 'l')
+	while ((option = getopt(argc, argv, "kls:")) != -1) {
+		if (option == 'k')
+			as_kernel = true;
+		else if (option == 'l')
 			list = true;
 		else if (option != 's' || sscanf(optarg, "%lf", &max_short) != 1)
 			break;
 	}
 	if (option != -1 || optind == argc)
-		die("usage: walkcheck [-l] [-s PERCENT] FILE...");
+		die("usage: walkcheck [-k] [-l] [-s PERCENT] FILE...");
 	for (int i = optind; i < argc; i++)
-		holds &= check_file(argv[i], list, max_short);
+		holds &= check_file(argv[i], as_kernel ? judge_as_kernel : judge_as_user, list, max_short);
 	return holds ? STATUS_HOLDS : STATUS_FAILS;
 }

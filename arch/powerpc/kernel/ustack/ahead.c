@@ -366,12 +366,6 @@ static struct jump read_jump(struct ustack *walk, unsigned long addr)
 	return jump;
 }
 
-/* GCC puts a switch's table, of offsets from its start, right after the jump. */
-static bool is_table_entry(u32 word)
-{
-	return word && !(word % INSN_SIZE) && word + SZ_1M < SZ_2M;
-}
-
 static bool follow_jump(struct reading *r, unsigned long addr)
 {
 	struct jump jump = read_jump(r->walk, addr);

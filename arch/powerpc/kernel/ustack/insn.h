@@ -3,6 +3,7 @@
 #ifndef _POWERPC_USTACK_INSN_H
 #define _POWERPC_USTACK_INSN_H
 
+#include <linux/sizes.h>
 #include <asm/ppc-opcode.h>
 #include <asm/user_insn.h>
 
@@ -99,6 +100,12 @@ static inline bool ends_block(u32 insn)
 	if (!is_branch(insn))
 		return always_traps(insn);
 	return !branch_is_conditional(insn) && !(insn & INSN_LK);
+}
+
+/* GCC puts a switch's table, of offsets from its start, right after the jump. */
+static inline bool is_table_entry(u32 word)
+{
+	return word && !(word % INSN_SIZE) && word + SZ_1M < SZ_2M;
 }
 
 u32 ustack_gprs_written(u32 insn);

@@ -12,6 +12,8 @@ if [[ $(uname -m) == s390x ]]; then
 	check "plain calls pass" gives ok calls_test calls.system_depth_limit
 else
 	check "a stale link register fails" gives "not ok" ppc64_test chain.framed
+	check "so does one in the kernel" \
+		gives "not ok" ppc64_kernel_test kernel.interrupted_function_has_its_caller
 fi
 for variant in plain rt rt_nested higher_stack; do
 	check "signals.$variant fails" gives "not ok" signals_test "signals.$variant.interrupted_code"

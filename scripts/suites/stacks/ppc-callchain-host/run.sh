@@ -25,6 +25,11 @@ for file in "$lib"/{libc.so.6,ld64.so.2,libgcc_s.so.1,libstdc++.so.6,libsqlite3.
 	debian/usr/bin/{bash,python3.11} small unoptimised power10 profiled; do
 	check "${file##*/}: none wrong, and at most 0.1% short" ./walkcheck -s 0.1 "$file"
 done
+# glibc is left out, because its calls to the vDSO have no frame, and the kernel makes none like them.
+for file in "$lib"/libsqlite3.so.0 debian/usr/bin/bash unoptimised power10; do
+	check "${file##*/}, as kernel code: none wrong, and at most 0.1% undecided" \
+		./walkcheck -k -s 0.1 "$file"
+done
 check "a wrong caller is noticed" fails 1 ' [1-9] wrong' misleading
 check "short stacks have a limit" fails 1 ' 0 wrong' -s 0 "$lib/libc.so.6"
 check "a foreign file is refused" fails 2 /bin/sh /bin/sh

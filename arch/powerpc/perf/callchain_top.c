@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Find the return address of an interrupted 64-bit kernel function
+ *
+ * The function may or may not have a frame, and LR may be live or stale. On any
+ * path from the interrupted instruction, the first one that depends on either
+ * gives it away. Kernel code is regular enough that no register need be followed,
+ * so this costs a fraction of what the walker of user stacks would.
+ */
+
+#include <linux/kprobes.h>
+#include <linux/minmax.h>
+#include <linux/types.h>
+#include <linux/uaccess.h>
+#include <asm/page.h>
+
+#include "../kernel/ustack/insn.h"
+#include "callchain_top.h"
+
+#define MAX_INSNS	512
+#define MAX_PATHS	64
+#define MAX_SKID	256
+
+#define LR_SAVE		16
+#define OP_TWI		3
+
+enum answer { OPEN, NO, YES };
+
+/**
+ * struct search - what is known of the interrupted function
+ * @has_frame:	r1 is its own
+ * @lr_is_live:	LR is its return address
+ * @frame_size:	the size of the frame at r1
+ * @insns:	how many more instructions may be read
+ * @nr_paths:	the length of @paths
+ * @paths:	the targets of the branches that have been met
+ */
+struct search {
+	enum answer has_frame, lr_is_live;
+	unsigned long frame_size;
+	unsigned int insns, nr_paths;
+	unsigned long paths[MAX_PATHS];
+};
+
+static bool read_insn(unsigned long addr, u32 *insn)
+{
+	__get_kernel_nofault(insn, addr, u32, fault);
+	return true;
+fault:
+	return false;
+}
+
+static void add_path(struct search *s, unsigned long addr)
+{
+	for (unsigned int i = 0; i < s->nr_paths; i++) {
+		if (s->paths[i] == addr)
+			return;
+	}
+	if (s->nr_paths < MAX_PATHS && is_kernel_addr(addr))
+		s->paths[s->nr_paths++] = addr;
+}
+
+/* Later evidence is about the state that the earlier has led to. */
+static void note(struct search *s, enum answer has_frame, enum answer lr_is_live)
+{
+	s->has_frame = s->has_frame ?: has_frame;
+	s->lr_is_live = s->lr_is_live ?: lr_is_live;
+}
+
+static bool stores_to_stack(u32 insn, long offset)
+{
+	return is_std(insn) && get_ra(insn) == _R1 && ds_field(insn) == offset;
+}
+
+/* Unlike alloca(), a prologue pushes r1 itself. */
+static bool makes_frame(u32 insn)
+{
+	return (is_push(insn) && get_rs(insn) == _R1) || stores_to_stack(insn, LR_SAVE);
+}
+
+static bool resizes_frame(u32 insn)
+{
+	return is_push(insn) || (get_op(insn) == OP_ADDI && get_rt(insn) == _R1);
+}
+
+/* A function can do this with or without a frame. "mr r1,r1" only lowers the thread's priority. */
+static bool may_switch_stacks(u32 insn)
+{
+	return (is_ld(insn) && get_rt(insn) == _R1) ||
+	       (is_mr(insn) && get_ra(insn) == _R1 && get_rs(insn) != _R1);
+}
+
+/* What follows a BUG() may be another function. */
+static bool is_bug(u32 insn)
+{
+	return always_traps(insn) || (get_op(insn) == OP_TWI && get_rt(insn) == TO_ALWAYS);
+}
+
+/* ftrace's call comes before the prologue, and preserves LR. */
+static bool calls_before_prologue(unsigned long addr)
+{
+	u32 before;
+
+	return read_insn(addr - INSN_SIZE, &before) &&
+	       (before == PPC_RAW_MFLR(_R0) || stores_to_stack(before, LR_SAVE));
+}
+
+/* These two return false where the path ends. */
+static bool follow_branch(struct search *s, unsigned long addr, u32 insn)
+{
+	unsigned long next = addr + INSN_SIZE;
+	u32 word;
+
+	if (branch_is_call(insn)) {
+		if (calls_before_prologue(addr))
+			note(s, NO, YES);
+		else
+			note(s, YES, NO);
+	} else if (is_xl(insn, XL_BCLR)) {
+		note(s, NO, YES);
+	} else if (insn & INSN_LK) {
+		return false;
+	} else if (is_direct_branch(insn)) {
+		add_path(s, direct_target(insn, addr));
+	} else if (read_insn(next, &word) && is_table_entry(word)) {
+		add_path(s, next + (s32)word);
+	}
+	return branch_is_conditional(insn);
+}
+
+static bool follow(struct search *s, unsigned long addr, u32 insn)
+{
+	if (is_branch(insn))
+		return follow_branch(s, addr, insn);
+
+	/* An mflr shows nothing, because GCC may spill a value to LR once it has saved it. */
+	if (makes_frame(insn))
+		note(s, NO, YES);
+	else if (stores_to_stack(insn, s->frame_size + LR_SAVE))
+		note(s, YES, YES);
+	else if (resizes_frame(insn))
+		note(s, YES, OPEN);
+	else if (is_mtlr(insn))
+		note(s, OPEN, NO);
+	return !may_switch_stacks(insn) && !is_bug(insn);
+}
+
+static bool is_settled(const struct search *s)
+{
+	return s->has_frame && s->lr_is_live;
+}
+
+static void follow_path(struct search *s, unsigned long addr)
+{
+	u32 insn;
+
+	/* An optimised kprobe's detour makes a frame that is not the function's. */
+	if (is_kprobe_optinsn_slot(addr))
+		return;
+	while (s->insns && !is_settled(s) && read_insn(addr, &insn)) {
+		s->insns--;
+		if (!follow(s, addr, insn))
+			break;
+		addr += get_op(insn) == OP_PREFIX ? 2 * INSN_SIZE : INSN_SIZE;
+	}
+}
+
+/* A function ends with a call or with the end of a block. */
+static bool in_one_function(unsigned long a, unsigned long b)
+{
+	unsigned long addr = min(a, b), end = max(a, b);
+	u32 insn;
+
+	if (end - addr > MAX_SKID)
+		return false;
+	for (; addr < end; addr += INSN_SIZE) {
+		if (!read_insn(addr, &insn) || is_call(insn) || ends_block(insn) || is_bug(insn))
+			return false;
+	}
+	return true;
+}
+
+/**
+ * callchain_find_top_return() - find where a kernel function has its return address
+ * @ip:		the next instruction that it will execute
+ * @sampled:	the address that is reported for it, which the PMU may have noted earlier
+ * @frame_size:	the distance from r1 to the back chain that is stored there
+ *
+ * Context: Any.
+ * Return: the place, or %TOP_UNKNOWN if the code does not soon show it, or if
+ * @sampled may be in another function.
+ */
+enum top_return callchain_find_top_return(unsigned long ip, unsigned long sampled,
+					  unsigned long frame_size)
+{
+	struct search s __uninitialized;
+
+	s.has_frame = OPEN;
+	s.lr_is_live = OPEN;
+	s.frame_size = frame_size;
+	s.insns = MAX_INSNS;
+	s.nr_paths = 0;
+
+	pagefault_disable();
+	if (is_kernel_addr(sampled) && in_one_function(sampled, ip))
+		add_path(&s, ip);
+	for (unsigned int i = 0; i < s.nr_paths && !is_settled(&s); i++)
+		follow_path(&s, s.paths[i]);
+	pagefault_enable();
+
+	if (!is_settled(&s))
+		return TOP_UNKNOWN;
+	if (s.has_frame == YES)
+		return s.lr_is_live == YES ? TOP_UNSAVED : TOP_SAVED;
+	return s.lr_is_live == YES ? TOP_NO_FRAME : TOP_POPPED;
+}
+
+/**
+ * callchain_leaves_stale_word() - look at a function that has called another on an IRQ stack
+ * @ret:	the return address of that call
+ *
+ * The callee has saved @ret on that stack. If the function has a frame on its own
+ * stack, the save word there is left over from an earlier call.
+ *
+ * Context: Any.
+ * Return: true if it has such a frame.
+ */
+bool callchain_leaves_stale_word(unsigned long ret)
+{
+	unsigned long back = ret + INSN_SIZE;
+	u32 insn;
+
+	return !get_kernel_nofault(insn, (u32 *)ret) && insn == PPC_RAW_LD(_R1, _R1, 0) &&
+	       callchain_find_top_return(back, back, 0) == TOP_SAVED;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _POWERPC_PERF_CALLCHAIN_TOP_H
+#define _POWERPC_PERF_CALLCHAIN_TOP_H
+
+#include <linux/types.h>
+
+/* Where an interrupted kernel function has its return address */
+enum top_return {
+	TOP_UNKNOWN,
+	TOP_NO_FRAME,		/* in LR, and r1 is its caller's */
+	TOP_POPPED,		/* in the frame at r1, which is its caller's */
+	TOP_UNSAVED,		/* in LR, and r1 is its own */
+	TOP_SAVED,		/* in the frame after the one at r1 */
+};
+
+enum top_return callchain_find_top_return(unsigned long ip, unsigned long sampled,
+					  unsigned long frame_size);
+bool callchain_leaves_stale_word(unsigned long ret);
+
+#endif /* _POWERPC_PERF_CALLCHAIN_TOP_H */

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+set -e
+
+# Reading from the disk brings interrupts, and those bring softirqs.
+work='find /usr -type f | head -n 400 | xargs sha256sum
+	tar -c /usr/bin | wc -c
+	dd if=/dev/urandom of=/tmp/random bs=4k count=1000
+	for i in 1 2 3 4 5 6 7 8 9 10; do ls -l /proc/self/; done'
+
+# record NAME OPTION...
+record() {
+	sync
+	echo 1 >/proc/sys/vm/drop_caches
+	perf record -q -g --kernel-callchains -o /tmp/perf.data "${@:2}" -- sh -c "$work" &>/dev/null
+	perf script -i /tmp/perf.data -F ip >"/lab/out/$1"
+}
+
+record clock -e cpu-clock:k -F 1000
+record interrupts -a -e irq:irq_handler_entry
+record softirqs -a -e irq:softirq_entry
