@@ -55,6 +55,7 @@ extern const char jump_table[], jump_table_at[];
 extern const char system_call[], system_call_at[];
 extern const char raises[], raises_at[];
 extern const char traps[], traps_at[];
+extern const char undefined[], undefined_at[];
 extern const char stepped[], stepped_at[];
 extern const char no_chain[], no_chain_return[];
 extern const char packed_stack[], packed_stack_return[];

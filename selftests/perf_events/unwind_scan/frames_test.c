@@ -107,18 +107,28 @@ TEST_F(signal, is_crossed)
 }
 
 /* The interrupted address is the next function's, whose code says that %r14 is live. */
-TEST_F(signal, from_a_trap_ends_the_stack)
+static void expect_end_after(struct __test_metadata *_metadata, FIXTURE_DATA(signal) * self,
+			     int flags, const void *shape, const void *at)
 {
-	struct sigaction action = { .sa_handler = escaping_handler, .sa_flags = variant->flags };
+	struct sigaction action = { .sa_handler = escaping_handler, .sa_flags = flags };
 	struct chain chain;
 
 	ASSERT_EQ(sigaction(SIGILL, &action, NULL), 0);
-	call_shape(self->wire.page, traps);
+	call_shape(self->wire.page, shape);
 	chain = tripwire_chain(&self->wire);
 	EXPECT_LT(chain.ips[2] - getauxval(AT_SYSINFO_EHDR), 4 * PAGE);
-	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, never_returns_return, (void *)chain.ips[2],
-				 traps_at));
+	EXPECT_TRUE(CHAIN_STARTS(&chain, leaf_at, never_returns_return, (void *)chain.ips[2], at));
 	EXPECT_EQ(chain.nr, 4);
+}
+
+TEST_F(signal, from_a_trap_ends_the_stack)
+{
+	expect_end_after(_metadata, self, variant->flags, traps, traps_at);
+}
+
+TEST_F(signal, from_an_undefined_instruction_ends_the_stack)
+{
+	expect_end_after(_metadata, self, variant->flags, undefined, undefined_at);
 }
 
 FIXTURE(kernel)

@@ -212,6 +212,17 @@ LABEL	traps_at
 	lmg	%r11,%r15,248(%r15)
 1:	br	%r14
 
+/* The same with a hand-written trap */
+FUNCTION undefined
+	ENTER
+	stgrl	%r2,.Lpage
+	brasl	%r14,1f
+	.short	0
+LABEL	undefined_at
+	ENTER
+	lmg	%r11,%r15,248(%r15)
+1:	br	%r14
+
 FUNCTION escaping_handler
 	lgrl	%r2,.Lpage
 	j	.Lnever_returns

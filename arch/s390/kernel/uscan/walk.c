@@ -5,7 +5,9 @@
  */
 
 #include <linux/init.h>
+#include <linux/signal.h>
 #include <linux/sysctl.h>
+#include <asm/ucontext.h>
 #include <asm/unistd.h>
 
 #include "../entry.h"
@@ -13,7 +15,6 @@
 #include "walk.h"
 
 #define SVC_INSN(nr)	(SVC_OPCODE << 8 | (nr))
-#define TRAP_INSN	0xa7f40001	/* "j .+2", which is __builtin_trap() */
 #define MAX_DESCENTS	8
 #define COST_SIGNAL	64
 
@@ -24,6 +25,7 @@ int sysctl_unwind_user_scan __read_mostly = UNWIND_SCAN_ALWAYS;
  * @task:	the scanner, and the budget
  * @frame:	the function that was last reported
  * @signal:	the interrupted registers, if @frame is a signal trampoline
+ * @after_illegal: @frame was interrupted by a SIGILL
  * @scan_callers: read the code of functions that were not interrupted, too
  * @nr_descents: how often the walk has gone down to another stack
  * @descents:	where it did so. A walk that goes round in circles must repeat one.
@@ -32,6 +34,7 @@ struct walk {
 	struct uscan_task task;
 	struct uscan_frame frame;
 	_sigregs __user *signal;
+	bool after_illegal;
 	bool scan_callers;
 	unsigned int nr_descents;
 	unsigned long descents[MAX_DESCENTS];
@@ -89,15 +92,28 @@ static bool is_at_svc(struct walk *w)
 	       code[0] == SVC_OPCODE || code[SVC_SIZE] == SVC_OPCODE;
 }
 
+/* The signal's number is in the siginfo before an rt frame's context, or after the registers. */
+static bool read_signal_number(struct walk *w, int *signo)
+{
+	unsigned long addr = (unsigned long)w->signal;
+
+	if (w->signal == sigframe_sigregs(w->frame.sp, true))
+		addr -= offsetof(struct ucontext_extended, uc_mcontext) + sizeof(siginfo_t);
+	else
+		addr += sizeof(*w->signal);
+	return uscan_read(&w->task.scan, signo, addr, sizeof(*signo));
+}
+
 static noinline bool cross_signal(struct walk *w)
 {
 	struct uscan_frame frame = { .interrupted = true };
 	_sigregs __user *sregs = w->signal;
+	int signo;
 
 	w->task.scan.budget -= COST_SIGNAL;
 	if (w->task.scan.budget <= 0 || !read_field(w, &frame.ip, &sregs->regs.psw.addr) ||
 	    !read_field(w, &frame.sp, &sregs->regs.gprs[15]) ||
-	    !read_field(w, &frame.fp, &sregs->regs.gprs[11]))
+	    !read_field(w, &frame.fp, &sregs->regs.gprs[11]) || !read_signal_number(w, &signo))
 		return false;
 	if (!IS_ALIGNED(frame.ip, 2) || !frame.ip || frame.ip >= current->mm->context.asce_limit ||
 	    !IS_ALIGNED(frame.sp, 8) || frame.sp - w->frame.sp < sizeof(*sregs))
@@ -105,17 +121,8 @@ static noinline bool cross_signal(struct walk *w)
 	w->frame = frame;
 	w->task.sregs = sregs;
 	w->signal = NULL;
+	w->after_illegal = signo == SIGILL;
 	return true;
-}
-
-/* A signal frame does not say what the exception was, but a compiler's trap is plain to see. */
-static bool is_after_trap(struct walk *w)
-{
-	u32 insn;
-
-	return w->task.sregs &&
-	       uscan_read(&w->task.scan, &insn, w->frame.ip - sizeof(insn), sizeof(insn)) &&
-	       insn == TRAP_INSN;
 }
 
 /* Is the current frame one that the mode leaves to the scanner, rather than the back chain? */
@@ -130,13 +137,15 @@ static noinline bool step(struct walk *w)
 	struct uscan_frame *frame = &w->frame;
 	struct uscan *scan = &w->task.scan;
 
+	/* The PSW is past the instruction. If that was a trap, this may be another function. */
+	if (w->after_illegal)
+		return false;
+
 	/* Just before the sigreturn system call, or in it */
 	if (frame->interrupted && is_at_svc(w))
 		w->signal = signal_frame(w, frame->ip) ?: signal_frame(w, frame->ip - SVC_SIZE);
 	if (w->signal)
 		return cross_signal(w);
-	if (frame->interrupted && is_after_trap(w))
-		return false;
 
 	if (!(reads_code(w) ? uscan_step(scan, frame) : uscan_step_by_chain(scan, frame)))
 		return false;
@@ -195,6 +204,7 @@ int uscan_walk(stack_trace_consume_fn consume, void *cookie, const struct pt_reg
 	w.task.probe_addr = 0;
 	w.task.may_fault = may_fault;
 	w.signal = NULL;
+	w.after_illegal = false;
 	w.scan_callers = READ_ONCE(sysctl_unwind_user_scan) == UNWIND_SCAN_ALWAYS;
 	w.nr_descents = 0;
 
