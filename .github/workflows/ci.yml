@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: ${{ fromJSON(contains(fromJSON('["push", "pull_request"]'), github.event_name) && '["check"]' || '["check-all", "stress"]') }}
+        target: ${{ fromJSON(contains(fromJSON('["push", "pull_request"]'), github.event_name) && '["check"]' || '["check-all 7.3", "check-all 6.12", "check-all 6.1", "stress"]') }}
     # "make check-all" needs more disk than the smallest hosted runner promises; see docs/lab.md.
     runs-on: ubuntu-latest
     container: debian:12
@@ -28,7 +28,9 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: make "$TARGET"
+      - run: |
+          set -- $TARGET
+          make "$1" ${2:+LAB="-k $2"}
       - uses: actions/upload-artifact@v4
         if: always()
         with:

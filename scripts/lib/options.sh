@@ -14,7 +14,7 @@ tree='' image='' initrd='' qemu=$DEFAULT_QEMU cross=''
 cpus=2 cpu='' memory=2048 icount='' kvm='' append='' timeout=600
 # With --icount, an instruction takes two to this power in nanoseconds.
 icount_shift=3
-parts=() inputs=() extras=() out=''
+parts=() inputs=() extras=() out='' resume=''
 
 number() {
 	[[ $2 =~ ^[1-9][0-9]{0,6}$ ]] || die "$1 needs a positive whole number, not '$2'"
@@ -94,6 +94,7 @@ parse_options() {
 		--stock) flavour=stock ;;
 		--no-build) build=no ;;
 		--serial) at_once=1 ;;
+		--resume) resume=yes ;;
 		--icount) icount=yes cpus=1 ;;
 		--kvm) kvm=yes ;;
 		--*=*) set_option "${1%%=*}" "${1#*=}" ;;

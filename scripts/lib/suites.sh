@@ -98,8 +98,28 @@ record_run() {
 	status=$?
 	set -e
 	echo "$status $((SECONDS - start))" >"$dir/status"
+	echo "$identity" >"$dir/identity"
 	rm -rf "$dir/work"
 	say "${dir##*/} ended after $((SECONDS - start)) s"
+}
+
+# identify ARG...: a name for this command line, and for the repository's files as they are now
+identify() (
+	local word words=() inside=${results#"$TOP"/} others=()
+	for word; do
+		[[ $word == --resume ]] || words+=("$word")
+	done
+	[[ $inside == /* ]] || others=(":(exclude,literal)$inside")
+	cd "$TOP"
+	# A tarball has no repository of its own.
+	git init -q --bare "$built/files.git"
+	git --git-dir="$built/files.git" --work-tree=. ls-files -zo --exclude-standard . "${others[@]}" |
+		find -files0-from - -maxdepth 0 -type f -exec sha256sum -- {} + | digest "${words[@]}"
+)
+
+# A failure is kept too, so that resuming cannot turn a run that failed into one that passed.
+is_kept() {
+	[[ $resume ]] && grep -qsx "$identity" "$(results_of "$1")/identity"
 }
 
 # Prints the directory of every suite, in the order of their names.
@@ -124,8 +144,10 @@ find_suite() {
 
 # test_suites [NAME-OR-DIRECTORY...]
 test_suites() {
-	local name dir runs=() run results kunit built dirs=()
-	need python3:python3
+	local name dir runs=() run results kunit built identity dirs=()
+	need python3:python3 git:git
+	[[ ! $resume || ! $tree$image$initrd ]] ||
+		die "--resume cannot go with --tree, --kernel or --initrd, which may have changed"
 	for name; do
 		dir=$(find_suite "$name")
 		dirs+=("$dir")
@@ -145,12 +167,14 @@ test_suites() {
 
 	kunit=$(newest_tree)/tools/testing/kunit
 	built=$(mktemp -d)
+	identity=$(identify "${user_options[@]}" "$@")
 	for run in "${runs[@]}"; do
-		build_for_suite "$run"
+		is_kept "$run" || build_for_suite "$run"
 	done
 	dirs=()
 	for run in "${runs[@]}"; do
 		dirs+=("$(results_of "$run")")
+		is_kept "$run" && say "${dirs[-1]##*/} has ended already" && continue
 		rm -rf "${dirs[-1]}"
 		while (($(jobs -rp | wc -l) >= at_once)); do wait -n; done
 		record_run "$run" &

@@ -52,6 +52,7 @@ refused 'cannot write to the --out' test --out image lab-usage
 refused 'absent.*would not start' run --kernel image --cpu absent true
 refused 'cannot go with --kvm' run --kvm --icount true
 refused 'cannot go with --kvm' test --kvm --icount
+refused 'resume cannot go with' test --resume --kernel image
 refused 'not an executable file' flamegraph one/prog
 refused "no suite 'absent'" test absent
 refused 'no suite matches' test --tier absent

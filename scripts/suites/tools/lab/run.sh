@@ -120,4 +120,23 @@ check "a bad exit status fails" reports status 1 'exit status 3'
 check "the failures are listed last" reports nested 1 'failed: host.nested: outer: b.* 1 failed'
 check "a failure is reported" reports markup 1 '0 passed, 1 failed'
 check "JUnit XML keeps text as text" junit_is_xml
+
+suite once host "check one mkdir $PWD/ran; ktap_done"
+suite twice host "check one rmdir $PWD/gone; ktap_done"
+
+both() {
+	ends "$1" "$2" lab test --out results "${@:3}" ./once ./twice
+}
+
+# Each of the two suites gives the other result if it is run again.
+resumes() {
+	both 1 'not ok 2 host.twice.*1 passed' &&
+		mkdir gone &&
+		both 1 'not ok 2 host.twice.*1 passed' --resume &&
+		rm -r results/host.twice &&
+		both 0 '2 passed' --resume
+}
+
+check "--resume runs what is missing, and keeps passes and failures" resumes
+check "--resume keeps nothing of another command" both 1 '0 passed' --resume --cpus 1
 ktap_done
