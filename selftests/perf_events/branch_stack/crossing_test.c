@@ -102,11 +102,14 @@ static bool sample_loop(struct __test_metadata *_metadata, FIXTURE_DATA(crossing
 
 #define SAMPLE(loop, rounds, memory)	sample_loop(_metadata, self, &(loop), rounds, memory)
 
+#define LOG_CROSSINGS()									\
+	TH_LOG("%lu runs cross %lu times, %lu are full; %lu of %lu stacks are empty",	\
+	       self->runs, self->crossed, self->full, self->empty, self->samples)
+
 /* A full run crosses seven or eight times. Near the end of the allowance, runs are shorter. */
 #define EXPECT_CROSSINGS()								\
 do {											\
-	TH_LOG("%lu runs cross %lu times, %lu are full; %lu of %lu stacks are empty",	\
-	       self->runs, self->crossed, self->full, self->empty, self->samples);	\
+	LOG_CROSSINGS();								\
 	EXPECT_LE(self->wanted, self->runs);						\
 	EXPECT_LE(6 * self->runs, self->crossed);					\
 	EXPECT_EQ(0, self->retries);							\
@@ -172,21 +175,27 @@ TEST_F(crossing, sleep)
 
 static void *doze(void *unused)
 {
-	while (!usleep(70))
+	while (!usleep(LOOKS_AHEAD ? 430 : 70))
 		;
 	return NULL;
 }
 
-/* A switch from one thread to another swaps their events, and one by way of idle does not. */
+/*
+ * A switch from one thread to another swaps their events, and one by way of idle does not.
+ * A look-ahead gets longer sleeps in place of a longer period, since only those earn two
+ * threads enough of the allowance during a burst.
+ */
 TEST_F(crossing, sleep_with_inherited_events)
 {
-	unsigned long call[3] = { __NR_nanosleep, (unsigned long)&nap };
+	static const struct timespec long_nap = { .tv_nsec = 270000 };
+	unsigned long call[3] = { __NR_nanosleep, (unsigned long)(LOOKS_AHEAD ? &long_nap : &nap) };
 	struct perf_event_attr attr = self->sampler.attr;
 	int cpu = sched_getcpu();
 	pthread_t thread;
 
 	ASSERT_EQ(0, pin(cpu));
 	sampler_close(&self->sampler);
+	attr.sample_period /= PERIOD(1);
 	attr.inherit = 1;
 	attr.disabled = 1;
 	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, cpu, -1));
@@ -194,9 +203,9 @@ TEST_F(crossing, sleep_with_inherited_events)
 	ASSERT_EQ(0, pthread_create(&thread, NULL, doze, NULL));
 	while (SAMPLE(across_a_system_call, 1000, call))
 		;
-	/* The other thread has samples too, and its runs take part of the allowance. */
+	LOG_CROSSINGS();
 	EXPECT_LE(RUNS, self->runs);
-	EXPECT_LE(4 * self->runs, self->crossed);
+	EXPECT_LE(6 * self->runs, self->crossed);
 }
 
 /* Each round faults twice: for the page of zeroes, and then for a copy of it. */
