@@ -133,7 +133,10 @@ static bool follow(struct search *s, unsigned long addr, u32 insn)
 	if (is_branch(insn))
 		return follow_branch(s, addr, insn);
 
-	/* An mflr shows nothing, because GCC may spill a value to LR once it has saved it. */
+	/* GCC may spill a value to LR, so an mflr shows nothing. Only r0 restores LR. */
+	if (is_mtlr(insn) && get_rs(insn) != _R0)
+		return false;
+
 	if (makes_frame(insn))
 		note(s, NO, YES);
 	else if (stores_to_stack(insn, s->frame_size + LR_SAVE))

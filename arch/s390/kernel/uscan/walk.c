@@ -25,7 +25,7 @@ int sysctl_unwind_user_scan __read_mostly = UNWIND_SCAN_ALWAYS;
  * @task:	the scanner, and the budget
  * @frame:	the function that was last reported
  * @signal:	the interrupted registers, if @frame is a signal trampoline
- * @after_illegal: @frame was interrupted by a SIGILL
+ * @after_illegal: @frame was interrupted by SIGILL, or by the SIGTRAP that a traced task gets
  * @scan_callers: read the code of functions that were not interrupted, too
  * @nr_descents: how often the walk has gone down to another stack
  * @descents:	where it did so. A walk that goes round in circles must repeat one.
@@ -121,7 +121,7 @@ static noinline bool cross_signal(struct walk *w)
 	w->frame = frame;
 	w->task.sregs = sregs;
 	w->signal = NULL;
-	w->after_illegal = signo == SIGILL;
+	w->after_illegal = signo == SIGILL || signo == SIGTRAP;
 	return true;
 }
 

@@ -3,8 +3,8 @@
 
 Usage: judge.py DISASSEMBLY CHAINS FUNCTION PERCENT
 
-CHAINS is from "perf script -F ip". Enough chains must run through FUNCTION, and at most PERCENT
-may be wrong.
+CHAINS has the entries that "perf script -D" prints. Enough chains must run through FUNCTION, and
+at most PERCENT may be wrong.
 """
 
 import re
@@ -16,7 +16,7 @@ from pathlib import Path
 LEAST_CHAINS = 50
 SYMBOL = re.compile(r"(c\w{15}) <(.*)>:")
 BRANCH = re.compile(r"(c\w{15}):\t(b\S*)(?:.*?(c\w{15}) <)?")
-ENTRY_CODE = re.compile(r"_common|interrupt_return")
+CONTEXT_KERNEL = 2**64 - 128
 
 
 class Kernel:
@@ -26,15 +26,13 @@ class Kernel:
         self.names = [name for _, name in symbols]
         self.calls: dict[int, str | None] = {}
         self.jumps: dict[str, set[str]] = defaultdict(set)
-        # The call to this one is patched in at boot.
-        self.handlers = {"do_page_fault"}
+        # The radix MMU's call is patched in at boot.
+        self.jumps["do_hash_fault"].add("do_page_fault")
         for at, mnemonic, to in BRANCH.findall(disassembly):
             source = self.function(int(at, 16))
             target = self.function(int(to, 16)) if to else None
             if mnemonic in ("bl", "bctrl", "blrl"):
                 self.calls[int(at, 16) + 4] = target
-                if target and ENTRY_CODE.search(source):
-                    self.handlers.add(target)
             elif target:
                 self.jumps[source].add(target)
 
@@ -54,28 +52,34 @@ class Kernel:
         target = self.calls[addr]
         return self.leads_to(target, callee) if target else callee != self.function(addr - 1)
 
-    def ends_interrupt(self, callee: str) -> bool:
-        """The chain goes on from there with the interrupted address, and not with a caller."""
-        return bool(ENTRY_CODE.search(callee)) or any(
-            self.leads_to(handler, callee, 1) for handler in self.handlers
-        )
-
     def fault_in(self, chain: list[int]) -> str | None:
-        callee = self.function(chain[0])
-        for addr in chain[1:]:
-            if self.returns_to(callee, addr):
-                callee = self.function(addr - 1)
-            elif self.ends_interrupt(callee):
+        """A marker is followed by an address that was interrupted, and not by a caller."""
+        callee = None
+        for addr in chain:
+            if addr == CONTEXT_KERNEL:
+                callee = None
+            elif callee is None:
                 callee = self.function(addr)
+            elif self.returns_to(callee, addr):
+                callee = self.function(addr - 1)
             else:
                 return f"{callee} is not called from {self.function(addr)}"
         return None
 
 
+def read_chains(path: Path) -> list[list[int]]:
+    chains: list[list[int]] = []
+    for line in path.read_text(encoding="utf-8").splitlines():
+        _, index, addr = line.split()
+        if index == "0:":
+            chains.append([])
+        chains[-1].append(int(addr, 16))
+    return chains
+
+
 def main(disassembly: str, recording: str, function: str, percent: str) -> int:
     kernel = Kernel(Path(disassembly).read_text(encoding="utf-8"))
-    samples = Path(recording).read_text(encoding="utf-8").split("\n\n")
-    chains = [[int(word, 16) for word in sample.split()] for sample in samples if sample.strip()]
+    chains = read_chains(Path(recording))
     through = sum(function in map(kernel.function, chain) for chain in chains)
     faults = Counter(filter(None, map(kernel.fault_in, chains)))
     print(f"{len(chains)} chains, {through} through {function}, {faults.total()} wrong")

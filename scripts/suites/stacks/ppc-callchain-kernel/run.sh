@@ -13,7 +13,8 @@ record() {
 	sync
 	echo 1 >/proc/sys/vm/drop_caches
 	perf record -q -g --kernel-callchains -o /tmp/perf.data "${@:2}" -- sh -c "$work" &>/dev/null
-	perf script -i /tmp/perf.data -F ip >"/lab/out/$1"
+	# Only the dump keeps the markers.
+	perf script -i /tmp/perf.data -D | grep -E '^\.{5} +[0-9]+: ' >"/lab/out/$1"
 }
 
 record clock -e cpu-clock:k -F 1000
