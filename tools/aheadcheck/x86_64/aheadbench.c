@@ -51,15 +51,15 @@ static double tsc_hertz(void)
 	return (__rdtsc() - first) / (read_clock(CLOCK_MONOTONIC) - start);
 }
 
-static double microseconds_for_a_branch(const struct method *method)
+static double microseconds_for_a_branch(const struct method *method, double hertz)
 {
-	return 1e6 * method->cycles / tsc_hertz() / method->records.branches;
+	return 1e6 * method->cycles / hertz / method->records.branches;
 }
 
-static void compare(const struct totals *totals)
+static void compare(const struct totals *totals, double hertz)
 {
-	double cost = microseconds_for_a_branch(&totals->ahead);
-	double stepping_cost = microseconds_for_a_branch(&totals->stepping);
+	double cost = microseconds_for_a_branch(&totals->ahead, hertz);
+	double stepping_cost = microseconds_for_a_branch(&totals->stepping, hertz);
 
 	printf("steps for a branch: %.1f\n",
 	       1.0 * totals->stepping.records.traps / totals->stepping.records.branches);
@@ -68,11 +68,11 @@ static void compare(const struct totals *totals)
 }
 
 /* What a kernel would take, which sends no signals */
-static void estimate_overhead(const struct totals *totals)
+static void estimate_overhead(const struct totals *totals, double hertz)
 {
 	const struct records *records = &totals->ahead.records;
 	double tick = seconds_for_a_tick();
-	double looking = totals->looking / tsc_hertz() / records->count;
+	double looking = totals->looking / hertz / records->count;
 	double stops = seconds_for_a_stop() * records->traps / records->count;
 
 	printf("microseconds for a sample: %.1f for its tick, %.1f to look ahead, %.1f to stop\n",
@@ -84,6 +84,7 @@ static void estimate_overhead(const struct totals *totals)
 int main(int argc, char **argv)
 {
 	struct totals *totals = share_totals();
+	double hertz = tsc_hertz();
 
 	if (argc < 4 || atol(argv[2]) <= 0)
 		errx(EXIT_TROUBLE, "usage: aheadbench SAMPLER RECORDS PROGRAM [ARG...]");
@@ -96,7 +97,7 @@ int main(int argc, char **argv)
 		run(argv + 3);
 	}
 	report_stops(&totals->ahead.records);
-	compare(totals);
-	estimate_overhead(totals);
+	compare(totals, hertz);
+	estimate_overhead(totals, hertz);
 	return 0;
 }
