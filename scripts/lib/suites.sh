@@ -113,6 +113,7 @@ identify() (
 	cd "$TOP"
 	# A tarball has no repository of its own.
 	git init -q --bare "$built/files.git"
+	# shellcheck disable=SC2185 # find reads its paths
 	git --git-dir="$built/files.git" --work-tree=. ls-files -zo --exclude-standard . "${others[@]}" |
 		find -files0-from - -maxdepth 0 -type f -exec sha256sum -- {} + | digest "${words[@]}"
 )

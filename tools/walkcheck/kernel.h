@@ -19,8 +19,8 @@ typedef int16_t s16;
 typedef int32_t s32;
 
 #define __uninitialized
-#define is_kernel_addr(addr)	true
-#define is_kprobe_optinsn_slot(addr)	false
+#define is_kernel_addr(addr)	((addr) != 0)
+#define is_kprobe_optinsn_slot(addr)	((addr) == 0)
 #define pagefault_disable()
 #define pagefault_enable()
 #define __get_kernel_nofault(to, from, type, label) \

@@ -223,6 +223,7 @@ int main(int argc, char **argv)
 	if (option != -1 || optind == argc)
 		die("usage: walkcheck [-k] [-l] [-s PERCENT] FILE...");
 	for (int i = optind; i < argc; i++)
-		holds &= check_file(argv[i], as_kernel ? judge_as_kernel : judge_as_user, list, max_short);
+		holds &= check_file(argv[i], as_kernel ? judge_as_kernel : judge_as_user, list,
+				    max_short);
 	return holds ? STATUS_HOLDS : STATUS_FAILS;
 }

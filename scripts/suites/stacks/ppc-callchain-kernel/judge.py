@@ -23,7 +23,7 @@ class Kernel:
     def __init__(self, disassembly: str) -> None:
         symbols = sorted((int(addr, 16), name) for addr, name in SYMBOL.findall(disassembly))
         self.starts = [addr for addr, _ in symbols]
-        self.names = [name for _, name in symbols]
+        self.names: list[str] = [name for _, name in symbols]
         self.calls: dict[int, str | None] = {}
         self.jumps: dict[str, set[str]] = defaultdict(set)
         # The radix MMU's call is patched in at boot.
