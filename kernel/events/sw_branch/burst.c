@@ -32,6 +32,7 @@
  * @resumed:	it was aimed on the way back from a pause
  * @busy_until:	the CPU is among traps until then, even if the burst is paused meanwhile
  * @paused_ip:	where the task must resume for the runs to go on, or 0 if they cannot
+ * @irq_ip:	where an interrupt has paused it, or 0 if the task entered the kernel by itself
  * @log:	branches that have yet to be filtered and handed to each request
  */
 struct sw_branch_burst {
@@ -44,6 +45,7 @@ struct sw_branch_burst {
 	bool resumed;
 	u64 busy_until;
 	unsigned long paused_ip;
+	unsigned long irq_ip;
 	struct perf_branch_entry log[LOG_SIZE];
 };
 
@@ -67,6 +69,7 @@ void sw_branch_burst_join(struct sw_branch_request *req, unsigned long ip)
 	if (!burst->count++) {
 		INIT_LIST_HEAD(&burst->requests);
 		burst->paused_ip = ip;
+		burst->irq_ip = 0;
 		burst->busy_until = 0;
 		set_mode(PERF_SW_BRANCH_PAUSED);
 	} else if (!sw_branch_run_is_empty(&req->run)) {
@@ -193,8 +196,10 @@ void sw_branch_burst_suspend(u64 now)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 
-	if (perf_sw_branch_armed())
-		pause_at(burst, instruction_pointer(task_pt_regs(current)), now);
+	if (perf_sw_branch_armed()) {
+		burst->irq_ip = instruction_pointer(task_pt_regs(current));
+		pause_at(burst, burst->irq_ip, now);
+	}
 }
 
 /* Is the CPU busy with traps that @account pays for? The burst is paused. */
@@ -232,6 +237,22 @@ static void start_new_runs(struct sw_branch_burst *burst, u64 now)
 static bool is_diverted(const struct sw_branch_burst *burst)
 {
 	return instruction_pointer(task_pt_regs(current)) != burst->paused_ip;
+}
+
+/*
+ * A timer's signal comes after so much time, and not after so many branches. Traps
+ * slow the task a thousandfold, so a burst would count its handler that much too often.
+ */
+static void shun_handler(struct sw_branch_burst *burst, u64 now)
+{
+	struct sw_branch_request *req, *next;
+
+	if (!burst->irq_ip || burst->irq_ip == instruction_pointer(task_pt_regs(current)))
+		return;
+	for_each_request(req, next, burst) {
+		if (req->purpose != SW_BRANCH_FOR_HISTORY)
+			sw_branch_request_deliver(req, false, now);
+	}
 }
 
 /* End a paused burst. */
@@ -272,6 +293,7 @@ void sw_branch_burst_set_aside(u64 now)
 static bool try_to_arm(struct sw_branch_burst *burst, u64 now)
 {
 	if (unlikely(is_diverted(burst))) {
+		shun_handler(burst, now);
 		start_new_runs(burst, now);
 		return false;
 	}
@@ -391,6 +413,7 @@ void __perf_sw_branch_pause(unsigned long ip)
 		pause_at(burst, ip, local_clock());
 	else
 		burst->paused_ip = 0;
+	burst->irq_ip = 0;
 	set_thread_flag(TIF_NOTIFY_RESUME);
 }
 

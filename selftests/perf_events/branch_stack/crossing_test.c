@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 
 #include "kselftest_harness.h"
 #include "branches.h"
@@ -275,6 +276,35 @@ TEST_F(crossing, but_not_a_signal)
 		;
 	EXPECT_LE(RUNS, self->runs);
 	EXPECT_EQ(0, self->crossed);
+}
+
+/* It runs for a few instructions in each period, and so should be in hardly any stack. */
+TEST_F(crossing, nor_into_the_handler_of_a_timer)
+{
+	const struct timeval interval = { .tv_usec = PERIOD(503) };
+	struct perf_event_attr attr = branch_attr(BR(ANY));
+	unsigned long handlers = 0;
+	struct sample sample;
+
+	sampler_close(&self->sampler);
+	ASSERT_EQ(0, sampler_open(&self->sampler, &attr, 0, -1, -1));
+	ASSERT_NE(SIG_ERR, signal(SIGALRM, do_nothing));
+	ASSERT_EQ(0, setitimer(ITIMER_REAL, &(struct itimerval){ interval, interval }, NULL));
+	while (self->samples < 3 * RUNS && seconds() < self->end) {
+		known_loop(100000);
+		while (sampler_next(&self->sampler, &sample)) {
+			self->samples++;
+			self->empty += !sample.nr_branches;
+			for (__u64 i = 0; i < sample.nr_branches; i++)
+				handlers += sample.branches[i].from - (unsigned long)do_nothing < 8;
+		}
+	}
+	ASSERT_EQ(0, setitimer(ITIMER_REAL, &(struct itimerval){}, NULL));
+	TH_LOG("of %lu stacks, %lu have the handler and %lu are empty",
+	       self->samples, handlers, self->empty);
+	EXPECT_LE(3 * RUNS, self->samples);
+	EXPECT_GE(self->samples / 100, handlers);
+	EXPECT_GE(self->samples / 20, self->empty);
 }
 
 TEST_HARNESS_MAIN
