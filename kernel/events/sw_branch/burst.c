@@ -10,11 +10,16 @@
  */
 
 #include <linux/sched/clock.h>
+#include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
 
 #include "internal.h"
 
 #define LOG_SIZE	32
+
+/* The signals that an instruction raises */
+#define OWN_SIGNALS	(sigmask(SIGSEGV) | sigmask(SIGBUS) | sigmask(SIGILL) | \
+			 sigmask(SIGTRAP) | sigmask(SIGFPE) | sigmask(SIGSYS))
 
 /* What a call from a trap to the core costs for each request, counted in traps */
 #define CORE_WORK	4
@@ -77,6 +82,11 @@ void sw_branch_burst_join(struct sw_branch_request *req, unsigned long ip)
 		burst->paused_ip = ip;
 	}
 	list_add_tail(&req->node, &burst->requests);
+}
+
+void sw_branch_burst_set_irq_ip(unsigned long ip)
+{
+	__this_cpu_write(sw_branch_burst.irq_ip, ip);
 }
 
 /* The burst must be paused. */
@@ -282,7 +292,7 @@ void sw_branch_burst_set_aside(u64 now)
 	sw_branch_burst_suspend(now);
 	for_each_request(req, next, burst) {
 		if (req->purpose != SW_BRANCH_FOR_HISTORY) {
-			sw_branch_request_set_aside(req, burst->paused_ip, now);
+			sw_branch_request_set_aside(req, burst->paused_ip, burst->irq_ip, now);
 			now = sw_branch_discount(req->account, now);
 		}
 	}
@@ -420,6 +430,9 @@ void __perf_sw_branch_pause(unsigned long ip)
 void __perf_sw_branch_exit_work(void)
 {
 	sw_branch_burst_suspend(local_clock());
+	/* An exception that ends in a signal need not have paused the burst. */
+	if (sigtestsetmask(&current->pending.signal, OWN_SIGNALS))
+		sw_branch_burst_set_irq_ip(0);
 }
 
 bool __perf_sw_branch_resume(void)

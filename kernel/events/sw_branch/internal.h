@@ -184,7 +184,8 @@ void sw_branch_request_turn_to_stock(struct sw_branch_request *req, u64 now);
 void sw_branch_request_deliver(struct sw_branch_request *req, bool go_on, u64 now);
 void sw_branch_request_give_way(struct sw_branch_request *req, u64 now);
 void sw_branch_request_drop(struct sw_branch_request *req);
-void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip, u64 now);
+void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip,
+				 unsigned long irq_ip, u64 now);
 bool sw_branch_request_take_up(struct perf_event *event, struct sw_branch_account *account,
 			       u64 now);
 
@@ -435,6 +436,7 @@ bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool i
 void sw_branch_burst_continue(bool at_once, u64 now);
 void sw_branch_burst_set_aside(u64 now);
 void sw_branch_burst_join(struct sw_branch_request *req, unsigned long ip);
+void sw_branch_burst_set_irq_ip(unsigned long ip);
 void sw_branch_burst_leave(struct sw_branch_request *req);
 struct sw_branch_request *__sw_branch_burst_find(const struct perf_event *event);
 

@@ -319,7 +319,8 @@ static bool release_early(struct sw_branch_request *req, struct sw_branch_stock 
 }
 
 /* End the request at a context switch. Its run can go on if the thread does so at @ip. */
-void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip, u64 now)
+void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip,
+				 unsigned long irq_ip, u64 now)
 {
 	struct sw_branch_stock *stock = NULL;
 
@@ -334,6 +335,7 @@ void sw_branch_request_set_aside(struct sw_branch_request *req, unsigned long ip
 	if ((req->purpose != SW_BRANCH_FOR_HELD || release_early(req, stock, now)) &&
 	    sw_branch_stock_set_aside(stock, &req->run)) {
 		stock->aside.ip = ip;
+		stock->aside.irq_ip = irq_ip;
 		stock->aside.run_ns = req->run_ns;
 		stock->aside.switches = sw_branch_count_switches();
 		stock->aside.quota = req->quota;
@@ -365,6 +367,7 @@ bool sw_branch_request_take_up(struct perf_event *event, struct sw_branch_accoun
 
 	sw_branch_stock_take_up(stock, &req->run);
 	begin(req, event, SW_BRANCH_FOR_STOCK, stock->aside.ip);
+	sw_branch_burst_set_irq_ip(stock->aside.irq_ip);
 	req->unfair = stock->aside.unfair;
 	req->quota = stock->aside.quota;
 	req->run_ns = stock->aside.run_ns;

@@ -40,6 +40,7 @@
  * @depth:	its full size, or 0 if there is no such run
  * @traps:	how many more it may take
  * @ip:		where the thread must go on for the run to do so
+ * @irq_ip:	as in its burst
  * @run_ns:	as in its request
  * @switches:	the thread's count of them, which stays until it has run again
  * @unfair:	as in its request
@@ -49,6 +50,7 @@ struct sw_branch_aside {
 	unsigned int depth;
 	unsigned int traps;
 	unsigned long ip;
+	unsigned long irq_ip;
 	u64 run_ns;
 	unsigned long switches;
 	bool unfair;
