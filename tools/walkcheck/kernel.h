@@ -21,6 +21,12 @@ typedef int32_t s32;
 #define __uninitialized
 #define is_kernel_addr(addr)	((addr) != 0)
 #define is_kprobe_optinsn_slot(addr)	((addr) == 0)
+/* Files share addresses here, so no answer may be kept. */
+#define is_kernel_text(addr)	((addr) == 0)
+#define DEFINE_PER_CPU(type, name)	type name
+#define raw_cpu_ptr(ptr)	(ptr)
+#define READ_ONCE(x)		(x)
+#define WRITE_ONCE(x, value)	((x) = (value))
 #define pagefault_disable()
 #define pagefault_enable()
 #define __get_kernel_nofault(to, from, type, label) \

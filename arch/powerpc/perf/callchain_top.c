@@ -8,8 +8,10 @@
  * so this costs a fraction of what the walker of user stacks would.
  */
 
+#include <linux/kallsyms.h>
 #include <linux/kprobes.h>
 #include <linux/minmax.h>
+#include <linux/percpu.h>
 #include <linux/types.h>
 #include <linux/uaccess.h>
 #include <asm/page.h>
@@ -20,6 +22,9 @@
 #define MAX_INSNS	512
 #define MAX_PATHS	64
 #define MAX_SKID	256
+
+#define NR_ANSWERS	256
+#define ANSWER_BITS	3
 
 #define LR_SAVE		16
 #define OP_TWI		3
@@ -174,13 +179,56 @@ static bool in_one_function(unsigned long a, unsigned long b)
 	unsigned long addr = min(a, b), end = max(a, b);
 	u32 insn;
 
-	if (end - addr > MAX_SKID)
+	if (end - addr > MAX_SKID || !is_kernel_addr(addr))
 		return false;
 	for (; addr < end; addr += INSN_SIZE) {
-		if (!read_insn(addr, &insn) || is_call(insn) || ends_block(insn) || is_bug(insn))
+		if (get_kernel_nofault(insn, (u32 *)addr) || is_call(insn) || ends_block(insn) ||
+		    is_bug(insn))
 			return false;
 	}
 	return true;
+}
+
+static enum top_return search(unsigned long ip, unsigned long frame_size)
+{
+	struct search s __uninitialized;
+
+	s.has_frame = OPEN;
+	s.lr_is_live = OPEN;
+	s.frame_size = frame_size;
+	s.insns = MAX_INSNS;
+	s.nr_paths = 0;
+	add_path(&s, ip);
+
+	pagefault_disable();
+	for (unsigned int i = 0; i < s.nr_paths && !is_settled(&s); i++)
+		follow_path(&s, s.paths[i]);
+	pagefault_enable();
+
+	if (!is_settled(&s))
+		return TOP_UNKNOWN;
+	if (s.has_frame == YES)
+		return s.lr_is_live == YES ? TOP_UNSAVED : TOP_SAVED;
+	return s.lr_is_live == YES ? TOP_NO_FRAME : TOP_POPPED;
+}
+
+/*
+ * Every event of a tick asks about the same address. Patching the kernel's own text
+ * does not move a return address, so no answer goes stale. Each is one word, which
+ * an NMI cannot tear: the address, shifted up past the answer.
+ */
+static DEFINE_PER_CPU(unsigned long, answers[NR_ANSWERS]);
+
+static enum top_return recall(unsigned long ip, unsigned long frame_size)
+{
+	unsigned long *slot = raw_cpu_ptr(&answers[ip / INSN_SIZE % NR_ANSWERS]);
+	unsigned long word = READ_ONCE(*slot), tag = ip << ANSWER_BITS;
+
+	if ((word ^ tag) >> ANSWER_BITS) {
+		word = tag | search(ip, frame_size);
+		WRITE_ONCE(*slot, word);
+	}
+	return word ^ tag;
 }
 
 /**
@@ -196,26 +244,9 @@ static bool in_one_function(unsigned long a, unsigned long b)
 enum top_return callchain_find_top_return(unsigned long ip, unsigned long sampled,
 					  unsigned long frame_size)
 {
-	struct search s __uninitialized;
-
-	s.has_frame = OPEN;
-	s.lr_is_live = OPEN;
-	s.frame_size = frame_size;
-	s.insns = MAX_INSNS;
-	s.nr_paths = 0;
-
-	pagefault_disable();
-	if (is_kernel_addr(sampled) && in_one_function(sampled, ip))
-		add_path(&s, ip);
-	for (unsigned int i = 0; i < s.nr_paths && !is_settled(&s); i++)
-		follow_path(&s, s.paths[i]);
-	pagefault_enable();
-
-	if (!is_settled(&s))
+	if (sampled != ip && !in_one_function(sampled, ip))
 		return TOP_UNKNOWN;
-	if (s.has_frame == YES)
-		return s.lr_is_live == YES ? TOP_UNSAVED : TOP_SAVED;
-	return s.lr_is_live == YES ? TOP_NO_FRAME : TOP_POPPED;
+	return is_kernel_text(ip) ? recall(ip, frame_size) : search(ip, frame_size);
 }
 
 /**
