@@ -23,7 +23,11 @@ findings() {
 }
 
 sparse_finds_nothing_new() {
-	findings "$1" stock >stock.findings
+	{
+		findings "$1" stock
+		# Stock compiles these files only for x86-64.
+		[[ $1 == x86_64 ]] || (findings x86_64 stock) | sed -n '\|^kernel/unwind/|p'
+	} | sort >stock.findings
 	findings "$1" "$TIP" >tip.findings
 	echo "$(wc -l <stock.findings) findings in stock, $(wc -l <tip.findings) with the series"
 	! comm -13 {stock,tip}.findings | grep .
