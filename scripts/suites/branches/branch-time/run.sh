@@ -12,7 +12,7 @@ queries_milliseconds() {
 record() {
 	local milliseconds=$(($3 / $(<haste))) work step i
 	# A new thread takes a whole period to its first sample, so there are fewer.
-	[[ $1 != threads ]] || ((milliseconds += milliseconds / 2))
+	[[ $1 != threads ]] || ((milliseconds += 3 * milliseconds / 4))
 	work=(./modes "$1" "$milliseconds")
 	if [[ $1 == sqlite3 ]]; then
 		# The first run waits for the disk.
