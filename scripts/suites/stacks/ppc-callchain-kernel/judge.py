@@ -28,6 +28,8 @@ class Kernel:
         self.jumps: dict[str, set[str]] = defaultdict(set)
         # The radix MMU's call is patched in at boot.
         self.jumps["do_hash_fault"].add("do_page_fault")
+        # So is the jump to this variant, which may end in a tail call.
+        self.jumps["__copy_tofrom_user"].add("__copy_tofrom_user_power7")
         for at, mnemonic, to in BRANCH.findall(disassembly):
             source = self.function(int(at, 16))
             target = self.function(int(to, 16)) if to else None
