@@ -10,6 +10,7 @@
 #include "insn.h"
 #include "task.h"
 
+#define LAST_BREAKPOINT	0x0002	/* a uprobe's; 0x0001 is a debugger's, and 0 a plain trap */
 #define STORE_SIZE	6
 #define CODE_OPERATION	(2 << 16 | 0x01)	/* with the instruction length */
 #define CODE_PROTECTION	(STORE_SIZE << 16 | 0x04)
@@ -24,10 +25,9 @@ static bool after_breakpoint(struct uscan_task *task)
 {
 	u16 insn;
 
-	/* The exit system call has the same code. */
 	return entered_by(task->regs, CODE_OPERATION) &&
 	       uscan_read(&task->scan, &insn, task->regs->psw.addr - sizeof(insn), sizeof(insn)) &&
-	       insn >> 8 != SVC_OPCODE;
+	       insn <= LAST_BREAKPOINT;
 }
 
 /*
