@@ -18,6 +18,7 @@ typedef uint16_t u16;
 typedef int16_t s16;
 typedef int32_t s32;
 
+#define THREAD_SIZE	(16 * SZ_1M)
 #define __uninitialized
 #define is_kernel_addr(addr)	((addr) != 0)
 #define is_kprobe_optinsn_slot(addr)	((addr) == 0)
@@ -27,13 +28,25 @@ typedef int32_t s32;
 #define raw_cpu_ptr(ptr)	(ptr)
 #define READ_ONCE(x)		(x)
 #define WRITE_ONCE(x, value)	((x) = (value))
+#define IS_ENABLED(option)	0
+#define rcu_read_lock()
+#define rcu_read_unlock()
+#define get_kprobe(addr)	NULL
+#define kprobe_ftrace(probe)	false
+#define kprobe_gone(probe)	false
 #define pagefault_disable()
 #define pagefault_enable()
 #define __get_kernel_nofault(to, from, type, label) \
 	do { if (!read_kernel_word(from, to)) goto label; } while (0)
 #define get_kernel_nofault(to, from)	(!read_kernel_word((unsigned long)(from), &(to)))
 
+struct kprobe {
+	u32 opcode;
+};
+
 bool read_kernel_word(unsigned long addr, u32 *word);
+int kernel_text_address(unsigned long addr);
+int kallsyms_lookup_size_offset(unsigned long addr, unsigned long *size, unsigned long *offset);
 
 #define sign_extend64(value, top)	sign_extend(value, (top) + 1)
 

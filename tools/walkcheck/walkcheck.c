@@ -5,7 +5,8 @@
  * Interrupts each function of a ppc64le binary at each instruction, with made-up registers and a
  * made-up stack, and asks the kernel's walker for its caller. Every word that has no meaning
  * holds a plausible return address, as a stale one would. -l lists the addresses that fail.
- * -k asks the simpler code that serves kernel call chains instead; "short" then means undecided.
+ * -k asks the simpler code that serves kernel call chains instead. An instruction is then
+ * "short" if only a general register holds the return address, as in the linker's PLT stub.
  * The status is 1 if any is wrong, or more than PERCENT of a file's are short.
  */
 #include <stdio.h>
@@ -36,6 +37,7 @@
 enum outcome { RIGHT, SHORT, WRONG, NR_OUTCOMES };
 
 static struct image *image;
+static const struct function *function;
 static const struct state *state;
 static u32 true_call;
 static u64 kernel_words;
@@ -123,22 +125,49 @@ bool read_kernel_word(unsigned long addr, u32 *word)
 	return is_text(addr);
 }
 
-static enum outcome judge_as_kernel(u64 addr, u64 *work)
+int kernel_text_address(unsigned long addr)
+{
+	return is_text(addr);
+}
+
+int kallsyms_lookup_size_offset(unsigned long addr, unsigned long *size, unsigned long *offset)
+{
+	*size = function->end - function->start;
+	*offset = addr - LOAD_BIAS - function->start;
+	return 1;
+}
+
+static bool finds_kernel_caller(u64 ip, u64 lr)
 {
 	u64 sp = value_of(state->regs[1]), chain = stack_word(sp);
-	u64 ip = LOAD_BIAS + addr, lr = value_of(state->regs[REG_LINK]);
 	const struct { u64 ip, sp; } callers[] = {
 		[TOP_NO_FRAME] = { lr, sp },
 		[TOP_POPPED] = { stack_word(sp + LR_SAVE), sp },
 		[TOP_UNSAVED] = { lr, chain },
 		[TOP_SAVED] = { stack_word(chain + LR_SAVE), chain },
 	};
-	enum top_return top = callchain_find_top_return(ip, ip, chain - sp);
+	enum top_return top = callchain_find_top_return(ip, ip, lr, chain - sp);
 
-	*work = kernel_words;
+	/* The chain then has both candidates, unless they are equal. */
 	if (top == TOP_UNKNOWN)
+		top = callers[TOP_SAVED].ip == lr ? TOP_SAVED : TOP_NO_FRAME;
+	return callers[top].ip == TRUE_RETURN && callers[top].sp == ENTRY_SP;
+}
+
+static enum outcome judge_as_kernel(u64 addr, u64 *work)
+{
+	u64 ip = LOAD_BIAS + addr, lr = value_of(state->regs[REG_LINK]);
+	bool right;
+
+	if (lr != TRUE_RETURN && !state->saved)
 		return SHORT;
-	return callers[top].ip == TRUE_RETURN && callers[top].sp == ENTRY_SP ? RIGHT : WRONG;
+	/* Where paths meet, LR is the true address on some, and that of a call on others. */
+	right = finds_kernel_caller(ip, lr == STALE_RETURN ? ip + 4 : lr);
+	*work += kernel_words;
+	if (lr == STALE_RETURN)
+		right &= finds_kernel_caller(ip, TRUE_RETURN);
+	kernel_words = 0;
+	return right ? RIGHT : WRONG;
 }
 
 static enum outcome judge_as_user(u64 addr, u64 *work)
@@ -159,7 +188,7 @@ static enum outcome judge_as_user(u64 addr, u64 *work)
 }
 
 /* A direct call tells the walker where the function starts, so every other function gets none. */
-static u32 call_to(const struct function *function, size_t number)
+static u32 call_to_function(size_t number)
 {
 	u64 distance = LOAD_BIAS + function->start - (TRUE_RETURN - 4);
 
@@ -172,7 +201,6 @@ static bool check_file(const char *path, enum outcome (*judge)(u64 addr, u64 *wo
 	u64 counts[NR_OUTCOMES] = {}, work = 0, judged;
 	char *error;
 
-	kernel_words = 0;
 	image = zalloc(sizeof(*image));
 	image->path = copy_string(path);
 	error = image_read(image, path);
@@ -180,10 +208,11 @@ static bool check_file(const char *path, enum outcome (*judge)(u64 addr, u64 *wo
 		die("%s: %s", path, error ?: "not for ppc64le");
 	image_index(image);
 	for (size_t i = 0; i < image->nr_functions; i++) {
-		const struct function *function = &image->functions[i];
-		struct state *states = truth_of(image, function);
+		struct state *states;
 
-		true_call = call_to(function, i);
+		function = &image->functions[i];
+		states = truth_of(image, function);
+		true_call = call_to_function(i);
 		state = states;
 		for (u64 addr = function->start; addr + 4 <= function->end; addr += 4, state++) {
 			enum outcome outcome;

@@ -5,13 +5,16 @@
  * The function may or may not have a frame, and LR may be live or stale. On any
  * path from the interrupted instruction, the first one that depends on either
  * gives it away. Kernel code is regular enough that no register need be followed,
- * so this costs a fraction of what the walker of user stacks would.
+ * so this costs a fraction of what the walker of user stacks would. If no such
+ * instruction is near, the function's bounds and its prologue decide.
  */
 
 #include <linux/kallsyms.h>
 #include <linux/kprobes.h>
 #include <linux/minmax.h>
 #include <linux/percpu.h>
+#include <linux/rcupdate.h>
+#include <linux/thread_info.h>
 #include <linux/types.h>
 #include <linux/uaccess.h>
 #include <asm/page.h>
@@ -22,11 +25,13 @@
 #define MAX_INSNS	512
 #define MAX_PATHS	64
 #define MAX_SKID	256
+#define MAX_PROLOGUE	512
+#define MAX_EPILOGUE	256
+#define MAX_STUB	32
 
 #define NR_ANSWERS	256
 #define ANSWER_BITS	3
 
-#define LR_SAVE		16
 #define OP_TWI		3
 
 enum answer { OPEN, NO, YES };
@@ -47,9 +52,24 @@ struct search {
 	unsigned long paths[MAX_PATHS];
 };
 
+/* A kprobe puts a trap, or a branch to its detour, in the place of an instruction. */
+static u32 without_kprobe(unsigned long addr, u32 insn)
+{
+	struct kprobe *probe;
+
+	rcu_read_lock();
+	probe = get_kprobe((void *)addr);
+	if (probe && !kprobe_ftrace(probe) && !kprobe_gone(probe))
+		insn = probe->opcode;
+	rcu_read_unlock();
+	return insn;
+}
+
 static bool read_insn(unsigned long addr, u32 *insn)
 {
 	__get_kernel_nofault(insn, addr, u32, fault);
+	if (IS_ENABLED(CONFIG_KPROBES) && ends_block(*insn))
+		*insn = without_kprobe(addr, *insn);
 	return true;
 fault:
 	return false;
@@ -129,6 +149,9 @@ static bool follow_branch(struct search *s, unsigned long addr, u32 insn)
 		add_path(s, direct_target(insn, addr));
 	} else if (read_insn(next, &word) && is_table_entry(word)) {
 		add_path(s, next + (s32)word);
+	} else if (s->has_frame) {
+		/* The frame is gone by now, so this is a tail call. */
+		note(s, YES, YES);
 	}
 	return branch_is_conditional(insn);
 }
@@ -219,11 +242,13 @@ static enum top_return search(unsigned long ip, unsigned long frame_size)
  */
 static DEFINE_PER_CPU(unsigned long, answers[NR_ANSWERS]);
 
-static enum top_return recall(unsigned long ip, unsigned long frame_size)
+static enum top_return look_ahead(unsigned long ip, unsigned long frame_size)
 {
 	unsigned long *slot = raw_cpu_ptr(&answers[ip / INSN_SIZE % NR_ANSWERS]);
 	unsigned long word = READ_ONCE(*slot), tag = ip << ANSWER_BITS;
 
+	if (!is_kernel_text(ip))
+		return search(ip, frame_size);
 	if ((word ^ tag) >> ANSWER_BITS) {
 		word = tag | search(ip, frame_size);
 		WRITE_ONCE(*slot, word);
@@ -231,22 +256,99 @@ static enum top_return recall(unsigned long ip, unsigned long frame_size)
 	return word ^ tag;
 }
 
+/* Does the straight code before @ip, back to @start, pop a frame? */
+static bool has_popped(unsigned long start, unsigned long ip)
+{
+	unsigned long addr = ip - INSN_SIZE;
+	u32 insn;
+
+	for (; addr >= start && read_insn(addr, &insn) && !ends_block(insn); addr -= INSN_SIZE) {
+		if (resizes_frame(insn))
+			return !is_push(insn);
+	}
+	return false;
+}
+
+static bool pushes_frame(unsigned long addr, unsigned long end, long size)
+{
+	u32 insn;
+
+	for (; addr < end && read_insn(addr, &insn); addr += INSN_SIZE) {
+		if (is_push(insn) && is_stdu(insn) && ds_field(insn) == -size)
+			return true;
+	}
+	return false;
+}
+
+/* A module's stubs have no symbols of their own, and jump through r12. */
+static bool is_in_stub(unsigned long ip)
+{
+	u32 insn;
+
+	for (unsigned long addr = ip; addr < ip + MAX_STUB; addr += INSN_SIZE) {
+		if (!read_insn(addr, &insn) || is_mtlr(insn))
+			break;
+		if (is_branch(insn))
+			return ends_block(insn) && read_insn(addr - INSN_SIZE, &insn) &&
+			       insn == PPC_RAW_MTCTR(_R12);
+	}
+	return false;
+}
+
+static enum top_return look_back(unsigned long ip, unsigned long lr, unsigned long frame_size)
+{
+	unsigned long size, offset, start;
+	bool lr_is_stale;
+	u32 insn;
+
+	/* A function that is about to leave an IRQ stack has its frame on another. */
+	if (frame_size >= THREAD_SIZE || is_in_stub(ip) ||
+	    !kallsyms_lookup_size_offset(ip, &size, &offset))
+		return TOP_UNKNOWN;
+	start = ip - offset;
+	/* A call leaves LR within the function that made it, and a spill leaves data there. */
+	lr_is_stale = (lr > start && lr <= start + size) || !kernel_text_address(lr);
+
+	if (has_popped(max(start, ip - MAX_EPILOGUE), ip))
+		return lr_is_stale ? TOP_POPPED : TOP_NO_FRAME;
+	if (lr_is_stale)
+		return TOP_SAVED;
+	/* A return probe's trampoline follows no call, and may be live or stale. */
+	if (!read_insn(lr - INSN_SIZE, &insn) || !is_call(insn) ||
+	    !pushes_frame(start, min(ip, start + MAX_PROLOGUE), frame_size))
+		return TOP_UNKNOWN;
+	return TOP_UNSAVED;
+}
+
 /**
  * callchain_find_top_return() - find where a kernel function has its return address
  * @ip:		the next instruction that it will execute
  * @sampled:	the address that is reported for it, which the PMU may have noted earlier
+ * @lr:		its link register
  * @frame_size:	the distance from r1 to the back chain that is stored there
  *
  * Context: Any.
- * Return: the place, or %TOP_UNKNOWN if the code does not soon show it, or if
+ * Return: the place, or %TOP_UNKNOWN if the code does not show it, or if
  * @sampled may be in another function.
  */
 enum top_return callchain_find_top_return(unsigned long ip, unsigned long sampled,
-					  unsigned long frame_size)
+					  unsigned long lr, unsigned long frame_size)
 {
+	enum top_return top;
+
 	if (sampled != ip && !in_one_function(sampled, ip))
 		return TOP_UNKNOWN;
-	return is_kernel_text(ip) ? recall(ip, frame_size) : search(ip, frame_size);
+	top = look_ahead(ip, frame_size);
+	if (top == TOP_UNKNOWN) {
+		pagefault_disable();
+		top = look_back(ip, lr, frame_size);
+		pagefault_enable();
+	}
+
+	/* A function that spills data to LR has saved it, even if it has no frame yet. */
+	if ((top == TOP_NO_FRAME || top == TOP_UNSAVED) && !kernel_text_address(lr))
+		return top == TOP_NO_FRAME ? TOP_POPPED : TOP_SAVED;
+	return top;
 }
 
 /**
@@ -265,5 +367,5 @@ bool callchain_leaves_stale_word(unsigned long ret)
 	u32 insn;
 
 	return !get_kernel_nofault(insn, (u32 *)ret) && insn == PPC_RAW_LD(_R1, _R1, 0) &&
-	       callchain_find_top_return(back, back, 0) == TOP_SAVED;
+	       look_ahead(back, 0) == TOP_SAVED;
 }

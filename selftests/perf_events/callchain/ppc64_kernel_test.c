@@ -152,8 +152,7 @@ TEST_F(kernel, interrupted_function_has_its_caller)
 		}
 	}
 	EXPECT_LT(NR_SAMPLES / 10, in_calls);
-	/* The kernel reports both candidates where the code ahead is too tangled to tell. */
-	EXPECT_GE(NR_SAMPLES / 200, wrong);
+	EXPECT_EQ(0, wrong);
 }
 
 TEST_HARNESS_MAIN

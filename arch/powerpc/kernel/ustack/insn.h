@@ -9,6 +9,9 @@
 
 #define INSN_SIZE	4
 
+/* The ABI's frame begins with the back chain, and lends this word to its callee. */
+#define LR_SAVE		16
+
 #define OP_ADDI		14
 #define OP_ADDIS	15
 #define OP_ORI		24

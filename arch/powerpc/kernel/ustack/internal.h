@@ -14,8 +14,6 @@
 
 #include "insn.h"
 
-/* The ABI's frame begins with the back chain, and lends this word to its callee. */
-#define LR_SAVE		16
 #define HEADER_SIZE	(LR_SAVE + 8)
 #define STACK_ALIGN	16
 

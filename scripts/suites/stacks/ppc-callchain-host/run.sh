@@ -26,13 +26,12 @@ for file in "$lib"/{libc.so.6,ld64.so.2,libgcc_s.so.1,libstdc++.so.6,libsqlite3.
 	check "${file##*/}: none wrong, and at most 0.1% short" ./walkcheck -s 0.1 "$file"
 done
 # glibc is left out, because its calls to the vDSO have no frame, and the kernel makes none like them.
-for file in "$lib"/libsqlite3.so.0 debian/usr/bin/bash; do
-	check "${file##*/}, as kernel code: none wrong, and at most 0.1% undecided" \
+for file in "$lib"/{libsqlite3.so.0,libstdc++.so.6,libzstd.so.1,libgcrypt.so.20} \
+	debian/usr/bin/{bash,python3.11} unoptimised power10; do
+	check "${file##*/}, as kernel code: none wrong, and at most 0.1% left out" \
 		./walkcheck -k -s 0.1 "$file"
 done
-for file in unoptimised power10; do
-	check "$file, as kernel code: none wrong, and at most 1% undecided" ./walkcheck -k -s 1 "$file"
-done
+check "a wrong caller in kernel code is noticed" fails 1 ' [1-9] wrong' -k misleading
 check "a wrong caller is noticed" fails 1 ' [1-9] wrong' misleading
 check "short stacks have a limit" fails 1 ' 0 wrong' -s 0 "$lib/libc.so.6"
 check "a foreign file is refused" fails 2 /bin/sh /bin/sh

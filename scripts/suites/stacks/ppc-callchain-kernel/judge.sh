@@ -6,16 +6,11 @@ judge() {
 	python3 judge.py kernel.s "$@"
 }
 
-# The kernel reports both candidates where the code ahead is too tangled to tell.
-check "at most 0.2% of a clock's chains are wrong" judge "$OUT/clock" system_call_exception 0.2
-
-# handler_of FILE: its chains, without the code that was interrupted, which may be such code
-handler_of() {
-	awk '$2 == "0:" { outer = 0 } $2 != "0:" && $3 ~ /^f/ { outer = 1 } !outer' "$OUT/$1"
-}
-
-check "no chain on the interrupt stack is wrong" judge <(handler_of interrupts) do_IRQ 0
-check "no chain on the softirq stack is wrong" judge <(handler_of softirqs) do_softirq_own_stack 0
+check "none of a clock's chains is wrong" judge "$OUT/clock" system_call_exception 0
+check "none in long unrolled code is wrong" judge "$OUT/unrolled" blake2s_update 0
+check "none at a kprobe is wrong" judge "$OUT/kprobes" vfs_read 0
+check "no chain on the interrupt stack is wrong" judge "$OUT/interrupts" do_IRQ 0
+check "no chain on the softirq stack is wrong" judge "$OUT/softirqs" do_softirq_own_stack 0
 
 # notices AWK-PROGRAM: most of the clock's chains are wrong once that has damaged them
 notices() {

@@ -20,3 +20,20 @@ record() {
 record clock -e cpu-clock:k -F 1000
 record interrupts -a -e irq:irq_handler_entry
 record softirqs -a -e irq:softirq_entry
+
+# probe FUNCTION STEP END: set the group of kprobes FUNCTION, wherever one can be set
+probe() {
+	local offset
+	for ((offset = 8; offset < $3; offset += $2)); do
+		echo "p:$1/at$offset $1+$offset" >>/sys/kernel/tracing/kprobe_events || :
+	done 2>/dev/null
+}
+
+probe vfs_read 4 600
+work='dd if=/dev/zero of=/dev/null count=20'
+record kprobes -e 'vfs_read:*'
+
+# The entropy pool's hash is over a thousand instructions without a call. No clock can interrupt it.
+probe blake2s_compress_generic 40 4000
+work='dd if=/dev/zero of=/dev/urandom count=1'
+record unrolled -e 'blake2s_compress_generic:*'
