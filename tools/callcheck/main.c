@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Samples a program whose calls are known, and fails if any user stack is wrong or if fewer than
- * 99% of them are whole. docs/stack-cases.md describes it.
+ * 99% of them are whole. With -s, short ones count too. docs/stack-cases.md describes it.
  */
 #include <search.h>
 #include <stdio.h>
@@ -18,7 +18,8 @@
 #define EXAMPLE_ENTRIES		9
 
 static const char usage[] =
-	"usage: callcheck [-e EVENT,...] [-r chain|bpf|lbr] [-n SAMPLES] [-o FILE] SOURCE CMD...";
+	"usage: callcheck [-e EVENT,...] [-r chain|bpf|lbr] [-n SAMPLES] [-o FILE] [-s]\n"
+	"                 SOURCE CMD...";
 static const char * const columns[] = { "whole", "short", "wrong", "unjudged" };
 
 /* The samples that have one stack, and so one ruling */
@@ -145,9 +146,9 @@ static void print_pile(FILE *file, const struct pile *pile, size_t max_entries)
 	fputc('\n', file);
 }
 
-static bool report(unsigned int wanted)
+static bool report(unsigned int wanted, bool may_be_short)
 {
-	unsigned int counts[NR_COLUMNS] = {}, shown[NR_COLUMNS] = {}, all = 0;
+	unsigned int counts[NR_COLUMNS] = {}, shown[NR_COLUMNS] = {}, all = 0, good;
 
 	qsort(piles, nr_piles, sizeof(*piles), by_samples);
 	for (size_t i = 0; i < nr_piles; i++) {
@@ -162,7 +163,8 @@ static bool report(unsigned int wanted)
 	for (int column = 0; column < NR_COLUMNS; column++)
 		printf(", %u %s", counts[column], columns[column]);
 	puts(all < wanted ? ", which is too few" : "");
-	return all >= wanted && !counts[WRONG] && counts[WHOLE] * 100 >= all * MIN_WHOLE_PERCENT;
+	good = counts[WHOLE] + (may_be_short ? counts[SHORT] : 0);
+	return all >= wanted && !counts[WRONG] && good * 100 >= all * MIN_WHOLE_PERCENT;
 }
 
 static enum reader reader_named(const char *name)
@@ -182,10 +184,10 @@ int main(int argc, char **argv)
 {
 	struct request request = { .events = copy_string("cpu-clock"), .samples = 1000 };
 	FILE *listing = NULL;
-	bool holds;
+	bool holds, may_be_short = false;
 	int option;
 
-	while ((option = getopt(argc, argv, "+e:r:n:o:")) != -1) {
+	while ((option = getopt(argc, argv, "+e:r:n:o:s")) != -1) {
 		if (option == 'e') {
 			request.events = optarg;
 		} else if (option == 'r') {
@@ -196,6 +198,8 @@ int main(int argc, char **argv)
 			listing = fopen(optarg, "we");
 			if (!listing)
 				die("%s: %m", optarg);
+		} else if (option == 's') {
+			may_be_short = true;
 		} else {
 			die("%s", usage);
 		}
@@ -208,7 +212,7 @@ int main(int argc, char **argv)
 	jit_directory = "/tmp";
 
 	profile(&request, on_stack);
-	holds = report(request.samples);
+	holds = report(request.samples, may_be_short);
 	for (size_t i = 0; listing && i < nr_piles; i++)
 		print_pile(listing, piles[i], MAX_ENTRIES);
 	return holds ? STATUS_HOLDS : STATUS_FAILS;

@@ -19,6 +19,16 @@
 /* Once a frame has been seen, how much further to look for the prologue */
 #define PROLOGUE_REACH	128
 
+#define MAX_COLD_INSNS	1024
+
+/* The short form of a traceback table, which is all that GCC writes for Linux */
+struct traceback {
+	u32 zero;
+	u8 version, language, flags[3], saved_gprs, params[2];
+};
+
+#define TB_STORES_BACK_CHAIN	0x80
+
 /**
  * struct history - what the code before an instruction does
  * @crossed:	the end of another block has been passed
@@ -158,6 +168,28 @@ static struct history read_history(struct ustack *walk, unsigned long entry)
 	return h;
 }
 
+/*
+ * GCC puts the traceback table of a split function after its cold part. If
+ * that speaks of a frame and no prologue comes first, the hot part makes it.
+ */
+static bool is_cold_part_with_frame(struct ustack *walk, unsigned long addr)
+{
+	unsigned long end = addr + MAX_COLD_INSNS * INSN_SIZE;
+	struct traceback table;
+	u32 insn;
+
+	for (; addr < end && walk->budget-- > 0; addr += INSN_SIZE) {
+		if (!ustack_insn(walk, addr, &insn) || is_push(insn))
+			break;
+		if (!insn)
+			return ustack_copy(walk, &table, addr, sizeof(table)) && !table.version &&
+			       table.flags[2] & TB_STORES_BACK_CHAIN && !table.params[1];
+		if (parts_functions(walk, addr, insn))
+			break;
+	}
+	return false;
+}
+
 static bool leave_frameless(struct ustack *walk, struct ustack_frame *frame, bool lost_lr)
 {
 	unsigned long ret = frame->reg[REG_LR], sp = frame_sp(frame);
@@ -207,6 +239,8 @@ enum behind ustack_read_behind(struct ustack *walk, struct ustack_frame *caller)
 	bool is_stale, has_saved;
 
 	*caller = walk->frame;
+	if (!h.frames && !h.at_entry && !h.sets_lr && ustack_is_compiled(walk, ip))
+		h.frames = is_cold_part_with_frame(walk, ip);
 	if (!h.frames && h.at_start)
 		return leave_frameless(walk, caller, h.lost_lr) ? BEHIND_CALLER : BEHIND_NOTHING;
 

@@ -26,6 +26,8 @@
  * @interrupted: the search starts anywhere, rather than at a return address
  * @straight:	the path has taken no conditional branch
  * @dirty_before: what it had changed when it followed a real target
+ * @jump_from:	the last unconditional direct branch that was followed
+ * @jump_to:	its target
  * @limit:	the budget at which to give up
  * @nr_forks:	how many ways not taken are kept in @forks
  * @top:	the newest of them
@@ -39,6 +41,7 @@ struct search {
 	bool interrupted;
 	bool straight;
 	u16 dirty_before;
+	unsigned long jump_from, jump_to;
 	int limit;
 	unsigned int nr_forks, top;
 	u8 seen[SEEN_BITS / 8];
@@ -97,6 +100,8 @@ static enum outcome branch_direct(struct search *s, struct uscan_path *path, uns
 	if (seen_before(s, pc))
 		return DEAD_END;
 	if (branch->always) {
+		s->jump_from = pc;
+		s->jump_to = target;
 		path->pc = target;
 	} else if (branch->distance > 0 && branch->distance < SHORT_SKIP) {
 		/* Skip a few instructions, but do not loop or leave for cold code. */
@@ -271,6 +276,8 @@ static enum outcome branch_indirect(struct search *s, struct uscan_path *path, u
 		/* An expoline's thunk is no part of the function that uses it. */
 		if (is_in_frame(path) && bits >> 56 != OPCODE_EXRL)
 			s->clues->dispatch = pc;
+		else if (is_in_frame(path) && pc == s->jump_to)
+			s->clues->dispatch = s->jump_from;
 		s->clues->returns_oddly |= lead.restored & GPR(GPR_RA) || has_reloaded_r14(path);
 		return DEAD_END;
 	}
@@ -441,6 +448,7 @@ bool uscan_search(struct uscan *scan, unsigned long pc, bool interrupted, struct
 	s.interrupted = interrupted;
 	s.straight = true;
 	s.dirty_before = 0;
+	s.jump_to = 0;
 	s.limit = scan->budget - SEARCH_LIMIT;
 	s.nr_forks = 0;
 	s.top = 0;

@@ -109,6 +109,7 @@ with_back_chain() {
 s390x_tests() {
 	local name mode
 	through chain,lbr "computed-goto, expolines" cases/computed-goto.c ./computed-goto-expolines
+	judge "cold-handler, expolines" cases/cold-handler.c ./cold-handler-expolines
 	judge "table-tail-call, -pg -mfentry" cases/table-tail-call.c ./table-tail-call-fentry
 	through chain,bpf signal-storm -n 8000 cases/signal-storm.c ./signal-storm
 	for name in cold-handler cold-part computed-goto long-function stack-clash stack-switch \
@@ -129,6 +130,10 @@ judge "cold-part, with a buffer" cases/cold-part.c ./cold-part-buffer
 plain chain checked-interpreter
 plain chain cold-handler
 judge "cold-handler, saving late" cases/cold-handler.c ./cold-handler-late
+judge "cold-handler, with no call" cases/cold-handler.c ./cold-handler-leaf
+for mode in bare framed called warned; do
+	judge "cold-loop $mode: whole or short" -s cases/cold-loop.c ./cold-loop "$mode"
+done
 for mode in goto switch spin; do
 	plain chain variable-frame "$mode"
 done

@@ -14,6 +14,8 @@ compile_for_s390x() {
 	local name
 	program computed-goto-expolines computed-goto.c -march=z13 -mindirect-branch=thunk \
 		-mfunction-return=thunk
+	program cold-handler-expolines cold-handler.c -freorder-blocks-and-partition -DNO_CALL \
+		-march=z13 -mindirect-branch=thunk -mfunction-return=thunk
 	program table-tail-call-fentry table-tail-call.c -pg -mfentry -Wl,-z,now
 	for name in computed-goto fetch-fault idle-callers long-function stack-switch swapcontext \
 		threads-switch; do
@@ -38,6 +40,8 @@ compile_cases() {
 	program checked-interpreter checked-interpreter.c -O1
 	program cold-handler cold-handler.c -freorder-blocks-and-partition
 	program cold-handler-late cold-handler.c -freorder-blocks-and-partition -DLATE_SAVE
+	program cold-handler-leaf cold-handler.c -freorder-blocks-and-partition -DNO_CALL
+	program cold-loop cold-loop.c -freorder-blocks-and-partition -fno-ipa-icf
 	program cold-part cold-part.c -freorder-blocks-and-partition
 	program cold-part-buffer cold-part.c -freorder-blocks-and-partition -DBUFFER=200
 	program deep.so deep-library.c -shared -fPIC

@@ -2,7 +2,8 @@
 /*
  * A threaded interpreter has a handler in its cold part, which is laid out like a leaf function.
  * The link register there is left over from another handler's call. With LATE_SAVE, GCC for ppc64le
- * makes the frame first, and leaves it to each handler to save that register.
+ * makes the frame first, and leaves it to each handler to save that register. With NO_CALL, the
+ * cold handler makes no call.
  *
  *	helper < run < main
  *	complain < run* < main
@@ -19,7 +20,13 @@ FUNCTION long helper(long x)
 	return x + 1;
 }
 
-FUNCTION __attribute__((__cold__)) void complain(long x)
+#ifdef NO_CALL
+/* GCC moves the call to a cold part, and only then inlines a function that has one caller. */
+static
+#else
+FUNCTION
+#endif
+__attribute__((__cold__)) void complain(long x)
 {
 	volatile long seen[4];
 
