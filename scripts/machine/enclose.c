@@ -3,8 +3,8 @@
  * enclose ROOT SECONDS CMD...: run CMD in ROOT, laid out like a guest of the
  * lab, and leave neither a mount nor a process behind.
  *
- * ROOT is read-only, and what CMD writes goes to memory. This keeps a machine
- * tidy, but is no sandbox: CMD is root, and has the real /proc, /sys and /dev.
+ * ROOT is read-only, and what CMD writes goes to memory. This keeps a machine tidy,
+ * but is no sandbox: CMD is root, and has the real /proc, /sys, /dev and /var/tmp.
  * It is linked statically, since the machine's C library may be of any age.
  */
 #define _GNU_SOURCE
@@ -58,6 +58,8 @@ static void enter(const char *root)
 	must(mount(NULL, ".", NULL, MS_REMOUNT | MS_BIND | MS_RDONLY | MS_NOSUID, NULL),
 	     "cannot make the root read-only");
 	must(mount("/dev", "dev", NULL, MS_BIND | MS_REC, NULL), "/dev");
+	/* Only a file on a disk can be paged out. Without one, the tests that need it say so. */
+	mount("/var/tmp", "var/tmp", NULL, MS_BIND, NULL);
 	for (size_t i = 0; i < sizeof(mounts) / sizeof(*mounts); i++) {
 		if (mount(mounts[i].type, mounts[i].dir, mounts[i].type, 0, NULL) &&
 		    !mounts[i].optional)
