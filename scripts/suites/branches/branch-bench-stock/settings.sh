@@ -3,5 +3,6 @@
 # branch-bench, on the unpatched kernel.
 
 source "$SUITE/../branch-bench/settings.sh"
+arches=("${ARCHES[@]}")
 options+=(--stock)
 skips=("the software branch stack")

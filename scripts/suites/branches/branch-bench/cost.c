@@ -39,8 +39,15 @@
 #define TRAPS_AN_ENTRY	1
 #elif defined(__powerpc64__)
 #define TRAPS_AN_ENTRY	(4 / 2.5)
+#endif
+
+/* The others look ahead, because they cannot trap after a branch. */
+#ifdef TRAPS_AN_ENTRY
+#define STEP		PTRACE_SINGLEBLOCK
+#define STEP_NAME	"a ptrace block step"
 #else
-#error "How many traps does this architecture take for each branch that it records?"
+#define STEP		PTRACE_SINGLESTEP
+#define STEP_NAME	"a ptrace single step"
 #endif
 
 #define CALLS		200
@@ -123,10 +130,10 @@ static double context_switch(void)
 	return cost;
 }
 
-static void block_step(void)
+static void step_child(void)
 {
-	if (ptrace(PTRACE_SINGLEBLOCK, child, NULL, NULL) || waitpid(child, NULL, 0) < 0)
-		err(1, "PTRACE_SINGLEBLOCK");
+	if (ptrace(STEP, child, NULL, NULL) || waitpid(child, NULL, 0) < 0)
+		err(1, STEP_NAME);
 }
 
 static double ptrace_step(void)
@@ -140,7 +147,7 @@ static double ptrace_step(void)
 		_exit(odds_loop(-1UL, 1));
 	}
 	waitpid(child, NULL, 0);
-	cost = each(block_step);
+	cost = each(step_child);
 	end_child();
 	return cost;
 }
@@ -239,15 +246,26 @@ static void print_cost(double cost, const char *what)
 	printf("%8.1f %s  %s\n", cost, UNIT, what);
 }
 
+#ifdef TRAPS_AN_ENTRY
+static void print_trap_cost(unsigned long rounds, struct cost shallow)
+{
+	struct cost deep = sampled(rounds, BR(ANY), 127);
+	double trap = (deep.sample - shallow.sample) / (deep.entries - shallow.entries) /
+		      TRAPS_AN_ENTRY;
+
+	print_cost(trap, "one more trap, with its output");
+	printf("%8.2f null system calls for that trap\n", trap / each(null_call));
+}
+#else
+#define print_trap_cost(rounds, shallow)
+#endif
+
 static void print_branch_costs(void)
 {
 	unsigned long rounds = rounds_for_a_loop();
 	struct cost plain = sampled(rounds, 0, 16);
 	struct cost shallow = sampled(rounds, BR(ANY), 16);
 	struct cost typed = sampled(rounds, BR(ANY) | BR(TYPE_SAVE), 16);
-	struct cost deep = sampled(rounds, BR(ANY), 127);
-	double trap = (deep.sample - shallow.sample) / (deep.entries - shallow.entries) /
-		      TRAPS_AN_ENTRY;
 
 	print_cost(plain.sample, "a sample with no branch stack");
 	if (OUTLIERS)
@@ -258,8 +276,7 @@ static void print_branch_costs(void)
 		   "the same, beyond what a sample costs anyway");
 	print_cost(typed.sample / typed.entries,
 		   "a recorded branch with save_type, with its share of the whole sample");
-	print_cost(trap, "one more trap, with its output");
-	printf("%8.2f null system calls for that trap\n", trap / each(null_call));
+	print_trap_cost(rounds, shallow);
 }
 
 static void stay_on_this_cpu(void)
@@ -285,7 +302,7 @@ int main(int argc, char **argv)
 	else if (!strcmp(what, "switch"))
 		print_cost(context_switch(), "a yield and a context switch");
 	else if (!strcmp(what, "step"))
-		print_cost(ptrace_step(), "a ptrace block step");
+		print_cost(ptrace_step(), STEP_NAME);
 	else if (strcmp(what, "branches"))
 		errx(2, "usage: cost call|switch|step|branches");
 	else if (branches_unavailable())

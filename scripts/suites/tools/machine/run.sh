@@ -59,7 +59,7 @@ nothing_disruptive() {
 
 costs() {
 	reports 'branch-bench: .* [1-9][0-9.]* ns a null system call' \
-		'branch-bench: .* [1-9][0-9.]* ns one more trap' && ! reports ' instructions  ' >/dev/null
+		'branch-bench: .* [1-9][0-9.]* ns a recorded branch' && ! reports ' instructions  ' >/dev/null
 }
 
 disruptive() {
