@@ -37,15 +37,16 @@ bool judge_is_leak(__u64 address)
 }
 
 /*
- * The trampoline of a return probe starts a page above the stack. Since 6.11 a
- * chain holds the true return address instead, and only child_job() is probed.
+ * The trampoline of a return probe starts a page above the stack or, if there is
+ * no room, among the mappings above the heap. Since 6.11 a chain holds the true
+ * return address instead, and only child_job() is probed.
  */
 static bool is_in_trampoline(const struct evidence *evidence, __u64 first_frame)
 {
 	__u64 ip = evidence->sample.ip;
 
 	return spell_since(RETURN_PROBE, &evidence->opened) && first_frame == child_job_return() &&
-	       !(ip % getpagesize()) && ip > getauxval(AT_EXECFN);
+	       !(ip % getpagesize()) && ip > (unsigned long)sbrk(0);
 }
 
 void judge_start(const struct evidence *evidence, __u64 first)
