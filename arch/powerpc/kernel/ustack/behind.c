@@ -239,7 +239,7 @@ enum behind ustack_read_behind(struct ustack *walk, struct ustack_frame *caller)
 	bool is_stale, has_saved;
 
 	*caller = walk->frame;
-	if (!h.frames && !h.at_entry && !h.sets_lr && ustack_is_compiled(walk, ip))
+	if (!h.frames && h.at_start && !h.at_entry && !h.sets_lr && ustack_is_compiled(walk, ip))
 		h.frames = is_cold_part_with_frame(walk, ip);
 	if (!h.frames && h.at_start)
 		return leave_frameless(walk, caller, h.lost_lr) ? BEHIND_CALLER : BEHIND_NOTHING;
