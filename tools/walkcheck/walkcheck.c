@@ -137,7 +137,7 @@ int kallsyms_lookup_size_offset(unsigned long addr, unsigned long *size, unsigne
 	return 1;
 }
 
-static bool finds_kernel_caller(u64 ip, u64 lr)
+static bool finds_kernel_caller(u64 ip, unsigned long lr)
 {
 	u64 sp = value_of(state->regs[1]), chain = stack_word(sp);
 	const struct { u64 ip, sp; } callers[] = {
@@ -146,7 +146,7 @@ static bool finds_kernel_caller(u64 ip, u64 lr)
 		[TOP_UNSAVED] = { lr, chain },
 		[TOP_SAVED] = { stack_word(chain + LR_SAVE), chain },
 	};
-	enum top_return top = callchain_find_top_return(ip, ip, lr, chain - sp);
+	enum top_return top = callchain_find_top_return(ip, ip, &lr, 0, chain - sp);
 
 	/* The chain then has both candidates, unless they are equal. */
 	if (top == TOP_UNKNOWN)

@@ -324,7 +324,8 @@ static enum top_return look_back(unsigned long ip, unsigned long lr, unsigned lo
  * callchain_find_top_return() - find where a kernel function has its return address
  * @ip:		the next instruction that it will execute
  * @sampled:	the address that is reported for it, which the PMU may have noted earlier
- * @lr:		its link register
+ * @lr:		its link register; gets @r0 if only that holds the return address
+ * @r0:		that register
  * @frame_size:	the distance from r1 to the back chain that is stored there
  *
  * Context: Any.
@@ -332,7 +333,8 @@ static enum top_return look_back(unsigned long ip, unsigned long lr, unsigned lo
  * @sampled may be in another function.
  */
 enum top_return callchain_find_top_return(unsigned long ip, unsigned long sampled,
-					  unsigned long lr, unsigned long frame_size)
+					  unsigned long *lr, unsigned long r0,
+					  unsigned long frame_size)
 {
 	enum top_return top;
 
@@ -341,13 +343,17 @@ enum top_return callchain_find_top_return(unsigned long ip, unsigned long sample
 	top = look_ahead(ip, frame_size);
 	if (top == TOP_UNKNOWN) {
 		pagefault_disable();
-		top = look_back(ip, lr, frame_size);
+		top = look_back(ip, *lr, frame_size);
 		pagefault_enable();
 	}
 
-	/* A function that spills data to LR has saved it, even if it has no frame yet. */
-	if ((top == TOP_NO_FRAME || top == TOP_UNSAVED) && !kernel_text_address(lr))
+	if ((top != TOP_NO_FRAME && top != TOP_UNSAVED) || kernel_text_address(*lr))
+		return top;
+
+	/* The prologue has spilled data to LR. It saves the return address by way of r0. */
+	if (!kernel_text_address(r0))
 		return top == TOP_NO_FRAME ? TOP_POPPED : TOP_SAVED;
+	*lr = r0;
 	return top;
 }
 

@@ -14,7 +14,8 @@ enum top_return {
 };
 
 enum top_return callchain_find_top_return(unsigned long ip, unsigned long sampled,
-					  unsigned long lr, unsigned long frame_size);
+					  unsigned long *lr, unsigned long r0,
+					  unsigned long frame_size);
 bool callchain_leaves_stale_word(unsigned long ret);
 
 #endif /* _POWERPC_PERF_CALLCHAIN_TOP_H */

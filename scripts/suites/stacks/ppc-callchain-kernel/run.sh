@@ -34,6 +34,8 @@ work='dd if=/dev/zero of=/dev/null count=20'
 record kprobes -e 'vfs_read:*'
 
 # The entropy pool's hash is over a thousand instructions without a call. No clock can interrupt it.
-probe blake2s_compress_generic 40 4000
+# It also keeps data in the link register, from its prologue on.
+probe blake2s_compress_generic 4 128
+probe blake2s_compress_generic 60 4000
 work='dd if=/dev/zero of=/dev/urandom count=1'
 record unrolled -e 'blake2s_compress_generic:*'
