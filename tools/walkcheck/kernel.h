@@ -28,12 +28,11 @@ typedef int32_t s32;
 #define raw_cpu_ptr(ptr)	(ptr)
 #define READ_ONCE(x)		(x)
 #define WRITE_ONCE(x, value)	((x) = (value))
-#define IS_ENABLED(option)	0
 #define rcu_read_lock()
 #define rcu_read_unlock()
-#define get_kprobe(addr)	NULL
-#define kprobe_ftrace(probe)	false
-#define kprobe_gone(probe)	false
+#define get_kprobe(addr)	((void)(addr), NULL)
+#define kprobe_ftrace(probe)	(!(probe))
+#define kprobe_gone(probe)	(!(probe))
 #define pagefault_disable()
 #define pagefault_enable()
 #define __get_kernel_nofault(to, from, type, label) \

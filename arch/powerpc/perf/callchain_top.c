@@ -68,7 +68,7 @@ static u32 without_kprobe(unsigned long addr, u32 insn)
 static bool read_insn(unsigned long addr, u32 *insn)
 {
 	__get_kernel_nofault(insn, addr, u32, fault);
-	if (IS_ENABLED(CONFIG_KPROBES) && ends_block(*insn))
+	if (ends_block(*insn))
 		*insn = without_kprobe(addr, *insn);
 	return true;
 fault:
