@@ -58,6 +58,9 @@ nothing_disruptive() {
 }
 
 costs() {
+	case $(uname -m) in
+	s390x | ppc64le) reports 'branch-bench: .* [1-9][0-9.]* ns one more trap' || return ;;
+	esac
 	reports 'branch-bench: .* [1-9][0-9.]* ns a null system call' \
 		'branch-bench: .* [1-9][0-9.]* ns a recorded branch' && ! reports ' instructions  ' >/dev/null
 }
