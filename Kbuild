@@ -8,6 +8,7 @@ obj-m				+= scripts/suites/tools/lab/module/
 obj-m				+= scripts/suites/stacks/user-peek/module/
 ifdef CONFIG_PPC64
 obj-m				+= scripts/suites/probes/entry-kprobes/module/
+obj-m				+= scripts/suites/stacks/ppc-callchain-kernel/module/
 endif
 
 ours = $(patsubst $(src)/%.c,%.o,$(wildcard $(addprefix $(src)/,$(1))))

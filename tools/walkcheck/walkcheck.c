@@ -146,8 +146,10 @@ static bool finds_kernel_caller(u64 ip, unsigned long lr)
 		[TOP_UNSAVED] = { lr, chain },
 		[TOP_SAVED] = { stack_word(chain + LR_SAVE), chain },
 	};
-	enum top_return top = callchain_find_top_return(ip, ip, &lr, 0, chain - sp);
+	enum top_return top = callchain_find_top_return(ip, &lr, 0, chain - sp);
 
+	if (top == TOP_SAVING || top == TOP_LOST)
+		return false;
 	/* The chain then has both candidates, unless they are equal. */
 	if (top == TOP_UNKNOWN)
 		top = callers[TOP_SAVED].ip == lr ? TOP_SAVED : TOP_NO_FRAME;

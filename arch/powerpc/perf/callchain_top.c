@@ -24,10 +24,11 @@
 
 #define MAX_INSNS	512
 #define MAX_PATHS	64
-#define MAX_SKID	256
 #define MAX_PROLOGUE	512
 #define MAX_EPILOGUE	256
 #define MAX_STUB	32
+/* _savegpr0_14 stores 18 registers and the return address, and returns. */
+#define MAX_SAVE_ROUTINE	(20 * INSN_SIZE)
 
 #define NR_ANSWERS	256
 #define ANSWER_BITS	3
@@ -130,14 +131,34 @@ static bool calls_before_prologue(unsigned long addr)
 	       (before == PPC_RAW_MFLR(_R0) || stores_to_stack(before, LR_SAVE));
 }
 
+/*
+ * A prologue that is built for size calls _savegpr0_N, with its own return address in r0.
+ * If @call is such a call, return that routine's size and set @start. Otherwise return 0.
+ */
+static unsigned long find_save_routine(unsigned long call, unsigned long *start)
+{
+	u32 insn;
+
+	if (!read_insn(call, &insn) || !is_call(insn) || !is_direct_branch(insn))
+		return 0;
+	*start = direct_target(insn, call);
+	for (unsigned long at = 0; at < MAX_SAVE_ROUTINE; at += INSN_SIZE) {
+		if (!read_insn(*start + at, &insn) || !is_std(insn) || get_ra(insn) != _R1)
+			break;
+		if (ds_field(insn) == LR_SAVE)
+			return at + 2 * INSN_SIZE;
+	}
+	return 0;
+}
+
 /* These two return false where the path ends. */
 static bool follow_branch(struct search *s, unsigned long addr, u32 insn)
 {
-	unsigned long next = addr + INSN_SIZE;
+	unsigned long next = addr + INSN_SIZE, routine;
 	u32 word;
 
 	if (branch_is_call(insn)) {
-		if (calls_before_prologue(addr))
+		if (calls_before_prologue(addr) || find_save_routine(addr, &routine))
 			note(s, NO, YES);
 		else
 			note(s, YES, NO);
@@ -194,22 +215,6 @@ static void follow_path(struct search *s, unsigned long addr)
 			break;
 		addr += get_op(insn) == OP_PREFIX ? 2 * INSN_SIZE : INSN_SIZE;
 	}
-}
-
-/* A function ends with a call or with the end of a block. */
-static bool in_one_function(unsigned long a, unsigned long b)
-{
-	unsigned long addr = min(a, b), end = max(a, b);
-	u32 insn;
-
-	if (end - addr > MAX_SKID || !is_kernel_addr(addr))
-		return false;
-	for (; addr < end; addr += INSN_SIZE) {
-		if (get_kernel_nofault(insn, (u32 *)addr) || is_call(insn) || ends_block(insn) ||
-		    is_bug(insn))
-			return false;
-	}
-	return true;
 }
 
 static enum top_return search(unsigned long ip, unsigned long frame_size)
@@ -301,10 +306,10 @@ static enum top_return look_back(unsigned long ip, unsigned long lr, unsigned lo
 	bool lr_is_stale;
 	u32 insn;
 
-	/* A function that is about to leave an IRQ stack has its frame on another. */
-	if (frame_size >= THREAD_SIZE || is_in_stub(ip) ||
-	    !kallsyms_lookup_size_offset(ip, &size, &offset))
+	if (is_in_stub(ip))
 		return TOP_UNKNOWN;
+	if (!kallsyms_lookup_size_offset(ip, &size, &offset))
+		return TOP_LOST;
 	start = ip - offset;
 	/* A call leaves LR within the function that made it, and a spill leaves data there. */
 	lr_is_stale = (lr > start && lr <= start + size) || !kernel_text_address(lr);
@@ -313,47 +318,59 @@ static enum top_return look_back(unsigned long ip, unsigned long lr, unsigned lo
 		return lr_is_stale ? TOP_POPPED : TOP_NO_FRAME;
 	if (lr_is_stale)
 		return TOP_SAVED;
-	/* A return probe's trampoline follows no call, and may be live or stale. */
-	if (!read_insn(lr - INSN_SIZE, &insn) || !is_call(insn) ||
-	    !pushes_frame(start, min(ip, start + MAX_PROLOGUE), frame_size))
+	if (!pushes_frame(start, min(ip, start + MAX_PROLOGUE), frame_size))
 		return TOP_UNKNOWN;
-	return TOP_UNSAVED;
+	/* An address that follows no call may be a return probe's trampoline, or spilled data. */
+	return read_insn(lr - INSN_SIZE, &insn) && is_call(insn) ? TOP_UNSAVED : TOP_LOST;
+}
+
+/* The code shows a return address in LR, but the prologue may have used LR for something else. */
+static enum top_return check_lr(enum top_return top, unsigned long ip, unsigned long *lr,
+				unsigned long r0)
+{
+	enum top_return saved = top == TOP_NO_FRAME ? TOP_POPPED : TOP_SAVED;
+	unsigned long start, size;
+
+	/* It has spilled data to LR, and saves the return address by way of r0. */
+	if (!kernel_text_address(*lr)) {
+		*lr = r0;
+		return kernel_text_address(r0) ? top : saved;
+	}
+
+	size = find_save_routine(*lr - INSN_SIZE, &start);
+	if (!size)
+		return top;
+	if (ip - start >= size)
+		return saved;
+	*lr = r0;
+	return TOP_SAVING;
 }
 
 /**
  * callchain_find_top_return() - find where a kernel function has its return address
  * @ip:		the next instruction that it will execute
- * @sampled:	the address that is reported for it, which the PMU may have noted earlier
  * @lr:		its link register; gets @r0 if only that holds the return address
  * @r0:		that register
  * @frame_size:	the distance from r1 to the back chain that is stored there
  *
  * Context: Any.
- * Return: the place, or %TOP_UNKNOWN if the code does not show it, or if
- * @sampled may be in another function.
+ * Return: the place.
  */
-enum top_return callchain_find_top_return(unsigned long ip, unsigned long sampled,
-					  unsigned long *lr, unsigned long r0,
+enum top_return callchain_find_top_return(unsigned long ip, unsigned long *lr, unsigned long r0,
 					  unsigned long frame_size)
 {
 	enum top_return top;
 
-	if (sampled != ip && !in_one_function(sampled, ip))
-		return TOP_UNKNOWN;
+	pagefault_disable();
 	top = look_ahead(ip, frame_size);
-	if (top == TOP_UNKNOWN) {
-		pagefault_disable();
+	/* Entry code has no caller, and code that has moved to an IRQ stack has two frames. */
+	if (frame_size >= THREAD_SIZE && top != TOP_NO_FRAME && top != TOP_POPPED)
+		top = TOP_LOST;
+	if (top == TOP_UNKNOWN)
 		top = look_back(ip, *lr, frame_size);
-		pagefault_enable();
-	}
-
-	if ((top != TOP_NO_FRAME && top != TOP_UNSAVED) || kernel_text_address(*lr))
-		return top;
-
-	/* The prologue has spilled data to LR. It saves the return address by way of r0. */
-	if (!kernel_text_address(r0))
-		return top == TOP_NO_FRAME ? TOP_POPPED : TOP_SAVED;
-	*lr = r0;
+	if (top == TOP_NO_FRAME || top == TOP_UNSAVED)
+		top = check_lr(top, ip, lr, r0);
+	pagefault_enable();
 	return top;
 }
 

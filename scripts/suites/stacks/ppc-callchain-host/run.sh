@@ -27,7 +27,7 @@ for file in "$lib"/{libc.so.6,ld64.so.2,libgcc_s.so.1,libstdc++.so.6,libsqlite3.
 done
 # glibc is left out, because its calls to the vDSO have no frame, and the kernel makes none like them.
 for file in "$lib"/{libsqlite3.so.0,libstdc++.so.6,libzstd.so.1,libgcrypt.so.20} \
-	debian/usr/bin/{bash,python3.11} unoptimised power10; do
+	debian/usr/bin/{bash,python3.11} small unoptimised power10; do
 	check "${file##*/}, as kernel code: none wrong, and at most 0.1% left out" \
 		./walkcheck -k -s 0.1 "$file"
 done

@@ -4,7 +4,7 @@
 Usage: judge.py DISASSEMBLY CHAINS FUNCTION PERCENT
 
 CHAINS has the entries that "perf script -D" prints. Enough chains must run through FUNCTION, and
-at most PERCENT may be wrong.
+at most PERCENT may be wrong. A chain is short if it ends in a function that something calls.
 """
 
 import re
@@ -14,6 +14,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 LEAST_CHAINS = 50
+MOST_SHORT_PERCENT = 0.5
+# Each of these passes its call on to the same method of a parent, which may be itself.
+RECURSIVE = re.compile(r"irq_chip_\w+_parent")
 SYMBOL = re.compile(r"(c\w{15}) <(.*)>:")
 BRANCH = re.compile(r"(c\w{15}):\t(b\S*)(?:.*?(c\w{15}) <)?")
 CONTEXT_KERNEL = 2**64 - 128
@@ -52,7 +55,9 @@ class Kernel:
         if addr not in self.calls:
             return False
         target = self.calls[addr]
-        return self.leads_to(target, callee) if target else callee != self.function(addr - 1)
+        if target:
+            return self.leads_to(target, callee)
+        return callee != self.function(addr - 1) or bool(RECURSIVE.fullmatch(callee))
 
     def fault_in(self, chain: list[int]) -> str | None:
         """A marker is followed by an address that was interrupted, and not by a caller."""
@@ -84,10 +89,18 @@ def main(disassembly: str, recording: str, function: str, percent: str) -> int:
     chains = read_chains(Path(recording))
     through = sum(function in map(kernel.function, chain) for chain in chains)
     faults = Counter(filter(None, map(kernel.fault_in, chains)))
-    print(f"{len(chains)} chains, {through} through {function}, {faults.total()} wrong")
-    for fault, count in faults.most_common(10):
+    called = set(kernel.calls.values())
+    ends = (kernel.function(chain[-1]) for chain in chains)
+    short = Counter(f"a chain ends in {name}" for name in ends if name in called)
+    print(f"{len(chains)} chains, {through} through {function},", end=" ")
+    print(f"{short.total()} short, {faults.total()} wrong")
+    for fault, count in (faults + short).most_common(10):
         print(f"{count}: {fault}")
-    return int(through < LEAST_CHAINS or 100 * faults.total() > float(percent) * len(chains))
+    return int(
+        through < LEAST_CHAINS
+        or 100 * faults.total() > float(percent) * len(chains)
+        or 100 * short.total() > MOST_SHORT_PERCENT * len(chains)
+    )
 
 
 if __name__ == "__main__":

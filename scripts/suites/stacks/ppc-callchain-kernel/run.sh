@@ -18,6 +18,8 @@ record() {
 }
 
 record clock -e cpu-clock:k -F 1000
+# The PMU also interrupts code that runs with interrupts disabled.
+record cycles -a -e cycles:k -c 200003
 record interrupts -a -e irq:irq_handler_entry
 record softirqs -a -e irq:softirq_entry
 
@@ -39,3 +41,16 @@ probe blake2s_compress_generic 4 128
 probe blake2s_compress_generic 60 4000
 work='dd if=/dev/zero of=/dev/urandom count=1'
 record unrolled -e 'blake2s_compress_generic:*'
+
+busybox insmod /opt/modules/lab_chains.ko
+parameters=/sys/module/lab_chains/parameters
+
+# Only a fixed period and a whole CPU keep the PMU running.
+work="cat $parameters/skid; dd if=/dev/zero of=/dev/null count=50000"
+record skid -a -e cycles:k -c 500009
+perf script -i /tmp/perf.data -G -F ip,sym >/lab/out/sampled
+
+work="cat $parameters/spin"
+record small -e cpu-clock:k -F 3001
+perf script -i /tmp/perf.data -F ip,sym | awk -v RS= '
+	{ for (i = 2; i <= NF; i += 2) printf "%s ", $i; print "" }' >/lab/out/small

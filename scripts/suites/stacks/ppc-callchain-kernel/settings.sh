@@ -3,7 +3,7 @@
 # The kernel's part of each chain, under real programs, against the disassembly of that kernel.
 
 arches=(ppc64le)
-options=(--icount)
+options=(--icount --with modules)
 
 prepare() {
 	[[ $image ]] || build=no get_part kernel "$1/../kernel"
