@@ -12,8 +12,8 @@ ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I$(O)/include -I$(STACKCHECK) -I$(WALKER
 
 # kernel.h stands in for all of these.
 stubs := $(patsubst %,$(O)/include/%.h,linux/bitops linux/bits linux/kallsyms linux/kernel \
-	   linux/kprobes linux/minmax linux/percpu linux/rcupdate linux/sizes linux/string \
-	   linux/thread_info linux/uaccess asm/disassemble asm/page asm/ppc-opcode)
+	   linux/kprobes linux/minmax linux/mm linux/percpu linux/rcupdate linux/sizes \
+	   linux/string linux/thread_info linux/uaccess asm/disassemble asm/page asm/ppc-opcode)
 walker := $(filter-out share.o task.o,$(notdir $(patsubst %.c,%.o,$(wildcard $(WALKER)/*.c))))
 shared := $(notdir $(patsubst %.c,%.o,$(wildcard $(STACKCHECK)/*.c)))
 

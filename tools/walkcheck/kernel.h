@@ -21,6 +21,7 @@ typedef int32_t s32;
 #define THREAD_SIZE	(16 * SZ_1M)
 #define __uninitialized
 #define is_kernel_addr(addr)	((addr) != 0)
+#define is_vmalloc_or_module_addr(addr)	(!(addr))
 #define is_kprobe_optinsn_slot(addr)	((addr) == 0)
 /* Files share addresses here, so no answer may be kept. */
 #define is_kernel_text(addr)	((addr) == 0)

@@ -12,6 +12,7 @@
 #include <linux/kallsyms.h>
 #include <linux/kprobes.h>
 #include <linux/minmax.h>
+#include <linux/mm.h>
 #include <linux/percpu.h>
 #include <linux/rcupdate.h>
 #include <linux/thread_info.h>
@@ -74,6 +75,25 @@ static bool read_insn(unsigned long addr, u32 *insn)
 	return true;
 fault:
 	return false;
+}
+
+/**
+ * callchain_is_return_address() - could a function return to this address?
+ * @addr:	any value
+ *
+ * kernel_text_address() does not know the code of a classic BPF filter.
+ *
+ * Context: Any.
+ * Return: true if it is text, or follows a call in memory that a JIT may use.
+ */
+bool callchain_is_return_address(unsigned long addr)
+{
+	u32 insn, *call = (u32 *)(addr - INSN_SIZE);
+
+	if (kernel_text_address(addr))
+		return true;
+	return !(addr % INSN_SIZE) && is_vmalloc_or_module_addr(call) &&
+	       !get_kernel_nofault(insn, call) && is_call(insn);
 }
 
 static void add_path(struct search *s, unsigned long addr)
@@ -312,7 +332,7 @@ static enum top_return look_back(unsigned long ip, unsigned long lr, unsigned lo
 		return TOP_LOST;
 	start = ip - offset;
 	/* A call leaves LR within the function that made it, and a spill leaves data there. */
-	lr_is_stale = (lr > start && lr <= start + size) || !kernel_text_address(lr);
+	lr_is_stale = (lr > start && lr <= start + size) || !callchain_is_return_address(lr);
 
 	if (has_popped(max(start, ip - MAX_EPILOGUE), ip))
 		return lr_is_stale ? TOP_POPPED : TOP_NO_FRAME;
@@ -332,9 +352,9 @@ static enum top_return check_lr(enum top_return top, unsigned long ip, unsigned 
 	unsigned long start, size;
 
 	/* It has spilled data to LR, and saves the return address by way of r0. */
-	if (!kernel_text_address(*lr)) {
+	if (!callchain_is_return_address(*lr)) {
 		*lr = r0;
-		return kernel_text_address(r0) ? top : saved;
+		return callchain_is_return_address(r0) ? top : saved;
 	}
 
 	size = find_save_routine(*lr - INSN_SIZE, &start);

@@ -17,6 +17,7 @@ enum top_return {
 
 enum top_return callchain_find_top_return(unsigned long ip, unsigned long *lr, unsigned long r0,
 					  unsigned long frame_size);
+bool callchain_is_return_address(unsigned long addr);
 bool callchain_leaves_stale_word(unsigned long ret);
 
 #endif /* _POWERPC_PERF_CALLCHAIN_TOP_H */

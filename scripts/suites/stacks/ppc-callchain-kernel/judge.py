@@ -17,6 +17,7 @@ LEAST_CHAINS = 50
 MOST_SHORT_PERCENT = 0.5
 # Each of these passes its call on to the same method of a parent, which may be itself.
 RECURSIVE = re.compile(r"irq_chip_\w+_parent")
+DETOUR_CALLS = ("optimized_callback", "emulate_step")
 SYMBOL = re.compile(r"(c\w{15}) <(.*)>:")
 BRANCH = re.compile(r"(c\w{15}):\t(b\S*)(?:.*?(c\w{15}) <)?")
 CONTEXT_KERNEL = 2**64 - 128
@@ -53,7 +54,8 @@ class Kernel:
 
     def returns_to(self, callee: str, addr: int) -> bool:
         if addr not in self.calls:
-            return False
+            # A kprobe's detour is written at run time.
+            return self.function(addr) == "optinsn_slot" and callee in DETOUR_CALLS
         target = self.calls[addr]
         if target:
             return self.leads_to(target, callee)

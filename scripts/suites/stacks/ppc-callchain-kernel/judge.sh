@@ -10,6 +10,7 @@ check "none of a clock's chains is wrong" judge "$OUT/clock" system_call_excepti
 check "none of the PMU's is wrong" judge "$OUT/cycles" system_call_exception 0
 check "none in long unrolled code is wrong" judge "$OUT/unrolled" blake2s_update 0
 check "none at a kprobe is wrong" judge "$OUT/kprobes" vfs_read 0
+check "none in a kprobe's handler is wrong" judge "$OUT/detours" optimized_callback 0
 check "no chain on the interrupt stack is wrong" judge "$OUT/interrupts" do_IRQ 0
 check "no chain on the softirq stack is wrong" judge "$OUT/softirqs" do_softirq_own_stack 0
 check "none is wrong after a hardware event's skid" judge "$OUT/skid" vfs_read 0

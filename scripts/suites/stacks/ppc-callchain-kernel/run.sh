@@ -35,6 +35,12 @@ probe vfs_read 4 600
 work='dd if=/dev/zero of=/dev/null count=20'
 record kprobes -e 'vfs_read:*'
 
+# Most of those probes are optimised, and so their handlers can be interrupted.
+echo 1 >/sys/kernel/tracing/events/vfs_read/enable
+work='dd if=/dev/zero of=/dev/null count=500'
+record detours -e cpu-clock:k -F 3001
+echo 0 >/sys/kernel/tracing/events/vfs_read/enable
+
 # The entropy pool's hash is over a thousand instructions without a call. No clock can interrupt it.
 # It also keeps data in the link register, from its prologue on.
 probe blake2s_compress_generic 4 128
