@@ -3,6 +3,7 @@
 #include "branch_stack/workload.h"
 #include "job.h"
 #include "judge.h"
+#include "machine.h"
 #include "route.h"
 
 static bool frame_is(const struct sample *sample, __u64 at, const struct chain *route,
@@ -37,13 +38,14 @@ bool follows_a_route(const struct evidence *evidence, __u64 first, __u64 end, en
 	return false;
 }
 
-bool is_torn(const struct sample *sample)
+/* Halfway into or out of a signal handler, a stock walk of frame pointers may go wrong. */
+static bool is_torn(const struct sample *sample)
 {
 	bool in_path = in_signal_path(sample->ip);
 
 	for (__u64 i = 0; i < sample->nr_ips && sample->ips[i] != PERF_CONTEXT_USER; i++)
 		in_path |= in_signal_path(sample->ips[i]);
-	return in_path && !in_user_mode(sample) && takes_signals(sample->pid);
+	return !HAS_EXACT_CHAINS && in_path && !in_user_mode(sample) && takes_signals(sample->pid);
 }
 
 void judge_route_frames(const struct evidence *evidence, __u64 at, bool may_be_stale)

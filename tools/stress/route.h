@@ -18,7 +18,4 @@ typedef bool entry_is_t(const struct sample *sample, __u64 at, const struct chai
 bool follows_a_route(const struct evidence *evidence, __u64 first, __u64 end, entry_is_t *is,
 		     struct match *match);
 
-/* Halfway into or out of a signal handler, the registers describe no stack. */
-bool is_torn(const struct sample *sample);
-
 #endif

@@ -27,12 +27,8 @@ static void judge_route_calls(const struct evidence *evidence, __u64 at, __u64 i
 	if (!in_odds_loop(inside))
 		return;
 	count(CHAINS, 1);
-	if (!follows_a_route(evidence, at, sample->nr_branches, call_is, &match)) {
-		if (!is_torn(sample))
-			convict(evidence, "not the known calls");
-		excuse(TORN, 1);
-		return;
-	}
+	if (!follows_a_route(evidence, at, sample->nr_branches, call_is, &match))
+		convict(evidence, "not the known calls");
 	count(CALLS, match.entries);
 	count(WHOLE, match.whole);
 	if (!match.whole && sample->nr_branches < evidence->attr.sample_max_stack)

@@ -68,10 +68,12 @@ s390x | ppc64le)
 	notices stray-marker "a marker among the calls"
 	# Its stack is there most of the time.
 	caps short unmap 3000
+	notices torn-often "not the known frames" signals
 	;;
 x86_64 | aarch64)
 	notices race "not the path that was logged" races
 	notices breakpoint "a breakpoint counted" races
+	caps torn signals
 	;;
 esac
 check "damage is noticed: idle" \
@@ -83,7 +85,6 @@ check "damage is noticed: unread" \
 notices wild "not the known branches"
 notices torn "not the known frames" signals
 notices torn-often "not the known frames"
-caps torn signals
 notices stale "a kernel address among the user's frames"
 notices no-caller "not the known frames"
 caps no-caller
