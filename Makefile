@@ -17,7 +17,7 @@ demo: ## profile real programs on the patched s390x kernel
 check: ## lint, test 7.3, and compile the backports
 	scripts/lab test $(LAB)
 
-check-all: ## the same, with the long tests, on all six kernels
+check-all: ## the same, with the long tests, on every version
 	scripts/lab test -k all --tier check,all $(LAB)
 
 stress: ## run a random mix on debugging kernels; takes STRESS_SECONDS, STRESS_SAMPLES, STRESS_SEED
