@@ -1,8 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
-"""shares KALLSYMS PLAIN... OTHER: each function has the same share of time in OTHER."""
+"""shares CASE KIND DIR...: each function has the same share of time as in plain recordings.
+
+Each DIR is from one boot. It has kallsyms, CASE.KIND.data and CASE.plain.*.data.
+"""
 
 import sys
 from collections import Counter
+from dataclasses import dataclass, field
 from itertools import accumulate
 from math import sqrt
 from pathlib import Path
@@ -23,21 +27,30 @@ def kernel_functions(kallsyms: Path) -> Names:
     return Names({int(line[0], 16): line[2] for line in lines})
 
 
-def shares(samples: list[Sample], kernel: Names) -> dict[str, float]:
-    """In percent, and weighted by period, as in "perf report"."""
-    time: Counter[str] = Counter()
-    for sample in samples:
-        if not sample.in_user_mode:
-            time[f"{kernel[sample.address]} (kernel)"] += sample.period
-            # Time that moves into the kernel could hide among its many functions.
-            time["the whole kernel"] += sample.period
-        elif place := locate(sample.mappings, sample.address):
-            file, address = place
-            time[f"{file.functions[address]} ({file.path.name})"] += sample.period
-        else:
-            time["code in no file"] += sample.period
-    total = sum(sample.period for sample in samples)
-    return {name: 100 * period / total for name, period in time.items()}
+@dataclass
+class Profile:
+    """Time is weighted by period, as in "perf report"."""
+
+    time: Counter[str] = field(default_factory=Counter)
+    total: int = 0
+    samples: int = 0
+
+    def add(self, samples: list[Sample], kernel: Names) -> None:
+        self.samples += len(samples)
+        for sample in samples:
+            self.total += sample.period
+            if not sample.in_user_mode:
+                self.time[f"{kernel[sample.address]} (kernel)"] += sample.period
+                # Time that moves into the kernel could hide among its many functions.
+                self.time["the whole kernel"] += sample.period
+            elif place := locate(sample.mappings, sample.address):
+                file, address = place
+                self.time[f"{file.functions[address]} ({file.path.name})"] += sample.period
+            else:
+                self.time["code in no file"] += sample.period
+
+    def percent(self, name: str) -> float:
+        return 100 * self.time[name] / self.total
 
 
 def after_start_up(path: Path) -> list[Sample]:
@@ -46,25 +59,34 @@ def after_start_up(path: Path) -> list[Sample]:
     return [sample for sample, time in zip(samples, times, strict=True) if time > START_UP_NS]
 
 
-def main(kallsyms: Path, *paths: Path) -> None:
-    plain_samples = [sample for path in paths[:-1] for sample in after_start_up(path)]
-    other_samples = after_start_up(paths[-1])
-    if not plain_samples or not any(sample.branches for sample in other_samples):
-        sys.exit("there are no samples, or none with a branch")
-    print(f"{len(plain_samples)} plain samples; {describe_stacks(other_samples)}")
+def main(case: str, kind: str, *boots: str) -> None:
+    plain, other = Profile(), Profile()
+    for boot in map(Path, boots):
+        kernel = kernel_functions(boot / "kallsyms")
+        for path in boot.glob(f"{case}.plain.*.data"):
+            plain.add(after_start_up(path), kernel)
+        samples = after_start_up(boot / f"{case}.{kind}.data")
+        if not plain.samples or not any(sample.branches for sample in samples):
+            sys.exit("there are no samples, or none with a branch")
+        other.add(samples, kernel)
+        print(describe_stacks(samples))
+    print(f"{plain.samples} plain samples")
 
-    kernel = kernel_functions(kallsyms)
-    plain, other = shares(plain_samples, kernel), shares(other_samples, kernel)
-    moved = {name: abs(plain.get(name, 0) - other.get(name, 0)) for name in plain | other}
+    moved = {
+        name: abs(plain.percent(name) - other.percent(name)) for name in plain.time | other.time
+    }
     for name in sorted(moved, key=lambda name: -moved[name])[:ROWS]:
-        print(f"{plain.get(name, 0):6.2f}% became {other.get(name, 0):6.2f}%  {name}")
-    variance = max(share * (100 - share) for share in plain.values())
-    error = sqrt(variance / len(plain_samples) + variance / len(other_samples))
-    print(f"the largest change is {max(moved.values()):.2f} points; standard error {error:.2f}")
+        print(f"{plain.percent(name):6.2f}% became {other.percent(name):6.2f}%  {name}")
+    variance = max(share * (100 - share) for share in map(plain.percent, plain.time))
+    error = sqrt(variance / plain.samples + variance / other.samples)
+    change = max(moved.values())
+    print(f"the largest change is {change:.2f} points; standard error {error:.2f}")
     if error > MOST_ERROR:
         print("that is too few samples to judge")
-    sys.exit(max(moved.values()) > MOST_POINTS or error > MOST_ERROR)
+    if -error < change - MOST_POINTS < 3 * error:
+        print("that is close to the limit")
+    sys.exit(change > MOST_POINTS or error > MOST_ERROR)
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(*sys.argv[1:])

@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2154 # shared with the lab
+# shellcheck shell=bash source=scripts/suites/branches/speed.sh disable=SC2034,SC2154 # shared with the lab
 # The settings that the suites of docs/branch-accuracy.md have in common. Their run.sh records in
 # the guest. Their judge.sh prints the KTAP, on the host, which reads recordings far faster.
 
 arches=("${ALL_ARCHES[@]}")
 tier=all
 options=(--icount --timeout 3600)
-# Looking ahead takes many instructions for few traps. At 8 ns each, it could not keep up with 4 kHz.
-[[ " ${LOOK_AHEAD_ARCHES[*]} " != *" $arch "* ]] || icount_shift=0
+source "$SUITE/../speed.sh"
 
 # choose_cases DIR CASE...: list in DIR/cases those that $BRANCH_CASES matches
 choose_cases() {
@@ -36,10 +35,14 @@ compile() {
 }
 
 # The recordings are large, so they stay only if a test has failed.
-finish() (
+judge_recordings() (
 	cd "$1/../work" || return
 	cp "$TOP/scripts/guest/ktap.sh" "$(ktap_helpers)" .
 	KTAP_HELPERS=$PWD/ktap.sh OUT=$1 SYSROOT=$SYSROOT CROSS=$cross PYTHONPATH=$TOP/tools \
 		PYTHONDONTWRITEBYTECODE=1 bash judge.sh >>../ktap
 	rm -rf "$1"/*.data ../kernel
 )
+
+finish() {
+	judge_recordings "$1"
+}

@@ -1,12 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2154 # shared with the lab
+# shellcheck shell=bash source=scripts/suites/branches/speed.sh disable=SC2034,SC2154 # shared with the lab
 # What the software branch stack costs: in instructions under --icount, or else in time.
 
 arches=("${ALL_ARCHES[@]}")
 tier=bench
 options=(--icount)
-# At 8 ns an instruction, looking ahead would use up its share of the time.
-[[ " ${LOOK_AHEAD_ARCHES[*]} " != *" $arch "* ]] || icount_shift=0
+source "$SUITE/../speed.sh"
 
 prepare() {
 	local from=$TOP/scripts/suites/branches/branch-bench tests=$TOP/selftests/perf_events
