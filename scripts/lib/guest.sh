@@ -46,6 +46,16 @@ add_disk() {
 		-device "virtio-blk-$VIRTIO,drive=$1")
 }
 
+# quicken_kernel IMAGE: make an s390x kernel's interrupts and system calls much faster under QEMU
+#
+# Without facility 193, which QEMU lacks, the kernel returns from each of them by a branch to an
+# LPSWE in the lowcore. QEMU has to translate that anew after every interrupt. This puts the LPSWE
+# in place of the branch, as a machine with that facility has an LPSWEY.
+quicken_kernel() {
+	# "b 0x400; nopr" becomes "lpswe 0x290; nopr". A compressed kernel stays as it is.
+	perl -0777 -pi -e 's/\x47\xf0\x04\x00\x07\x00/\xb2\xb2\x02\x90\x07\x00/g' "$1"
+}
+
 # qemu_command CONSOLE-CHARDEV: sets the array $qemu_args
 qemu_command() {
 	local port root machine=(-accel tcg -M "$MACHINE$TCG_OPTIONS" -cpu "${cpu:-$CPU}") boot_args
@@ -117,6 +127,7 @@ boot() {
 	trap "kill \$(jobs -p) 2>/dev/null || :; rm -rf '$run'/{lab.img,kernel,stage}
 		rmdir '$run' 2>/dev/null || :" EXIT
 	[[ $image ]] || get_part kernel "$run/kernel"
+	[[ $image || $kvm || ! $quicken || $arch != s390x ]] || quicken_kernel "$run/kernel/image"
 	make_disk "$@"
 	if (($#)); then
 		qemu_command null

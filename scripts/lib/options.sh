@@ -14,6 +14,7 @@ tree='' image='' initrd='' qemu=$DEFAULT_QEMU cross=''
 cpus=2 cpu='' memory=2048 icount='' kvm='' append='' timeout=600
 # With --icount, an instruction takes two to this power in nanoseconds.
 icount_shift=3
+quicken=''
 parts=() inputs=() extras=() out='' resume=''
 
 number() {

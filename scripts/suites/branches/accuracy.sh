@@ -6,6 +6,7 @@
 arches=("${ALL_ARCHES[@]}")
 tier=all
 options=(--icount --timeout 3600)
+quicken=yes
 source "$SUITE/../speed.sh"
 
 # choose_cases DIR CASE...: list in DIR/cases those that $BRANCH_CASES matches
@@ -14,19 +15,6 @@ choose_cases() {
 		die "BRANCH_CASES matches none of: ${*:2}"
 	# The guest divides its running times by this.
 	number BRANCH_HASTE "${BRANCH_HASTE:-1}" >"$1/haste"
-}
-
-# quicken_kernel DIR: boot a copy of the s390x kernel that QEMU runs ten times as fast
-#
-# Without facility 193, which QEMU lacks, the kernel returns from each interrupt and system call by
-# a branch to an LPSWE in the lowcore. QEMU has to translate that anew after every interrupt. The
-# copy has the LPSWE in place of the branch, as a machine with that facility has an LPSWEY.
-quicken_kernel() {
-	[[ $arch == s390x && ! $image ]] || return 0
-	build=no get_part kernel "$1/../kernel"
-	image=$1/../kernel/image
-	# "b 0x400; nopr" becomes "lpswe 0x290; nopr". A compressed kernel stays as it is.
-	perl -0777 -pi -e 's/\x47\xf0\x04\x00\x07\x00/\xb2\xb2\x02\x90\x07\x00/g' "$image"
 }
 
 # compile OUTPUT ARG...
@@ -40,7 +28,7 @@ judge_recordings() (
 	cp "$TOP/scripts/guest/ktap.sh" "$(ktap_helpers)" .
 	KTAP_HELPERS=$PWD/ktap.sh OUT=$1 SYSROOT=$SYSROOT CROSS=$cross PYTHONPATH=$TOP/tools \
 		PYTHONDONTWRITEBYTECODE=1 bash judge.sh >>../ktap
-	rm -rf "$1"/*.data ../kernel
+	rm -rf "$1"/*.data
 )
 
 finish() {

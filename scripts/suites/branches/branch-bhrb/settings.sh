@@ -44,5 +44,4 @@ prepare() {
 	export BHRB=$bhrb
 	counting_qemu "$1" "$1/../out"
 	qemu=$1/qemu
-	quicken_kernel "$1"
 }

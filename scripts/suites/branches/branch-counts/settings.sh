@@ -12,7 +12,6 @@ build_cases() {
 		compile "$1/$obstacle-$branches" -no-pie -pthread -DOBSTACLES="${obstacle^^}" \
 			-DBRANCHES="$branches" "$1/cycle.c"
 	done
-	quicken_kernel "$1"
 }
 
 prepare() {

@@ -8,5 +8,4 @@ prepare() {
 	choose_cases "$1" system user group refused
 	compile "$1/modes" -pthread "$TOP/scripts/workloads/modes.c"
 	compile "$1/events" -I"$lib" "$SUITE/events.c" "$lib/sampler.c"
-	quicken_kernel "$1"
 }

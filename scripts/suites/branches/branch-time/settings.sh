@@ -8,7 +8,6 @@ prepare() {
 	compile "$1/modes" -pthread -fno-optimize-sibling-calls "$TOP/scripts/workloads/modes.c"
 	cp "$TOP/scripts/workloads/queries.sql" "$1"
 	echo $((8 >> ${icount_shift:-3})) >"$1/speed"
-	quicken_kernel "$1"
 }
 
 # compare_shares DIR...: leaves a verdict for each case in the file "cases", from all these boots

@@ -3,7 +3,8 @@
 # machine-check under failures, signals and bad input. None of this needs counted time.
 
 source "$SUITE/../machine/settings.sh"
-options=(--append cpum_sf_model=on --timeout 1200)
+# Without norandmaps QEMU would translate each program afresh every time that it starts.
+options=(--append "cpum_sf_model=on norandmaps" --timeout 1200)
 
 prepare() {
 	pack "$1" selftests

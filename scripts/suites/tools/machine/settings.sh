@@ -6,6 +6,7 @@
 tier=all
 arches=("${ALL_ARCHES[@]}")
 options=(--icount --cpus 2 --append cpum_sf_model=on --timeout 3600)
+quicken=yes
 
 # pack DIR [PART...]
 pack() {
