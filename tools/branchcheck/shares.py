@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
-"""shares CASE KIND DIR...: each function has the same share of time as in plain recordings.
+"""shares RECORDING...: each function has the same share of time as in plain recordings.
 
-Each DIR is from one boot. It has kallsyms, CASE.KIND.data and CASE.plain.*.data.
+Each RECORDING is named CASE.KIND.data. Beside it are its boot's kallsyms and CASE.plain.*.data.
 """
 
 import sys
@@ -59,13 +59,14 @@ def after_start_up(path: Path) -> list[Sample]:
     return [sample for sample, time in zip(samples, times, strict=True) if time > START_UP_NS]
 
 
-def main(case: str, kind: str, *boots: str) -> None:
+def main(*recordings: Path) -> None:
     plain, other = Profile(), Profile()
-    for boot in map(Path, boots):
-        kernel = kernel_functions(boot / "kallsyms")
-        for path in boot.glob(f"{case}.plain.*.data"):
+    for recording in recordings:
+        case = recording.name.partition(".")[0]
+        kernel = kernel_functions(recording.with_name("kallsyms"))
+        for path in recording.parent.glob(f"{case}.plain.*.data"):
             plain.add(after_start_up(path), kernel)
-        samples = after_start_up(boot / f"{case}.{kind}.data")
+        samples = after_start_up(recording)
         if not plain.samples or not any(sample.branches for sample in samples):
             sys.exit("there are no samples, or none with a branch")
         other.add(samples, kernel)
@@ -89,4 +90,4 @@ def main(case: str, kind: str, *boots: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*map(Path, sys.argv[1:]))

@@ -22,15 +22,33 @@ compile() {
 	"$CC" -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -I"$TOP/scripts/workloads" -o "$@"
 }
 
-# The recordings are large, so they stay only if a test has failed.
-judge_recordings() (
-	cd "$1/../work" || return
-	cp "$TOP/scripts/guest/ktap.sh" "$(ktap_helpers)" .
-	KTAP_HELPERS=$PWD/ktap.sh OUT=$1 SYSROOT=$SYSROOT CROSS=$cross PYTHONPATH=$TOP/tools \
-		PYTHONDONTWRITEBYTECODE=1 bash judge.sh >>../ktap
-	rm -rf "$1"/*.data
-)
-
-finish() {
-	judge_recordings "$1"
+# record_again DIR: record each case whose result is close to its limit; false if there is none
+record_again() {
+	local name
+	grep -ls 'close to the limit' ./*.result | cut -c3- | cut -d. -f1 | sort -u >close || :
+	[[ -s close ]] || return
+	for name in $(<close); do
+		rm "$name".*.result
+	done
+	mv cases all-cases
+	mv close cases
+	(out=$1 && boot bash run.sh) || die "could not record again: $(<cases)"
+	mv all-cases cases
 }
+
+# A case whose result is close to its limit, on either side, gets up to four times the samples.
+# The recordings are large, so they stay only if a test has failed.
+finish() (
+	local round status
+	cd "$1/../work" || return
+	cp "$TOP/scripts/guest/ktap.sh" "$(ktap_helpers)" "$TOP/scripts/suites/branches/results.sh" .
+	for round in 1 2 3 4; do
+		status=0
+		KTAP_HELPERS=$PWD/ktap.sh OUT=$1 SYSROOT=$SYSROOT CROSS=$cross PYTHONPATH=$TOP/tools \
+			PYTHONDONTWRITEBYTECODE=1 bash judge.sh >verdicts || status=$?
+		if ((round == 4)) || ! record_again "$1/again.$round"; then break; fi
+	done
+	cat verdicts >>../ktap
+	((status)) || rm -rf "$1"/*.data "$1"/again.*
+	return $status
+)
