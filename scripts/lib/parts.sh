@@ -66,6 +66,11 @@ make_perf() {
 	"${cross}strip" --strip-debug "$1/bin/perf"
 }
 
+# install_uapi DIR: of what "make headers" would put there, only this is newer than the guest's
+install_uapi() {
+	install -CDm 644 "$src/include/uapi/linux/perf_event.h" "$1/linux/perf_event.h"
+}
+
 make_selftests() {
 	local src targets out prefix
 	need make:make rsync:rsync
@@ -73,8 +78,7 @@ make_selftests() {
 	src=$(source_tree)
 	out=$(objects selftests)
 	targets=$(cd "$src/tools/testing/selftests" && dirname perf_events/*/Makefile | xargs)
-	# Of what "make headers" would put there, only this is newer than the guest's libraries.
-	install -CDm 644 "$src/include/uapi/linux/perf_event.h" "$out/usr/include/linux/perf_event.h"
+	install_uapi "$out/usr/include"
 	logged "building the $version selftests for $arch" resumable "$out" \
 		make -C "$src/tools/testing/selftests" -j"$JOBS" O="$out" ARCH="$KARCH" \
 		CROSS_COMPILE="$prefix" TARGETS="$targets" FORCE_TARGETS=1 \

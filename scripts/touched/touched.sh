@@ -197,8 +197,9 @@ libbpf_builds() {
 }
 
 compile_selftests() {
+	install_uapi "$2/include"
 	make -C "$src/$1" -j"$JOBS" OUTPUT="$2" ARCH="$KARCH" CROSS_COMPILE="$user_cross" \
-		USERCFLAGS=-Werror
+		KHDR_INCLUDES="-I$2/include" USERCFLAGS=-Werror
 	find "$2" -mindepth 1 -delete
 }
 
