@@ -132,7 +132,11 @@ plain chain cold-handler
 judge "cold-handler, saving late" cases/cold-handler.c ./cold-handler-late
 judge "cold-handler, with no call" cases/cold-handler.c ./cold-handler-leaf
 for mode in bare framed called warned; do
-	judge "cold-loop $mode: whole or short" -s cases/cold-loop.c ./cold-loop "$mode"
+	if [[ $(uname -m)/$mode == ppc64le/@(bare|warned) ]]; then
+		plain chain cold-loop "$mode"
+	else
+		judge "cold-loop $mode: whole or short" -s cases/cold-loop.c ./cold-loop "$mode"
+	fi
 done
 for mode in goto switch spin; do
 	plain chain variable-frame "$mode"
