@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # judge.sh reads $files
 # For a judge.sh that accuracy.sh runs again after it has recorded some cases once more.
 
 # judge_case CASE NAME MODULE ARG...: run one of branchcheck's judges, unless its result is known

@@ -11,7 +11,7 @@
 #define __target	__attribute__((noipa))
 
 #define use_saved_registers()	\
-	asm volatile("" ::: "r20", "r21", "r22", "r23", "r24", "r25", "r26", "r27", "r28", "r29", "r30")
+	asm volatile("" ::: "r22", "r23", "r24", "r25", "r26", "r27", "r28", "r29", "r30")
 
 static __target void chain_leaf(void)
 {
