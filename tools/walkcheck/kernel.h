@@ -22,6 +22,7 @@ typedef int32_t s32;
 #define __uninitialized
 #define is_kernel_addr(addr)	((addr) != 0)
 #define is_vmalloc_or_module_addr(addr)	(!(addr))
+#define is_kprobe_insn_slot(addr)	((addr) == 0)
 #define is_kprobe_optinsn_slot(addr)	((addr) == 0)
 /* Files share addresses here, so no answer may be kept. */
 #define is_kernel_text(addr)	((addr) == 0)
@@ -80,6 +81,7 @@ enum { _R0, _R1, _R2, _R11 = 11, _R12, _R30 = 30, _R31 };
 #define PPC_RAW_MFLR(rt)		D_FORM(31, rt, 8, 339 << 1)
 #define PPC_RAW_MTLR(rs)		D_FORM(31, rs, 8, 467 << 1)
 #define PPC_RAW_MTCTR(rs)		D_FORM(31, rs, 9, 467 << 1)
+#define PPC_RAW_BCTRL()			D_FORM(19, 20, 0, 528 << 1 | 1)
 #define PPC_RAW_BLR()			D_FORM(19, 20, 0, 16 << 1)
 
 #endif

@@ -84,16 +84,17 @@ fault:
  * kernel_text_address() does not know the code of a classic BPF filter.
  *
  * Context: Any.
- * Return: true if it is text, or follows a call in memory that a JIT may use.
+ * Return: true if it is text, or follows the call that the JIT emits for a helper.
  */
 bool callchain_is_return_address(unsigned long addr)
 {
-	u32 insn, *call = (u32 *)(addr - INSN_SIZE);
+	u32 *code = (u32 *)addr, insn;
 
 	if (kernel_text_address(addr))
 		return true;
-	return !(addr % INSN_SIZE) && is_vmalloc_or_module_addr(call) &&
-	       !get_kernel_nofault(insn, call) && is_call(insn);
+	return !(addr % INSN_SIZE) && is_vmalloc_or_module_addr(code - 2) &&
+	       !get_kernel_nofault(insn, code - 2) && insn == PPC_RAW_MTCTR(_R12) &&
+	       !get_kernel_nofault(insn, code - 1) && insn == PPC_RAW_BCTRL();
 }
 
 static void add_path(struct search *s, unsigned long addr)
@@ -380,6 +381,10 @@ enum top_return callchain_find_top_return(unsigned long ip, unsigned long *lr, u
 					  unsigned long frame_size)
 {
 	enum top_return top;
+
+	/* A kprobe steps a copy of one instruction here, away from its function. */
+	if (is_kprobe_insn_slot(ip))
+		return TOP_LOST;
 
 	pagefault_disable();
 	top = look_ahead(ip, frame_size);
