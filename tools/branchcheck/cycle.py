@@ -32,11 +32,12 @@ def evenly(counts: list[int], recordings: int) -> bool:
     print(f"{len(counts)} counts from {least} to {most}: a factor of {factor:.2f}")
     if mean < LEAST_MEAN_COUNT:
         print("that is too few to judge")
-    elif factor > MOST_FACTOR:
+        return False
+    if factor > MOST_FACTOR:
         print("in percent of their mean:", *(round(100 * count / mean) for count in counts))
     if -1 < (factor - MOST_FACTOR) * sqrt(recordings) / SPREAD < 3:
         print("that is close to the limit")
-    return factor <= MOST_FACTOR and mean >= LEAST_MEAN_COUNT
+    return factor <= MOST_FACTOR
 
 
 def ranges(program: Binary, samples: list[Sample]) -> list[int]:

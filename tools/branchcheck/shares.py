@@ -84,7 +84,7 @@ def main(*recordings: Path) -> None:
     print(f"the largest change is {change:.2f} points; standard error {error:.2f}")
     if error > MOST_ERROR:
         print("that is too few samples to judge")
-    if -error < change - MOST_POINTS < 3 * error:
+    elif -error < change - MOST_POINTS < 3 * error:
         print("that is close to the limit")
     sys.exit(change > MOST_POINTS or error > MOST_ERROR)
 
