@@ -15,7 +15,7 @@ int main(void)
 	if (socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) ||
 	    setsockopt(ends[1], SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof(filter)))
 		err(1, "cannot set up the filter");
-	for (int i = 0; i < 100000; i++) {
+	for (int i = 0; i < 400000; i++) {
 		if (send(ends[0], "", 1, 0) < 0)
 			err(1, "send");
 	}
