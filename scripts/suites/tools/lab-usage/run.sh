@@ -83,7 +83,8 @@ options_survive_an_editor() {
 }
 check "a fragment may have CRLF, and 'is not set'" options_survive_an_editor
 
-# The real apt-get, in a system of its own, whose LOCK is released only once apt has met it.
+# The real apt-get, in a system of its own, whose LOCK is released once apt says that it has met it.
+# In case apt holds that message back, the lock is also released after a while.
 waits_for_lock() {
 	local system=$PWD/apt-${1//\//-} holder
 	mkdir -p "$system"/{etc/apt/{apt.conf.d,preferences.d},var/{cache/apt,lib/apt/lists,lib/dpkg,log/apt}}
@@ -97,7 +98,8 @@ waits_for_lock() {
 lock = open(sys.argv[1], "w")
 fcntl.lockf(lock, fcntl.LOCK_EX)
 print(flush=True)
-while "Could not get lock" not in open(sys.argv[2]).read():
+end = time.time() + 30
+while "Could not get lock" not in open(sys.argv[2]).read() and time.time() < end:
     time.sleep(0.1)' "$system/var/lib/$1" "$system/log"
 	}
 	read -r -u "${holder[0]}"
