@@ -110,6 +110,7 @@ unsigned long uscan_first_case(struct uscan *scan, const struct uscan_lead_in *l
 bool uscan_has_before(struct uscan *scan, unsigned long pc, unsigned long most, u64 mask, u64 bits);
 bool uscan_has_computed_r14(struct uscan *scan, unsigned long pc);
 bool uscan_clears_chain(struct uscan *scan, unsigned long pc);
+bool uscan_stores_chain(struct uscan *scan, unsigned long start, unsigned long pc);
 bool uscan_is_plt_branch(struct uscan *scan, unsigned long pc);
 bool uscan_is_plt_entry(struct uscan *scan, unsigned long addr);
 bool uscan_is_after_mcount(struct uscan *scan, unsigned long pc, u64 bits);

@@ -12,6 +12,7 @@
 #define LEAD_IN_SIZE		96
 #define SHORT_LEAD_IN_SIZE	56
 #define LONG_LEAD_IN_SIZE	240
+#define CHAIN_STORE_REACH	64UL
 #define LEAD_IN_SETTLE		16
 
 #define RELOAD_AFTER_MCOUNT	0xe3e0f0080004ULL	/* lg %r14,8(%r15) */
@@ -187,6 +188,15 @@ bool uscan_has_computed_r14(struct uscan *scan, unsigned long pc)
 bool uscan_clears_chain(struct uscan *scan, unsigned long pc)
 {
 	return uscan_has_before(scan, pc, LEAD_IN_SIZE, -1ULL << 16, 0xd707f000f000ULL << 16);
+}
+
+/* Does the prologue at @start go on to "stg %rN,0(%r15)" before @pc, as with -mbackchain? */
+bool uscan_stores_chain(struct uscan *scan, unsigned long start, unsigned long pc)
+{
+	unsigned long size = min(pc - start, CHAIN_STORE_REACH);
+
+	return uscan_has_before(scan, start + size, size, 0xff0fffffffffULL << 16,
+				0xe300f0000024ULL << 16);
 }
 
 /* Is @pc the branch in "larl %r1,...; lg %r1,0(%r1); br %r1; basr %r1,0"? */

@@ -243,14 +243,20 @@ static bool has_frame_size(const struct uscan_rule *rule, unsigned long size)
 	return (unsigned long)rule->sp.offset - SAVE_SLOT(GPR_SP) == size;
 }
 
-/* For a function that there was no budget to scan: does its prologue make a frame of @size? */
-static bool prologue_makes(struct uscan *scan, unsigned long ip, unsigned long size)
+/* For a function that there was no budget to scan: does its prologue fit a link of @size? */
+static bool prologue_fits(struct uscan *scan, unsigned long ip, unsigned long size)
 {
 	struct uscan_rule own;
+	unsigned long start;
 
-	return uscan_enter_text(scan, ip) &&
-	       uscan_read_prologue(scan, uscan_find_prologue(scan, ip, ip - TEXT_PAGE), ip, &own) &&
-	       own.sp.how == USCAN_LOAD && own.sp.base == GPR_SP && has_frame_size(&own, size);
+	if (!uscan_enter_text(scan, ip))
+		return false;
+	start = uscan_find_prologue(scan, ip, ip - TEXT_PAGE);
+	if (!uscan_read_prologue(scan, start, ip, &own) || own.sp.how != USCAN_LOAD)
+		return false;
+	/* With a frame pointer, alloca() may have added any amount to the frame. */
+	return own.sp.base == GPR_SP ? has_frame_size(&own, size) :
+				       uscan_stores_chain(scan, start, ip);
 }
 
 /* Without -mbackchain the chain's slot holds leftovers, which can look just like a chain. */
@@ -265,5 +271,5 @@ bool uscan_keeps_chain(struct uscan *scan, const struct uscan_frame *frame,
 		return has_frame_size(&own, caller->sp - frame->sp);
 	return skips_nothing(scan, frame, caller) ||
 	       (scan->budget <= 0 && !frame->interrupted &&
-		prologue_makes(scan, frame->ip, caller->sp - frame->sp));
+		prologue_fits(scan, frame->ip, caller->sp - frame->sp));
 }

@@ -121,7 +121,8 @@ s390x_tests() {
 	done
 	with_back_chain fetch-fault page-faults
 	mapfile -t copies < <(fresh_copies deep-backchain.so)
-	with_back_chain deep cpu-clock "${copies[@]}"
+	# Kernel frames would take this stack past the depth limit.
+	with_back_chain deep cpu-clock:u "${copies[@]}"
 }
 
 ktap_print_header

@@ -27,7 +27,7 @@ compile_for_s390x() {
 	program signal-storm signal-storm.c
 	program stack-clash-backchain stack-clash.c -fstack-clash-protection -mbackchain
 	program deep-backchain deep.c -mbackchain
-	program deep-backchain.so deep-library.c -shared -fPIC -mbackchain
+	program deep-backchain.so deep-library.c -shared -fPIC -mbackchain -DPAST_BUDGET
 }
 
 compile_cases() {

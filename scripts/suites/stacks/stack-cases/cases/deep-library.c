@@ -41,7 +41,14 @@ TEN_LINKS(f1, f09)
 TEN_LINKS(f2, f19)
 TEN_LINKS(f3, f29)
 TEN_LINKS(f4, f39)
+#ifdef PAST_BUDGET
+/* With these, one walk of the s390 scanner cannot read all of the functions. */
+TEN_LINKS(g0, f49)
+TEN_LINKS(g1, g09)
+TEN_LINKS(f5, g19)
+#else
 TEN_LINKS(f5, f49)
+#endif
 TEN_LINKS(f6, f59)
 TEN_LINKS(f7, f69)
 TEN_LINKS(f8, f79)
