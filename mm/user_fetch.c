@@ -12,6 +12,7 @@
 #include <linux/irq_work.h>
 #include <linux/irqflags.h>
 #include <linux/mm.h>
+#include <linux/mutex.h>
 #include <linux/percpu.h>
 #include <linux/sched/clock.h>
 #include <linux/sched/task.h>
@@ -19,6 +20,7 @@
 #include <linux/slab.h>
 #include <linux/task_work.h>
 #include <linux/user_peek.h>
+#include <linux/workqueue.h>
 
 #include "user_peek_swap.h"
 
@@ -29,8 +31,81 @@
 /* Unlike MADV_WILLNEED, this must not call on the OOM killer. */
 #define SWAP_GFP	(GFP_HIGHUSER_MOVABLE | __GFP_NORETRY | __GFP_NOWARN)
 
+#define NR_HELD		(SZ_512K / PAGE_SIZE)
+#define HOLD_TIME	(60 * HZ)
+
 #define MIN_INTERVAL	NSEC_PER_MSEC
 #define MAX_INTERVAL	NSEC_PER_SEC
+
+/*
+ * Nothing maps a page that was read from swap, and a task that is mostly idle may be
+ * sampled only once in many seconds. Reclaim would take the page back before every
+ * sample, so a reference to each of the last few is held for a while.
+ */
+static struct held_folio {
+	struct folio *folio;
+	unsigned long until;
+} held[NR_HELD];
+
+static DEFINE_MUTEX(held_lock);
+
+static void release_held(struct work_struct *work);
+static DECLARE_DELAYED_WORK(release_work, release_held);
+
+/* Once the task has the page back, or has freed it, a reference only gets in the way. */
+static bool is_worth_holding(struct folio *folio)
+{
+	return folio_test_swapcache(folio) && !folio_mapped(folio);
+}
+
+static void release_held(struct work_struct *work)
+{
+	struct held_folio *slot;
+
+	guard(mutex)(&held_lock);
+	for (slot = held; slot < held + NR_HELD; slot++) {
+		if (!slot->folio)
+			continue;
+		if (time_before(jiffies, slot->until) && is_worth_holding(slot->folio)) {
+			queue_delayed_work(system_power_efficient_wq, &release_work, HZ);
+		} else {
+			folio_put(slot->folio);
+			slot->folio = NULL;
+		}
+	}
+}
+
+/* The slot that has @folio, or else a free one, or else the oldest */
+static struct held_folio *slot_for(const struct folio *folio)
+{
+	struct held_folio *slot, *best = held;
+
+	for (slot = held; slot < held + NR_HELD; slot++) {
+		if (slot->folio == folio)
+			return slot;
+		if (best->folio && (!slot->folio || time_before(slot->until, best->until)))
+			best = slot;
+	}
+	return best;
+}
+
+static void hold(struct folio *folio)
+{
+	struct held_folio *slot;
+
+	if (folio_test_large(folio) || !folio_is_longterm_pinnable(folio) ||
+	    !is_worth_holding(folio))
+		return;
+
+	guard(mutex)(&held_lock);
+	slot = slot_for(folio);
+	folio_get(folio);
+	if (slot->folio)
+		folio_put(slot->folio);
+	slot->folio = folio;
+	slot->until = jiffies + HOLD_TIME;
+	queue_delayed_work(system_power_efficient_wq, &release_work, HZ);
+}
 
 static void read_swap(struct vm_area_struct *vma, unsigned long addr)
 {
@@ -44,9 +119,10 @@ static void read_swap(struct vm_area_struct *vma, unsigned long addr)
 		folio = peek_swap_read(entry, SWAP_GFP, vma, addr);
 		if (!folio)
 			break;
-		/* Nothing maps it, so only the active list keeps it until the next sample. */
+		/* Unless it is held, only the active list keeps it until the next sample. */
 		folio_set_referenced(folio);
 		folio_mark_accessed(folio);
+		hold(folio);
 		folio_put(folio);
 	}
 }

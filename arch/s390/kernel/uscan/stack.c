@@ -254,9 +254,11 @@ static bool prologue_fits(struct uscan *scan, unsigned long ip, unsigned long si
 	start = uscan_find_prologue(scan, ip, ip - TEXT_PAGE);
 	if (!uscan_read_prologue(scan, start, ip, &own) || own.sp.how != USCAN_LOAD)
 		return false;
+	if (own.sp.base == GPR_SP)
+		return has_frame_size(&own, size);
 	/* With a frame pointer, alloca() may have added any amount to the frame. */
-	return own.sp.base == GPR_SP ? has_frame_size(&own, size) :
-				       uscan_stores_chain(scan, start, ip);
+	return size + SAVE_SLOT(GPR_SP) >= (unsigned long)own.sp.offset &&
+	       uscan_stores_chain(scan, start, ip);
 }
 
 /* Without -mbackchain the chain's slot holds leftovers, which can look just like a chain. */

@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 
 #include "case.h"
+#include "paging.h"
 
 /* A fault maps the pages around its own too. */
 #define APART __attribute__((__aligned__(2 * PAGE)))
@@ -22,15 +23,6 @@ void outer(void);
 FUNCTION APART void leaf(void)
 {
 	burn(20);
-}
-
-static int is_resident(void *page)
-{
-	unsigned char resident;
-
-	if (mincore(page, 1, &resident))
-		err(1, "mincore");
-	return resident & 1;
 }
 
 /* A page stays in the swap cache until it is reclaimed for a second time, when it is clean. */
@@ -47,18 +39,6 @@ static void *evict(void *addr)
 		usleep(1000);
 	}
 	errx(1, "the page stays in memory");
-}
-
-/*
- * A guest's clock runs on while a busy host keeps its disk waiting. A read that passes by the
- * page cache brings nothing in, and blocks for about as long as any that was started before it.
- */
-static void wait_for_disk(int fd)
-{
-	static char block[4096] __attribute__((__aligned__(4096)));
-
-	if (pread(fd, block, sizeof(block), 0) < 0)
-		err(1, "cannot read the disk");
 }
 
 FUNCTION APART void hot(void *outer_frame)

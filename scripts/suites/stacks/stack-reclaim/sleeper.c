@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * sleeper MEMORY.RECLAIM [rest]: works in short spells, and between them has reclaim take all the
+ * anonymous memory of its cgroup that it can. It never touches its outer frames again.
+ * With "rest", it ends early unless their page is held for about a minute, and no longer.
+ *
+ *	leaf < hot < middle < outer < main
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include "case.h"
+#include "paging.h"
+
+#define RECLAIM	"64M swappiness=max"
+
+static int reclaimer, wants_rest;
+
+FUNCTION void leaf(void)
+{
+	burn(20);
+}
+
+static void reclaim(void)
+{
+	if (write(reclaimer, RECLAIM, strlen(RECLAIM)) < 0 && errno != EAGAIN)
+		err(1, "cannot reclaim");
+	usleep(20000);
+}
+
+static int can_reclaim(void *addr)
+{
+	for (int tries = 0; tries < 20; tries++) {
+		reclaim();
+		if (!is_resident(addr))
+			return 1;
+	}
+	return 0;
+}
+
+static void rest(void *outer_frame)
+{
+	sleep(50);
+	if (can_reclaim(outer_frame))
+		errx(1, "the page was given up too soon");
+	sleep(15);
+	if (!can_reclaim(outer_frame))
+		errx(1, "the page is still held");
+	wants_rest = 0;
+}
+
+FUNCTION void hot(void *outer_frame)
+{
+	int disk = open("/proc/self/exe", O_RDONLY | O_DIRECT);
+
+	/* The frames that are in use must not come and go too. */
+	if (mlock(__builtin_frame_address(0), 512))
+		err(1, "mlock");
+	if (!can_reclaim(outer_frame))
+		errx(1, "the page stays in memory");
+	ready();
+	while (sink != -1) {
+		for (int round = 0; round < 1000; round++)
+			leaf();
+		if (!is_resident(outer_frame))
+			wait_for_disk(disk);
+		else if (wants_rest)
+			rest(outer_frame);
+		reclaim();
+	}
+}
+
+FUNCTION void middle(void *outer_frame)
+{
+	volatile char gap[3 * PAGE];
+
+	gap[0] = 0;
+	hot(outer_frame);
+	sink += gap[0];
+}
+
+FUNCTION void outer(void)
+{
+	middle(__builtin_frame_address(0));
+	sink++;
+}
+
+int main(int argc, char **argv)
+{
+	reclaimer = open(argv[1], O_WRONLY);
+	if (reclaimer < 0)
+		err(1, "%s", argv[1]);
+	wants_rest = argc > 2;
+	outer();
+	return 0;
+}
