@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <err.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -143,4 +145,16 @@ void events_close(struct events *events)
 
 	for (unsigned int i = 0; i < events->nr; i++)
 		watch_close(&events->watches[(first + i) % events->nr]);
+}
+
+/* QEMU may go on running the old code on a CPU that is busy while another patches it. */
+void events_hold_keys(void)
+{
+	struct perf_event_attr attr = branch_attr(BR(ANY));
+	int fd;
+
+	attr.disabled = 1;
+	fd = event_open(&attr, 0, -1, -1);
+	if (fd < 0)
+		errx(2, "cannot open a branch event: %s", strerror(-fd));
 }

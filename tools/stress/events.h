@@ -29,6 +29,9 @@ __u64 choose_burst_filter(void);
 /* For an event with a branch stack */
 void choose_placement(struct perf_event_attr *attr);
 
+/* Keep the static keys of perf's scheduler hooks and of branch stacks on until the run ends. */
+void events_hold_keys(void);
+
 void events_open(struct events *events, pid_t pid, int cpu, bool inherit);
 
 /* Judge what has arrived, then do something to one of the events. */

@@ -178,6 +178,7 @@ int main(int argc, char **argv)
 	kernel_find();
 	routes_learn();
 	sysctls_settle();
+	events_hold_keys();
 	damage_start();
 
 	printf("# seed %lu, for at least %lu s and %lu samples\n", seed, duration, least_samples);
