@@ -15,7 +15,7 @@
 
 #define RECLAIM	"64M swappiness=max"
 
-static int reclaimer, wants_rest;
+static int disk, reclaimer, wants_rest;
 
 FUNCTION void leaf(void)
 {
@@ -26,15 +26,16 @@ static void reclaim(void)
 {
 	if (write(reclaimer, RECLAIM, strlen(RECLAIM)) < 0 && errno != EAGAIN)
 		err(1, "cannot reclaim");
-	usleep(20000);
 }
 
 static int can_reclaim(void *addr)
 {
-	for (int tries = 0; tries < 20; tries++) {
+	for (int tries = 0; tries < 50; tries++) {
 		reclaim();
 		if (!is_resident(addr))
 			return 1;
+		wait_for_disk(disk);
+		usleep(20000);
 	}
 	return 0;
 }
@@ -52,8 +53,6 @@ static void rest(void *outer_frame)
 
 FUNCTION void hot(void *outer_frame)
 {
-	int disk = open("/proc/self/exe", O_RDONLY | O_DIRECT);
-
 	/* The frames that are in use must not come and go too. */
 	if (mlock(__builtin_frame_address(0), 512))
 		err(1, "mlock");
@@ -68,6 +67,7 @@ FUNCTION void hot(void *outer_frame)
 		else if (wants_rest)
 			rest(outer_frame);
 		reclaim();
+		usleep(20000);
 	}
 }
 
@@ -91,6 +91,7 @@ int main(int argc, char **argv)
 	reclaimer = open(argv[1], O_WRONLY);
 	if (reclaimer < 0)
 		err(1, "%s", argv[1]);
+	disk = open("/proc/self/exe", O_RDONLY | O_DIRECT);
 	wants_rest = argc > 2;
 	outer();
 	return 0;
