@@ -23,6 +23,8 @@ dd if=/dev/zero of=/lab/swap bs=1M count=16 status=none
 chmod 600 /lab/swap
 busybox mkswap /lab/swap >/dev/null
 busybox swapon /lab/swap
+# Read-ahead for another page would bring the outer frames back too.
+echo 0 >/proc/sys/vm/page-cluster
 echo +memory >/sys/fs/cgroup/cgroup.subtree_control
 mkdir "$cgroup"
 

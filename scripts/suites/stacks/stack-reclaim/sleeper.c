@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <time.h>
 
 #include "case.h"
 #include "paging.h"
@@ -28,36 +29,40 @@ static void reclaim(void)
 		err(1, "cannot reclaim");
 }
 
-static int can_reclaim(void *addr)
+static void evict(void *addr)
 {
-	for (int tries = 0; tries < 50; tries++) {
-		reclaim();
-		if (!is_resident(addr))
-			return 1;
+	for (int tries = 0; is_resident(addr); tries++) {
+		if (tries == 100)
+			errx(1, "the page stays in memory");
 		wait_for_disk(disk);
 		usleep(20000);
+		reclaim();
 	}
-	return 0;
 }
 
-static void rest(void *outer_frame)
+/* The page was read in at some time between @evicted and now. */
+static void rest(void *addr, time_t evicted)
 {
-	sleep(50);
-	if (can_reclaim(outer_frame))
+	for (int seconds = 0; is_resident(addr); seconds++) {
+		if (seconds == 70)
+			errx(1, "the page is still held");
+		sleep(1);
+		reclaim();
+	}
+	if (time(NULL) - evicted < 59)
 		errx(1, "the page was given up too soon");
-	sleep(15);
-	if (!can_reclaim(outer_frame))
-		errx(1, "the page is still held");
 	wants_rest = 0;
 }
 
 FUNCTION void hot(void *outer_frame)
 {
+	time_t evicted;
+
 	/* The frames that are in use must not come and go too. */
 	if (mlock(__builtin_frame_address(0), 512))
 		err(1, "mlock");
-	if (!can_reclaim(outer_frame))
-		errx(1, "the page stays in memory");
+	evict(outer_frame);
+	evicted = time(NULL);
 	ready();
 	while (sink != -1) {
 		for (int round = 0; round < 1000; round++)
@@ -65,7 +70,7 @@ FUNCTION void hot(void *outer_frame)
 		if (!is_resident(outer_frame))
 			wait_for_disk(disk);
 		else if (wants_rest)
-			rest(outer_frame);
+			rest(outer_frame, evicted);
 		reclaim();
 		usleep(20000);
 	}
