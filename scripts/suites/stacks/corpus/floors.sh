@@ -4,7 +4,7 @@
 # floor_of ARCH PROGRAM: the percentage of all its samples that must be whole, or rightly empty
 floor_of() {
 	case $1/$2 in
-	# Reclaim swaps out the outer frames of its idle processes again between two of their samples.
+	# Its idle processes are sampled so seldom that their outer frames are often still in swap.
 	s390x/postgresql) echo 98 ;;
 	*/fzf | */java | */node) echo 90 ;;
 	*) echo 99 ;;

@@ -8,7 +8,7 @@ cgroup=/sys/fs/cgroup/sleeper
 
 # sleeper NAME [MODE]
 sleeper() {
-	judge "$1" -n 4000 -e cpu-clock:u sleeper.c \
+	judge "$1" -n 4000 -e cpu-clock:u cases/sleeper.c \
 		sh -c "echo 0 >$cgroup/cgroup.procs && exec ./sleeper $cgroup/memory.reclaim ${2:-}"
 }
 

@@ -9,5 +9,5 @@ options=(--variant server --icount)
 prepare() {
 	source "$SUITE/../stack-cases/build.sh"
 	prepare_callcheck "$1"
-	"$CC" -O2 -Wall -Werror -D_GNU_SOURCE -I "$CASES/cases" -o "$1/sleeper" "$SUITE/sleeper.c"
+	"$CC" -O2 -Wall -Werror -D_GNU_SOURCE -I "$CASES/cases" -o "$1/sleeper" "$SUITE/cases/sleeper.c"
 }

@@ -26,7 +26,7 @@ FUNCTION void leaf(void)
 static void reclaim(void)
 {
 	if (write(reclaimer, RECLAIM, strlen(RECLAIM)) < 0 && errno != EAGAIN)
-		err(1, "cannot reclaim");
+		err(1, "write");
 }
 
 static void evict(void *addr)
@@ -58,9 +58,9 @@ FUNCTION void hot(void *outer_frame)
 {
 	time_t evicted;
 
-	/* The frames that are in use must not come and go too. */
-	if (mlock(__builtin_frame_address(0), 512))
-		err(1, "mlock");
+	/* Minutes can pass in a guest that waits for its disk, so let no other page come and go. */
+	if (mlockall(MCL_CURRENT) || munlock(outer_frame, 1))
+		err(1, "cannot lock the other pages");
 	evict(outer_frame);
 	evicted = time(NULL);
 	ready();
