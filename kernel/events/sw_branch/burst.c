@@ -212,8 +212,14 @@ void sw_branch_burst_suspend(u64 now)
 	}
 }
 
-/* Is the CPU busy with traps that @account pays for? The burst is paused. */
-bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool in_trap, u64 now)
+/*
+ * Is the CPU busy with traps that @account pays for? The burst is paused.
+ *
+ * A run for a reserve starts at the same place in every new thread. If it made a
+ * system call or a page fault count as busy, the thread's first would hardly be sampled.
+ */
+bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool was_armed,
+				 bool in_trap, u64 now)
 {
 	struct sw_branch_burst *burst = this_cpu_ptr(&sw_branch_burst);
 	struct sw_branch_request *req;
@@ -221,7 +227,7 @@ bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool i
 	if (!in_trap && now >= burst->busy_until)
 		return false;
 	list_for_each_entry(req, &burst->requests, node) {
-		if (req->account == account)
+		if (req->account == account && (was_armed || req->purpose != SW_BRANCH_FOR_RESERVE))
 			return true;
 	}
 	return false;

@@ -432,7 +432,8 @@ bool sw_branch_follow_note(struct perf_event *event, struct sw_branch_account *a
 /* burst.c */
 
 void sw_branch_burst_suspend(u64 now);
-bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool in_trap, u64 now);
+bool sw_branch_burst_is_busy_for(const struct sw_branch_account *account, bool was_armed,
+				 bool in_trap, u64 now);
 void sw_branch_burst_continue(bool at_once, u64 now);
 void sw_branch_burst_set_aside(u64 now);
 void sw_branch_burst_join(struct sw_branch_request *req, unsigned long ip);

@@ -211,7 +211,7 @@ static bool strikes_in_overhead(const struct sw_branch_account *account, bool in
 	bool on_way_out = !in_user && !in_serving_softirq();
 
 	if (sw_branch_burst_exists() &&
-	    sw_branch_burst_is_busy_for(account, was_armed && on_way_out, now))
+	    sw_branch_burst_is_busy_for(account, was_armed, was_armed && on_way_out, now))
 		return true;
 	return !was_armed && on_way_out && is_user_task(current) &&
 	       now - account->left_at < sw_branch_quiet_ns(&account->allowance) &&
