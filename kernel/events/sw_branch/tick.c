@@ -201,6 +201,7 @@ u64 sw_branch_discount(struct sw_branch_account *account, u64 since)
  * A tick that strikes among its user's traps would give their time to the branches
  * that cause them. One in a long instruction is the program's. A short system call
  * among the traps is skipped too, or it would catch the ticks that they turn away.
+ * Those of a run for a reserve are the exception.
  *
  * Where interrupts are masked lazily, a timer that falls due in a trap, or in the
  * interrupt of another, strikes on the way out and with the kernel's registers.
