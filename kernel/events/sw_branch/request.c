@@ -313,7 +313,13 @@ static bool release_early(struct sw_branch_request *req, struct sw_branch_stock 
 		stack = sw_branch_reserve_take(req->account, req->event) ?:
 			sw_branch_draw_again(req->event, stock, &req->held.regs);
 	}
-	sw_branch_release(&req->held, req->event, stack ?: sw_branch_run_close(&req->run), true);
+	if (!stack) {
+		stack = sw_branch_run_close(&req->run);
+		/* A system call that has been preempted may go on until no other run is recent. */
+		if (stack->nr && !user_mode(&req->held.regs) && task_is_running(current))
+			sw_branch_stock_remember(stock, stack);
+	}
+	sw_branch_release(&req->held, req->event, stack, true);
 	req->purpose = SW_BRANCH_FOR_STOCK;
 	return spare || start_spare_run(req, stock, now);
 }
